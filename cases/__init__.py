@@ -1,0 +1,1 @@
+"""The built-in problems: data only, one folder a problem."""

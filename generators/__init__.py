@@ -1,0 +1,1 @@
+"""Making cases for the built-in problems, and making them smaller."""

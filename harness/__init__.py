@@ -1,0 +1,1 @@
+"""Generate judge test data, grade submissions and fuzz solvers."""

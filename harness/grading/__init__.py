@@ -1,0 +1,1 @@
+"""From submissions and a suite to marks."""

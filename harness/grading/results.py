@@ -1,0 +1,103 @@
+"""What grading found. Reports render these values and compute nothing."""
+
+from dataclasses import dataclass
+
+from harness.intake.submission import Submission
+from harness.judging.verdict import Verdict
+from harness.problem.model import GroupRules
+from harness.running.facts import Limits
+
+
+@dataclass(frozen=True, slots=True)
+class Mismatch:
+    """Where a run first went wrong, as excerpts. As secret as its case."""
+
+    input: str
+    expected: str
+    actual: str
+    position: int | None = None
+    """Which of the file's several cases, from 1. The excerpts are then of that case alone."""
+
+
+@dataclass(frozen=True, slots=True)
+class CaseResult:
+    name: str
+    verdict: Verdict
+    fraction: float = 0.0
+    cpu_seconds: float | None = None
+    wall_seconds: float | None = None
+    peak_mib: float | None = None
+    message: str = ""
+    """As secret as its case: it may quote output."""
+    stderr: str = ""
+    """An excerpt, kept for failures only. As secret as its case."""
+    mismatch: Mismatch | None = None
+    output_digest: str = ""
+    """Of the output's tokens, for telling whether two programs behave alike."""
+
+
+@dataclass(frozen=True, slots=True)
+class GroupResult:
+    rules: GroupRules
+    verdict: Verdict
+    score: float | None
+    max_score: float
+    cases: tuple[CaseResult, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnosis:
+    name: str
+    hint: str
+
+
+@dataclass(frozen=True, slots=True)
+class Counterexample:
+    input: str
+    expected: str
+    actual: str
+    verdict: Verdict
+    explanation: str = ""
+    """The problem's text drawing, with the right route or moves."""
+    svg: str = ""
+    """The problem's drawing. A user's own tool may have made it, so it is untrusted."""
+    secret: bool = False
+    """It equals a secret case, or a case inside a secret file."""
+
+
+@dataclass(frozen=True, slots=True)
+class SubmissionResult:
+    submission: Submission
+    verdict: Verdict
+    score: float | None
+    """None for JE and INVALID: a person decides."""
+    groups: tuple[GroupResult, ...] = ()
+    """Empty when nothing ran."""
+    notes: tuple[str, ...] = ()
+    """The submission's own, the reason for JE or INVALID, and advice. Never quotes a case or an output."""
+    compiler_message: str = ""
+    diagnosis: tuple[Diagnosis, ...] = ()
+    counterexample: Counterexample | None = None
+    as_labelled: bool | None = None
+    """For a problem's own solution: whether it got the verdict that its folder names."""
+
+    @property
+    def cases(self) -> list[CaseResult]:
+        return [case for group in self.groups for case in group.cases]
+
+    @property
+    def first_failure(self) -> CaseResult | None:
+        return next((case for case in self.cases if case.verdict not in (Verdict.AC, Verdict.SKIPPED)), None)
+
+
+@dataclass(frozen=True, slots=True)
+class GradeResult:
+    problem: str
+    title: str
+    seed: int | None
+    suite_hash: str
+    limits: Limits
+    max_score: float
+    groups: tuple[GroupRules, ...]
+    submissions: tuple[SubmissionResult, ...]
+    sandboxed: bool = True

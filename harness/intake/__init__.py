@@ -1,0 +1,1 @@
+"""From files, folders and LMS downloads to submissions."""

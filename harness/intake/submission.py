@@ -1,0 +1,27 @@
+"""One person's work, ready to be graded or with the reason why it cannot be."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from harness.programs.program import Program
+
+
+@dataclass(frozen=True, slots=True)
+class Student:
+    lms: Literal["canvas", "moodle", "blackboard"]
+    id: str
+    """Canvas's user id, Moodle's participant id or Blackboard's user name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    id: str
+    """Unique in one grading."""
+    name: str
+    program: Program | None
+    invalid_reason: str = ""
+    """Why there is no program."""
+    notes: tuple[str, ...] = ()
+    """Repairs made to the copy, and which attempt counted."""
+    late: bool = False
+    student: Student | None = None

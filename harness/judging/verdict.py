@@ -1,0 +1,71 @@
+"""The one place where facts become a verdict."""
+
+import signal
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from harness.running.facts import OVERRUN, Limits, Run
+
+
+class Verdict(StrEnum):
+    AC = "AC"
+    WA = "WA"
+    TLE = "TLE"
+    MLE = "MLE"
+    OLE = "OLE"
+    RE = "RE"
+    CE = "CE"
+    JE = "JE"
+    INVALID = "INVALID"
+    SKIPPED = "SKIPPED"
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """A verdict, the share of the case's marks that goes with it, and why."""
+
+    verdict: Verdict
+    fraction: float = 0.0
+    message: str = ""
+
+
+ACCEPTED = Ruling(Verdict.AC, 1.0)
+
+# What each runtime prints as it dies of a refused allocation, which peak memory alone does not show.
+_OUT_OF_MEMORY = (
+    b"java.lang.OutOfMemoryError",
+    b"std::bad_alloc",
+    b"\nMemoryError",
+    b"JavaScript heap out of memory",
+    b"runtime: out of memory",
+    b"memory allocation of ",
+)
+
+
+def decide(run: Run, limits: Limits, check: Callable[[], Ruling]) -> Ruling:
+    """The checker's word is asked for only when the run kept its limits and ended well."""
+    if run.stopped_for == "memory" or run.peak_mib > limits.memory_mib:
+        return Ruling(Verdict.MLE, message=f"used more than {limits.memory_mib:g} MiB")
+    if run.stopped_for == "output":
+        return Ruling(Verdict.OLE, message=f"wrote more than {limits.output_mib:g} MiB")
+    if run.stopped_for == "time" or run.charged_seconds > limits.time_seconds:
+        waiting = ", mostly asleep or waiting" if run.idle_seconds > run.cpu_seconds else ""
+        return Ruling(Verdict.TLE, message=f"took more than {limits.time_seconds:g} s{waiting}")
+    if run.exit_code == 0:
+        return check()
+    if any(sign in run.stderr for sign in _OUT_OF_MEMORY):
+        return Ruling(Verdict.MLE, message=f"ran out of memory under a limit of {limits.memory_mib:g} MiB")
+    return Ruling(Verdict.RE, message=describe_ending(run))
+
+
+def is_near_miss(run: Run, limits: Limits) -> bool:
+    """Over the time limit by so little that a quiet machine might have passed it."""
+    over = run.stopped_for == "time" or run.charged_seconds > limits.time_seconds
+    return over and run.charged_seconds < limits.time_seconds * OVERRUN
+
+
+def describe_ending(run: Run) -> str:
+    if run.signal is None:
+        return f"exited with status {run.exit_code}"
+    return f"killed by signal {run.signal} ({signal.strsignal(run.signal)})"

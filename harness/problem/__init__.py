@@ -1,0 +1,1 @@
+"""From a problem's folder to a Problem, and calling its tools."""

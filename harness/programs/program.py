@@ -1,0 +1,29 @@
+"""A program as a plain value: the same on every machine, and known by its content."""
+
+from dataclasses import dataclass
+
+from harness.support.blob import Blob, digest_of
+
+Files = tuple[tuple[str, Blob], ...]
+"""Relative POSIX paths with their content, sorted by path."""
+
+
+@dataclass(frozen=True, slots=True)
+class Program:
+    language: str
+    """c, cpp, java, python, rust, go, javascript, or executable."""
+    files: Files
+    entry: str
+    """The path of the file that holds `main`."""
+    sanitize: bool = False
+    """Build C and C++ with ASan and UBSan."""
+    packages: bool = False
+    """For a problem's own Python tools: run on the harness's interpreter, with its installed packages."""
+
+    @property
+    def digest(self) -> str:
+        return digest_of(self)
+
+    @property
+    def source(self) -> str:
+        return dict(self.files)[self.entry].text()

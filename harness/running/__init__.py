@@ -1,0 +1,1 @@
+"""Running a command under limits and reporting the facts."""

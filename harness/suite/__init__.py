@@ -1,0 +1,1 @@
+"""From a Problem or a folder to a Suite of answered cases."""

@@ -1,0 +1,84 @@
+"""Reading with a size limit, writing without half-written files, and the cache's place."""
+
+import errno
+import os
+import secrets
+import stat
+from pathlib import Path
+
+from harness.errors import InputError
+
+MIB = 1 << 20
+
+
+def cache_folder(*parts: str) -> Path:
+    """A folder of the cache, made if need be. Private, because it holds answers and students' builds."""
+    if chosen := os.environ.get("HARNESS_CACHE"):
+        root = Path(chosen).expanduser().absolute()
+    else:
+        import platformdirs
+
+        root = platformdirs.user_cache_path("judge-harness")
+    folder = root.joinpath(*parts)
+    try:
+        root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot use the cache {folder}: {error.strerror}; set HARNESS_CACHE elsewhere") from error
+    return folder
+
+
+def read_limited(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            status = os.fstat(file.fileno())
+            # Pipes and devices have no size; a known size spares allocating the whole limit.
+            size = status.st_size if stat.S_ISREG(status.st_mode) else limit
+            data = file.read(size + 1) if size <= limit else None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    if data is None or len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit / MIB:g} MiB")
+    return data
+
+
+def write_atomically(path: Path, content: bytes | str) -> None:
+    """Readers see the old file or the new one, never a part."""
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    try:
+        if _is_stream(path):
+            with path.open("ab") as stream:
+                stream.write(data)
+            return
+        target = path.resolve() if path.is_symlink() else path
+        target.parent.mkdir(parents=True, exist_ok=True)
+        partial = target.with_name(f".{secrets.token_hex(8)}.partial")
+        try:
+            partial.write_bytes(data)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
+
+
+def require_writable(path: Path, *, folder: bool = False) -> None:
+    """Refuse an output path now, not after the work that it was meant to hold."""
+    try:
+        if path.exists() and path.is_dir() != folder:
+            raise OSError(errno.EEXIST, "it is not a folder" if folder else "it is a folder")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+        if _is_stream(path):
+            return
+        nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
+        probe = (nearest.parent if nearest == path and not folder else nearest) / f".{secrets.token_hex(8)}.partial"
+        probe.touch()
+        probe.unlink()
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _is_stream(path: Path) -> bool:
+    """Such as /dev/stdout or a named pipe, which a rename would replace."""
+    return path.is_char_device() or path.is_fifo() or str(path).startswith(("/dev/std", "/dev/fd/"))

@@ -1,0 +1,96 @@
+"""Text as people really save it, and text made safe to show."""
+
+import codecs
+import re
+import unicodedata
+from dataclasses import dataclass
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Tidied:
+    data: bytes
+    changes: tuple[str, ...]
+    """What was wrong with the original, each as a noun phrase such as "CRLF line ends"."""
+
+
+def unwrap(data: bytes) -> Tidied:
+    """Undo what an editor did without the writer's asking: UTF-16, a byte order mark, CR line ends."""
+    changes = []
+    if encoding := _wide_encoding(data):
+        try:
+            data = data.decode(encoding).encode()
+            changes.append(f"{encoding[:6].upper()} encoding")
+        except UnicodeError:
+            pass
+    if data.startswith(codecs.BOM_UTF8):
+        data = data.removeprefix(codecs.BOM_UTF8)
+        changes.append("a byte order mark")
+    if b"\r" in data:
+        changes.append("CRLF line ends" if b"\r\n" in data else "CR line ends")
+        data = re.sub(rb"\r+\n|\r", b"\n", data)
+    return Tidied(data, tuple(changes))
+
+
+def tidy_case(data: bytes, *, keep_spacing: bool = False) -> Tidied:
+    """The clean form of a case file. `keep_spacing` is for problems where blanks may be data."""
+    unwrapped = unwrap(data)
+    data, changes = unwrapped.data, list(unwrapped.changes)
+    if data and not data.endswith(b"\n"):
+        data += b"\n"
+        changes.append("no final newline")
+    for pattern, replacement, change in () if keep_spacing else _SPACING_REPAIRS:
+        data, count = pattern.subn(replacement, data)
+        if count:
+            changes.append(change)
+    return Tidied(data, tuple(changes))
+
+
+_SPACING_REPAIRS = (
+    (re.compile(rb"\xc2\xa0|\xe3\x80\x80"), b" ", "non-breaking or wide spaces"),
+    (re.compile(rb"\t"), b" ", "tabs"),
+    (re.compile(rb"  +"), b" ", "repeated blanks"),
+    (re.compile(rb" \n"), b"\n", "trailing blanks"),
+    (re.compile(rb"(?m)^ "), b"", "leading blanks"),
+    (re.compile(rb"\A\n+|(?<=\n)\n+"), b"", "blank lines"),
+)
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return encoding
+    # Without a mark, UTF-16 shows as a zero in most bytes of one parity and in none of the other.
+    even, odd = data[0:512:2], data[1:512:2]
+    for zeros, others, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
+        if zeros and zeros.count(0) * 2 > len(zeros) and 0 not in others:
+            return encoding
+    return None
+
+
+def printable(text: str, *, one_line: bool = False) -> str:
+    """Spell out control and direction characters, so that users' text cannot drive a terminal."""
+    kept = "" if one_line else "\n\t"
+    return "".join(
+        ascii(character)[1:-1]
+        if character not in kept and unicodedata.category(character) in ("Cc", "Cf", "Cs", "Zl", "Zp")
+        else character
+        for character in text
+    )
+
+
+def excerpt(content: bytes | str, limit: int = 2000) -> str:
+    """The start of something that may be huge or not UTF-8, ending in "..." when it was cut."""
+    start = content[:limit]
+    text = start if isinstance(start, str) else start.decode(errors="replace")
+    return text + "..." if len(content) > limit else text
+
+
+def count_of(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")

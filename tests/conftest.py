@@ -1,0 +1,86 @@
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+def pytest_configure(config):
+    """One fresh cache for the whole run, shared by its workers, so that each program is built once."""
+    if not hasattr(config, "workerinput"):
+        cache = tempfile.mkdtemp(prefix="harness-tests-")
+        os.environ["HARNESS_CACHE"] = cache
+        config.add_cleanup(lambda: shutil.rmtree(cache, ignore_errors=True))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("HARNESS_NO_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"no test may be skipped here: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def needs():
+    """`needs("g++")` skips the test where that program is missing."""
+
+    def check(*programs):
+        for program in programs:
+            if not shutil.which(program):
+                pytest.skip(f"{program} is not installed")
+
+    return check
+
+
+@pytest.fixture
+def harness(tmp_path):
+    """Runs the real command in the test's folder, and checks its exit status unless `status` is None."""
+
+    def run(*arguments, status=0, stdin=None, env=None, cwd=tmp_path):
+        done = subprocess.run(
+            [Path(sys.executable).with_name("harness"), *map(str, arguments)],
+            input=stdin or "",
+            capture_output=True,
+            text=True,
+            cwd=cwd,
+            env=os.environ | (env or {}),
+            timeout=1800,
+        )
+        assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+        assert status is None or done.returncode == status, done.stdout + done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    """`write("a/b.in", text)` makes a file in the test's folder."""
+
+    def make(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def bench():
+    from harness.work.workbench import Workbench
+
+    workbench = Workbench(sandbox=sys.platform == "linux")
+    yield workbench
+    workbench.close()
