@@ -17,6 +17,8 @@ class Mismatch:
     actual: str
     position: int | None = None
     """Which of the file's several cases, from 1. The excerpts are then of that case alone."""
+    surplus: bool = False
+    """The whole answer is there, in order, among other output."""
 
 
 @dataclass(frozen=True, slots=True)
