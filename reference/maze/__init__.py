@@ -1,0 +1,1 @@
+"""Keys and doors: the shortest walk through a grid with walls, coloured doors and keys."""
