@@ -34,6 +34,8 @@ class ProgramTool:
     program: Program
     convention: Convention = "plain"
     args: tuple[str, ...] = ()
+    limits: Limits | None = None
+    """Its own, where a package states them."""
 
 
 Tool = BuiltinFunction | UserFunction | ProgramTool
@@ -63,6 +65,8 @@ class Rules:
     reference_effort_limit: int | None = None
     free_spacing: bool = False
     """Blanks and blank lines in an input carry no meaning, so reading a case file may tidy them."""
+    further_checkers: tuple[ProgramTool, ...] = ()
+    """Besides the `check` tool. All must accept."""
 
 
 @dataclass(frozen=True, slots=True)

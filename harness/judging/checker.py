@@ -1,0 +1,74 @@
+"""Whether an output is right: by comparison, by the problem's function, or by its programs."""
+
+from dataclasses import replace
+
+from harness.errors import JudgeError
+from harness.judging.compare import compare, with_flags
+from harness.judging.verdict import ACCEPTED, Ruling, Verdict
+from harness.problem.conventions import (
+    ANSWER,
+    FEEDBACK,
+    FEEDBACK_FILES,
+    INPUT,
+    OUTPUT,
+    TOOL_LIMITS,
+    read_ruling,
+    tool_job,
+)
+from harness.problem.model import ProgramTool, Rules
+from harness.support.text import excerpt
+from harness.work.workbench import Workbench
+
+
+def check(
+    bench: Workbench, rules: Rules, input: bytes, answer: bytes, output: bytes, checker_args: tuple[str, ...] = ()
+) -> Ruling:
+    """Any fault of the checker is JE."""
+    checker = rules.tools.get("check")
+    try:
+        if checker is None:
+            comparison = with_flags(rules.comparison, checker_args) if checker_args else rules.comparison
+            return compare(answer, output, comparison)
+        if not isinstance(checker, ProgramTool):
+            return _ask_function(bench, rules, input, answer, output)
+        rulings = []
+        for tool in (checker, *rules.further_checkers):
+            rulings.append(_ask_program(bench, rules, tool, input, answer, output, checker_args))
+            if rulings[-1].verdict != Verdict.AC:
+                return rulings[-1]
+        return min(rulings, key=lambda ruling: ruling.fraction)
+    except JudgeError as error:
+        return Ruling(Verdict.JE, message=str(error))
+
+
+def _ask_program(
+    bench: Workbench, rules: Rules, tool: ProgramTool, input: bytes, answer: bytes, output: bytes, args: tuple[str, ...]
+) -> Ruling:
+    limits = replace(TOOL_LIMITS, time_seconds=max(TOOL_LIMITS.time_seconds, rules.limits.time_seconds))
+    files = {INPUT: input, ANSWER: answer}
+    if tool.convention == "kattis":
+        args = (INPUT, ANSWER, FEEDBACK, *tool.args, *args)
+        job = tool_job(bench, tool, "checker", limits, stdin=output, args=args, files=files, outputs=FEEDBACK_FILES)
+    else:
+        # testlib takes options such as --group before the files, and a fourth file name as a report to write.
+        paths = (INPUT, OUTPUT, ANSWER)
+        args = (*tool.args, *args, *paths) if tool.convention == "testlib" else (*paths, *tool.args, *args)
+        job = tool_job(bench, tool, "checker", limits, args=args, files=files | {OUTPUT: output})
+    return read_ruling(tool, "checker", bench.runner.run(job), job.limits)
+
+
+def _ask_function(bench: Workbench, rules: Rules, input: bytes, answer: bytes, output: bytes) -> Ruling:
+    from harness.problem.tools import Tools
+
+    texts = (data.decode(errors="surrogateescape") for data in (input, answer, output))
+    match reply := Tools(rules, bench).call("check", *texts):
+        case True:
+            return ACCEPTED
+        case False:
+            return Ruling(Verdict.WA, message="the checker rejected the output")
+        case ["AC" | "WA" as verdict, int() | float() as fraction, str(message)] if 0 <= fraction <= 1:
+            return Ruling(Verdict(verdict), float(fraction), excerpt(message))
+    raise JudgeError(
+        f"the checker returned {excerpt(repr(reply), 200)}; "
+        'it must return True, False or ("AC" or "WA", a fraction from 0 to 1, a message)'
+    )

@@ -1,0 +1,146 @@
+"""The default comparison: token by token, by the rules of the Kattis default output validator.
+
+Long outputs are cut into tokens a stretch at a time, so memory does not grow with the number of tokens.
+"""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
+
+from harness.errors import JudgeError
+from harness.judging.verdict import ACCEPTED, Ruling, Verdict
+from harness.problem.model import Comparison
+from harness.support.text import printable
+
+_STRETCH = 1 << 16
+_SHOWN = 40
+_TOKEN = re.compile(rb"\S+")
+_TOKEN_OR_SPACE = re.compile(rb"\S+|\s+")
+_BEFORE_TOKEN = re.compile(rb"\s(?=\S)")
+# Stricter than float(), which also takes inf, nan and underscores.
+_NUMBER = re.compile(rb"[+-]?(?:\d++(?:\.\d*+)?|\.\d++)(?:[eE][+-]?\d++)?")
+_TOLERANCE_FLAGS = {
+    "float_absolute_tolerance": ("absolute_tolerance",),
+    "float_relative_tolerance": ("relative_tolerance",),
+    "float_tolerance": ("absolute_tolerance", "relative_tolerance"),
+}
+_SWITCH_FLAGS = {"case_sensitive": "case_sensitive", "space_change_sensitive": "space_sensitive"}
+
+
+def compare(answer: bytes, output: bytes, comparison: Comparison) -> Ruling:
+    if answer == output:
+        return ACCEPTED
+    if comparison.case_sensitive:
+        index = _first_difference(answer, output, comparison)
+    else:
+        index = _first_difference(answer.lower(), output.lower(), comparison)
+    if index is None:
+        return ACCEPTED
+    return Ruling(Verdict.WA, message=_describe(answer, output, index, comparison))
+
+
+@lru_cache(maxsize=256)
+def with_flags(comparison: Comparison, flags: tuple[str, ...]) -> Comparison:
+    """Apply the default validator's command line. Of two values for one tolerance, the later counts."""
+    words = iter(flags)
+    for flag in words:
+        if flag in _SWITCH_FLAGS:
+            comparison = replace(comparison, **{_SWITCH_FLAGS[flag]: True})
+        elif flag in _TOLERANCE_FLAGS:
+            word = next(words, "")
+            tolerance = parse_number(word.encode(errors="replace"))
+            if tolerance is None or tolerance < 0:
+                raise JudgeError(f"{flag} must be followed by a number that is not negative, not {word!r}")
+            comparison = replace(comparison, **dict.fromkeys(_TOLERANCE_FLAGS[flag], tolerance))  # type: ignore[arg-type]
+        else:
+            known = ", ".join([*_SWITCH_FLAGS, *_TOLERANCE_FLAGS])
+            raise JudgeError(f"the default output validator has no flag {flag!r}; it knows {known}")
+    return comparison
+
+
+def parse_number(token: bytes) -> float | None:
+    """A finite decimal number, with or without an exponent."""
+    if not _NUMBER.fullmatch(token):
+        return None
+    number = float(token)
+    return number if math.isfinite(number) else None
+
+
+def _stretches(data: bytes, with_spaces: bool) -> Iterator[tuple[int, list[bytes]]]:
+    """Each stretch's offset and its pieces: tokens, and with `with_spaces` the runs of whitespace too."""
+    start = 0
+    while start < len(data):
+        cut = _BEFORE_TOKEN.search(data, start + _STRETCH)
+        end = cut.end() if cut else len(data)
+        pieces = _TOKEN_OR_SPACE.findall(data, start, end) if with_spaces else data[start:end].split()
+        if pieces:
+            yield start, pieces
+        start = end
+
+
+def _first_difference(answer: bytes, output: bytes, comparison: Comparison) -> int | None:
+    """The index of the first piece that is wrong, missing or one too many."""
+    if len(answer) + len(output) < _STRETCH and not comparison.space_sensitive and answer.split() == output.split():
+        return None
+    answers, outputs = _stretches(answer, comparison.space_sensitive), _stretches(output, comparison.space_sensitive)
+    expected: list[bytes] = []
+    actual: list[bytes] = []
+    passed = 0
+    while True:
+        expected = expected or next(answers, (0, []))[1]
+        actual = actual or next(outputs, (0, []))[1]
+        count = min(len(expected), len(actual))
+        if count == 0:
+            return passed if expected or actual else None
+        if expected[:count] != actual[:count]:
+            for index, (wanted, given) in enumerate(zip(expected, actual, strict=False)):
+                if wanted != given and not _within_tolerance(wanted, given, comparison):
+                    return passed + index
+        expected, actual, passed = expected[count:], actual[count:], passed + count
+
+
+def _within_tolerance(wanted: bytes, given: bytes, comparison: Comparison) -> bool:
+    absolute, relative = comparison.absolute_tolerance, comparison.relative_tolerance
+    if absolute is None and relative is None:
+        return False
+    right, offered = parse_number(wanted), parse_number(given)
+    if right is None or offered is None:
+        return False
+    error = abs(offered - right)
+    return (absolute is not None and error <= absolute) or (relative is not None and error <= relative * abs(right))
+
+
+def _locate(data: bytes, index: int, with_spaces: bool) -> re.Match[bytes] | None:
+    for start, pieces in _stretches(data, with_spaces):
+        if index < len(pieces):
+            return next(islice((_TOKEN_OR_SPACE if with_spaces else _TOKEN).finditer(data, start), index, None))
+        index -= len(pieces)
+    return None
+
+
+def _describe(answer: bytes, output: bytes, index: int, comparison: Comparison) -> str:
+    wanted_at, given_at = (_locate(data, index, comparison.space_sensitive) for data in (answer, output))
+    wanted, given = (match[0] if match else b"" for match in (wanted_at, given_at))
+    skip = _common_start(wanted, given)
+    if given_at is None:
+        return f"expected {_quote(wanted)}, but the output {'ends' if index else 'is empty'}"
+    line = output.count(b"\n", 0, given_at.start()) + 1
+    place = f"line {line}" if comparison.space_sensitive else f"line {line}, token {index + 1}"
+    if wanted_at is None:
+        return f"{place}: expected the end of the output, got {_quote(given)}"
+    return f"{place}: expected {_quote(wanted, skip)}, got {_quote(given, skip)}"
+
+
+def _common_start(wanted: bytes, given: bytes) -> int:
+    """How much of two long tokens to leave out, so that their difference shows."""
+    same = next((at for at, (a, b) in enumerate(zip(wanted, given, strict=False)) if a != b), None)
+    same = min(len(wanted), len(given)) if same is None else same
+    return same - _SHOWN // 2 if same >= _SHOWN else 0
+
+
+def _quote(token: bytes, skip: int = 0) -> str:
+    shown = printable(token[skip : skip + _SHOWN].decode(errors="backslashreplace"), one_line=True)
+    return f'"{"..." if skip else ""}{shown}{"..." if len(token) > skip + _SHOWN else ""}"'
