@@ -1,0 +1,108 @@
+"""The result as JSON, for scripts. docs/reports.md lists the keys."""
+
+import json
+import re
+from dataclasses import asdict
+from typing import Any
+
+from harness.grading.results import CaseResult, Counterexample, GradeResult, GroupResult, SubmissionResult
+
+FORMAT = 1
+# Indenting is several times slower than not, and only a small report is read by eye.
+_MOST_INDENTED_CASES = 3000
+# Controls and direction marks could drive a terminal, and a lone surrogate has no UTF-8 form.
+_BEST_ESCAPED = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def render(result: GradeResult) -> str:
+    submissions = [_submission(graded, result.max_score) for graded in result.submissions]
+    document = {
+        "format": FORMAT,
+        "problem": result.problem,
+        "title": result.title,
+        "seed": result.seed,
+        "suite_hash": result.suite_hash,
+        "limits": {name: _number(value) for name, value in asdict(result.limits).items()},
+        "sandboxed": result.sandboxed,
+        "submissions": submissions,
+    }
+    small = sum(len(submission["cases"]) for submission in submissions) <= _MOST_INDENTED_CASES
+    text = json.dumps(document, ensure_ascii=False, indent=2 if small else None)
+    return _BEST_ESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
+
+
+def _submission(graded: SubmissionResult, max_score: float) -> dict[str, Any]:
+    submission = graded.submission
+    return {
+        "id": submission.id,
+        "name": submission.name,
+        "student": asdict(submission.student) if submission.student else None,
+        "language": submission.program.language if submission.program else None,
+        "late": submission.late,
+        "verdict": graded.verdict,
+        "score": _number(graded.score),
+        "max_score": _number(max_score),
+        "as_labelled": graded.as_labelled,
+        "groups": [_group(group) for group in graded.groups],
+        "notes": graded.notes,
+        "compiler_message": graded.compiler_message,
+        "diagnosis": [diagnosis.name for diagnosis in graded.diagnosis],
+        "hints": [diagnosis.hint for diagnosis in graded.diagnosis],
+        "counterexample": _counterexample(graded.counterexample) if graded.counterexample else None,
+        "cases": [_case(case) for case in graded.cases],
+    }
+
+
+def _group(group: GroupResult) -> dict[str, Any]:
+    return {
+        "name": group.rules.name,
+        "verdict": group.verdict,
+        "score": _number(group.score),
+        "max_score": _number(group.max_score),
+        "public": group.rules.public,
+    }
+
+
+def _counterexample(found: Counterexample) -> dict[str, Any]:
+    return {
+        "input": found.input,
+        "expected": found.expected,
+        "actual": found.actual,
+        "verdict": found.verdict,
+        "secret": found.secret,
+    }
+
+
+def _case(case: CaseResult) -> dict[str, Any]:
+    entry: dict[str, Any] = {
+        "name": case.name,
+        "verdict": case.verdict,
+        "fraction": _number(case.fraction),
+        "cpu_seconds": _rounded(case.cpu_seconds, 4),
+        "wall_seconds": _rounded(case.wall_seconds, 4),
+        "peak_mib": _rounded(case.peak_mib, 2),
+    }
+    if case.message:
+        entry["message"] = case.message
+    if case.stderr:
+        entry["stderr"] = case.stderr
+    if mismatch := case.mismatch:
+        entry["mismatch"] = {
+            "position": mismatch.position,
+            "input": mismatch.input,
+            "expected": mismatch.expected,
+            "actual": mismatch.actual,
+        }
+    return entry
+
+
+def _number(value: float | None) -> float | None:
+    """40, not 40.0 or 40.00000000000001."""
+    if value is None:
+        return None
+    value = round(value, 6)
+    return int(value) if value == int(value) else value
+
+
+def _rounded(value: float | None, digits: int) -> float | None:
+    return None if value is None else round(value, digits)

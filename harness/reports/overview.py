@@ -1,0 +1,57 @@
+"""A grading seen as a whole: counts, peaks, the spread of scores and the bugs that students share."""
+
+import statistics
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from harness.grading.results import Diagnosis, GradeResult, GroupResult, SubmissionResult
+from harness.judging.verdict import Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class SharedBug:
+    diagnosis: Diagnosis
+    members: tuple[SubmissionResult, ...]
+
+
+def slowest(graded: SubmissionResult) -> float | None:
+    return _largest(case.cpu_seconds for case in graded.cases)
+
+
+def peak_memory(graded: SubmissionResult) -> float | None:
+    return _largest(case.peak_mib for case in graded.cases)
+
+
+def _largest(values: Iterable[float | None]) -> float | None:
+    return max((value for value in values if value is not None), default=None)
+
+
+def by_group(result: GradeResult, graded: SubmissionResult) -> list[GroupResult | None]:
+    """One entry for each of the suite's groups: None where the submission never ran."""
+    found = {group.rules.name: group for group in graded.groups}
+    return [found.get(rules.name) for rules in result.groups]
+
+
+def verdict_counts(result: GradeResult) -> dict[Verdict, int]:
+    counts = Counter(graded.verdict for graded in result.submissions)
+    return {verdict: counts[verdict] for verdict in Verdict if counts[verdict]}
+
+
+def scores(result: GradeResult) -> list[float]:
+    return [graded.score for graded in result.submissions if graded.score is not None]
+
+
+def mean_and_median(result: GradeResult) -> tuple[float, float] | None:
+    known = scores(result)
+    return (statistics.fmean(known), statistics.median(known)) if known else None
+
+
+def shared_bugs(result: GradeResult) -> list[SharedBug]:
+    """The commonest first."""
+    members: dict[Diagnosis, list[SubmissionResult]] = {}
+    for graded in result.submissions:
+        for diagnosis in graded.diagnosis:
+            members.setdefault(diagnosis, []).append(graded)
+    bugs = [SharedBug(diagnosis, tuple(found)) for diagnosis, found in members.items()]
+    return sorted(bugs, key=lambda bug: (-len(bug.members), bug.diagnosis.name))

@@ -1,0 +1,57 @@
+"""The words and number formats that all reports share."""
+
+from harness.grading.results import CaseResult, SubmissionResult
+from harness.judging.verdict import Verdict
+
+MEANINGS = {
+    Verdict.AC: "accepted",
+    Verdict.WA: "wrong answer",
+    Verdict.TLE: "time limit exceeded",
+    Verdict.MLE: "memory limit exceeded",
+    Verdict.OLE: "output limit exceeded",
+    Verdict.RE: "run-time error",
+    Verdict.CE: "compile error",
+    Verdict.JE: "judge error",
+    Verdict.INVALID: "could not be graded",
+    Verdict.SKIPPED: "not run",
+}
+
+
+def points(value: float | None, missing: str = "") -> str:
+    """At most two decimals, and none for a whole number."""
+    return missing if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def seconds(value: float | None) -> str:
+    return "" if value is None else f"{value:.2f} s"
+
+
+def mebibytes(value: float | None) -> str:
+    return "" if value is None else f"{value:.0f} MiB"
+
+
+def who(graded: SubmissionResult) -> str:
+    """The name, with the id that tells namesakes apart."""
+    name, identifier = graded.submission.name, graded.submission.id
+    return name if name == identifier else f"{name} ({identifier})"
+
+
+def outcome(graded: SubmissionResult, max_score: float) -> str:
+    score = "no score" if graded.score is None else f"{points(graded.score)}/{points(max_score)}"
+    return f"{graded.verdict} ({MEANINGS[graded.verdict]}), {score}"
+
+
+def place(case: CaseResult) -> str:
+    """The case's name and, in a file of several, which of them went wrong."""
+    position = case.mismatch.position if case.mismatch else None
+    return case.name if position is None else f"{case.name}, case {position} of the file"
+
+
+def clipped(text: str, *, lines: int, characters: int) -> str:
+    """The start of a text, with a last line that says how much was left out."""
+    whole = text.rstrip("\n")
+    kept = "\n".join(whole[:characters].split("\n")[:lines])
+    if kept == whole:
+        return whole
+    missing = whole.count("\n") - kept.count("\n")
+    return f"{kept}\n... {missing:,} more line{'s' * (missing > 1)}" if missing else f"{kept}..."
