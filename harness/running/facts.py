@@ -8,6 +8,8 @@ from typing import Literal, Protocol
 OVERRUN = 1.25
 """A run is stopped at this multiple of its time limit, so that a near miss can be told from a clear one."""
 
+Breach = Literal["time", "memory", "output"]
+
 
 @dataclass(frozen=True, slots=True)
 class Limits:
@@ -16,7 +18,7 @@ class Limits:
     memory_mib: float
     """Peak resident memory. Address space that is never touched is free."""
     output_mib: float = 8
-    """For each of stdout, stderr and the scratch files."""
+    """For stdout, and for each file written. Stderr has no limit, as its middle is dropped."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +61,7 @@ class Run:
     stdout: bytes
     stderr: bytes
     """At most 64 KiB of it: the start and the end."""
-    stopped_for: Literal["time", "memory", "output"] | None = None
+    stopped_for: Breach | None = None
     """The limit for which the runner ended the program."""
     outputs: Mapping[str, bytes] = field(default_factory=dict)
     """Those of `Job.outputs` that are not empty."""

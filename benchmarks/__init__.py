@@ -1,0 +1,1 @@
+"""Measurements of speed and memory, each a ratio taken within one run."""
