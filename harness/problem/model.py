@@ -11,6 +11,7 @@ from harness.support.blob import Blob
 
 Convention = Literal["plain", "testlib", "kattis"]
 Aggregate = Literal["all", "sum"]
+TOOL_LIMITS = Limits(time_seconds=20, memory_mib=2048, output_mib=256)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,8 @@ class Rules:
     reference_effort_limit: int | None = None
     free_spacing: bool = False
     """Blanks and blank lines in an input carry no meaning, so reading a case file may tidy them."""
+    tool_limits: Limits = TOOL_LIMITS
+    """For one run of a tool that is not built in."""
     further_checkers: tuple[ProgramTool, ...] = ()
     """Besides the `check` tool. All must accept."""
 
@@ -79,6 +82,10 @@ class StoredCase:
     answer: Blob | None
     """None when the problem's solver is to supply it."""
     checker_args: tuple[str, ...] = ()
+    inherited: bool = False
+    """From the problem that this one extends, so it is left out if it is illegal here."""
+    origin: str = field(default="", repr=False)
+    """Its file, for messages."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,10 @@
 """Text as people really save it, and text made safe to show."""
 
 import codecs
+import difflib
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 _BYTE_ORDER_MARKS = (
@@ -88,8 +90,29 @@ def printable(text: str, *, one_line: bool = False) -> str:
 def excerpt(content: bytes | str, limit: int = 2000) -> str:
     """The start of something that may be huge or not UTF-8, ending in "..." when it was cut."""
     start = content[:limit]
-    text = start if isinstance(start, str) else start.decode(errors="replace")
+    text = (start.encode(errors="replace") if isinstance(start, str) else start).decode(errors="replace")
     return text + "..." if len(content) > limit else text
+
+
+def as_text(data: bytes) -> str:
+    """For tools, which work on text. Bytes that are not UTF-8 survive the way back."""
+    return data.decode(errors="surrogateescape")
+
+
+def as_bytes(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """The end of a message about an unknown name."""
+    names = list(choices)
+    close = difflib.get_close_matches(word, names, n=1)
+    return f"did you mean {close[0]}?" if close else f"choose from {', '.join(names)}"
+
+
+def natural_order(name: str) -> list[tuple[str, int]]:
+    """A sort key that puts 2 before 10."""
+    return [(text, int(digits or -1)) for text, digits in re.findall(r"([^0-9]*)([0-9]*)", name)]
 
 
 def count_of(number: int, noun: str) -> str:

@@ -1,0 +1,16 @@
+"""The `harness` command."""
+
+import sys
+
+
+def main() -> None:
+    from harness.cli.main import run
+
+    sys.exit(run())
+
+
+if __name__ == "__main__":
+    # `python -m` puts the current folder first, where a user's yaml.py or random.py would be imported.
+    if not sys.flags.safe_path:
+        del sys.path[0]
+    main()

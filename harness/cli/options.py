@@ -1,0 +1,98 @@
+"""Options and set-up that several commands share."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from harness.cli.console import stage, warn
+from harness.errors import InputError
+
+if TYPE_CHECKING:
+    from harness.problem.model import Problem
+    from harness.suite.model import Suite
+    from harness.work.executor import Executor
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+class Amount(click.FloatRange):
+    """A range that also refuses `nan`, which passes every comparison."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if not math.isfinite(number):
+            self.fail(f"{value} is not a finite number.", param, ctx)
+        return number
+
+
+def _complete_problem(ctx: click.Context, param: click.Parameter, start: str) -> list[Any]:
+    from click.shell_completion import CompletionItem
+
+    from harness.problem.builtin import builtin_problems
+
+    return [name for name in builtin_problems() if name.startswith(start)] or [CompletionItem(start, type="dir")]
+
+
+problem_argument = click.argument("problem", shell_complete=_complete_problem)
+seed_option = click.option("--seed", type=int, default=0, metavar="N", help="Seed of the generated cases.  [default: 0]")
+cases_option = click.option(
+    "--cases",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Use these cases (NAME.in with NAME.ans or NAME.out) in place of the problem's.",
+)
+cluster_option = click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+
+
+def running_options(function: Function) -> Function:
+    jobs = click.option(
+        "-j", "--jobs", type=click.IntRange(1, 512), metavar="N", help="Programs to run at once.  [default: all cores]"
+    )
+    no_sandbox = click.option("--no-sandbox", is_flag=True, help="Run programs under limits, but not isolated.")
+    return jobs(no_sandbox(function))
+
+
+@contextmanager
+def workers(
+    jobs: int | None, no_sandbox: bool, cluster: str | None = None, *, untrusted: bool = False
+) -> Iterator["Executor"]:
+    """Where this machine cannot isolate, `untrusted` programs are refused and others run with a warning."""
+    from harness.running.choose import sandbox_obstacle
+    from harness.work.executor import open_executor
+
+    sandbox = not no_sandbox
+    if sandbox and not cluster and (obstacle := sandbox_obstacle()):
+        if untrusted:
+            raise InputError(
+                f"this machine cannot isolate submissions: {obstacle}. "
+                "With --no-sandbox they run under limits alone, with access to all your files"
+            )
+        warn(f"programs run under limits but without isolation: {obstacle}")
+        sandbox = False
+    with open_executor(jobs, sandbox, cluster) as executor:
+        yield executor
+
+
+def open_problem(spec: str) -> "Problem":
+    from harness.problem.load import load_problem
+
+    problem = load_problem(spec)
+    for warning in problem.warnings:
+        warn(warning)
+    return problem
+
+
+def open_cases(problem: "Problem", executor: "Executor", seed: int = 0, cases: Path | None = None) -> "Suite":
+    from harness.suite.choose import open_suite
+
+    suite = open_suite(problem, executor, seed, cases, stages=stage)
+    for warning in suite.warnings:
+        warn(warning)
+    return suite

@@ -1,0 +1,41 @@
+"""The one route from a program and a case to a verdict, shared by grading, fuzzing, shrinking and strength."""
+
+from dataclasses import dataclass
+
+from harness.judging.checker import check
+from harness.judging.verdict import Ruling, Verdict, decide, is_near_miss
+from harness.problem.model import Rules
+from harness.programs.build import Executable
+from harness.running.facts import Limits, Run
+from harness.work.workbench import Workbench
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    ruling: Ruling
+    run: Run
+    near_miss: bool
+    """A TLE that should be repeated on a quiet machine before it is believed."""
+
+
+def judge(
+    bench: Workbench,
+    rules: Rules,
+    executable: Executable,
+    input: bytes,
+    answer: bytes,
+    *,
+    limits: Limits | None = None,
+    checker_args: tuple[str, ...] = (),
+    warm: bool = False,
+) -> Judged:
+    limits = limits or rules.limits
+    job = executable.job(limits, input, warm=warm)
+    if "interact" in rules.tools:
+        from harness.judging.interactive import interact
+
+        ruling, run = interact(bench, rules, executable, input, answer, limits, checker_args)
+    else:
+        run = bench.runner.run(job)
+        ruling = decide(run, job.limits, lambda: check(bench, rules, input, answer, run.stdout, checker_args))
+    return Judged(ruling, run, ruling.verdict is Verdict.TLE and is_near_miss(run, job.limits))

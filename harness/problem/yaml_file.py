@@ -1,0 +1,158 @@
+"""A user's YAML file, read safely, with errors that give the file, the line, the value and the rule."""
+
+import re
+import typing
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from harness.errors import InputError
+from harness.support.files import MIB, read_limited
+from harness.support.text import did_you_mean, excerpt, unwrap
+
+MAX_BYTES = MIB
+MAX_DEPTH = 32
+MAX_VALUES = 100_000
+
+Location = Sequence[str | int]
+Model = TypeVar("Model", bound=BaseModel)
+
+_TAG = "tag:yaml.org,2002:"
+# YAML 1.1 would turn the answer `NO` into false, `010` into 8 and `2025-01-01` into a date.
+_NARROWED = {_TAG + "bool": "true|True|TRUE|false|False|FALSE", _TAG + "int": "[-+]?(0|[1-9][0-9_]{0,99})"}
+
+
+class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    yaml_implicit_resolvers: typing.ClassVar = {
+        first: [
+            (tag, re.compile(f"(?:{_NARROWED[tag]})$") if tag in _NARROWED else pattern)
+            for tag, pattern in resolvers
+            if tag not in (_TAG + "timestamp", _TAG + "value")
+        ]
+        for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
+    }
+
+
+@dataclass(frozen=True)
+class YamlFile:
+    path: Path
+    data: Any
+    root: yaml.Node | None
+
+    def error(self, location: Location, message: str) -> InputError:
+        """`location` is the keys and indexes that lead to the value."""
+        line, name, node = 1, "", self.root
+        for step in location:
+            if found := _child(node, step):
+                line, node = found[0].start_mark.line + 1, found[1]
+                name += f"[{step}]" if isinstance(step, int) else f".{step}"
+        return InputError(f"{self.path}, line {line}: {name.lstrip('.') + ': ' if name else ''}{message}")
+
+    def parse(self, model: type[Model]) -> Model:
+        try:
+            return model.model_validate({} if self.data is None else self.data)
+        except ValidationError as invalid:
+            # A misspelt key is the cause of the missing one; of a union's errors, the deepest fits best.
+            worst = max(invalid.errors(), key=lambda error: (error["type"] == "extra_forbidden", len(error["loc"])))
+            raise self.error(worst["loc"], _rule_broken(model, worst)) from invalid
+
+
+def read_yaml(path: Path) -> YamlFile:
+    data = unwrap(read_limited(path, MAX_BYTES)).data
+    try:
+        text = data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: byte {data[error.start]:#x} is not UTF-8; save it as UTF-8") from error
+    # Indentation pasted from a web page.
+    text = re.sub(r"(?m)^[ \xa0-]+|(?<=:)\xa0+", lambda found: found[0].replace("\xa0", " "), text)
+    try:
+        _require_modest_size(text)
+        loader = _Loader(text)
+        root = loader.get_single_node()
+        _require_unique_keys(root)
+        return YamlFile(path, loader.construct_document(root) if root else None, root)
+    except yaml.MarkedYAMLError as error:
+        raise _syntax_error(path, text, error) from error
+    except (yaml.YAMLError, ValueError, KeyError, AttributeError) as error:
+        raise InputError(f"{path}: not valid YAML: {str(error).splitlines()[0]}") from error
+
+
+def _syntax_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> InputError:
+    number = error.problem_mark.line if error.problem_mark else 0
+    line = [*text.split("\n"), ""][number]
+    opened = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
+    rule = "YAML is indented with spaces, not tabs" if re.match(r" *\t", line) else f"{error.problem}{opened}"
+    return InputError(f"{path}, line {number + 1}: {excerpt(line.strip(), 60)!r}: {rule}")
+
+
+def _require_modest_size(text: str) -> None:
+    """Counts values as aliases would expand them, before anything recursive sees the document."""
+    total = 0
+    open_collections: list[tuple[str | None, int]] = []
+    sizes: dict[str | None, int] = {}
+    for event in yaml.parse(text, _Loader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            open_collections.append((event.anchor, total))
+            sizes[event.anchor] = MAX_VALUES  # An alias inside its own anchor never ends.
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = open_collections.pop()
+            sizes[anchor] = total - start
+        total += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if len(open_collections) > MAX_DEPTH:
+            raise _refusal(f"nested deeper than the limit of {MAX_DEPTH}", event.start_mark)
+        if total > MAX_VALUES:
+            raise _refusal(f"more than the limit of {MAX_VALUES:,} values, counting aliases", event.start_mark)
+
+
+def _require_unique_keys(node: yaml.Node | None) -> None:
+    if isinstance(node, yaml.SequenceNode):
+        for item in node.value:
+            _require_unique_keys(item)
+    elif isinstance(node, yaml.MappingNode):
+        lines: dict[str, int] = {}
+        for key, value in node.value:
+            if str(key.value) in lines:
+                raise _refusal(f"the key {key.value} was already given on line {lines[str(key.value)]}", key.start_mark)
+            lines[str(key.value)] = key.start_mark.line + 1
+            _require_unique_keys(value)
+
+
+def _refusal(rule: str, mark: Any) -> yaml.MarkedYAMLError:
+    return yaml.MarkedYAMLError(problem=rule, problem_mark=mark)
+
+
+def _child(node: yaml.Node | None, step: str | int) -> tuple[yaml.Node, yaml.Node] | None:
+    """The node that marks the step's line, and the node that the step leads to."""
+    if isinstance(node, yaml.MappingNode):
+        return next(((key, value) for key, value in node.value if key.value == str(step)), None)
+    if isinstance(node, yaml.SequenceNode) and isinstance(step, int) and step < len(node.value):
+        return node.value[step], node.value[step]
+    return None
+
+
+def _rule_broken(model: type[BaseModel], error: Any) -> str:
+    if error["type"] == "missing":
+        return f"the key {error['loc'][-1]} is required"
+    if error["type"] == "extra_forbidden":
+        return f"unknown key; {did_you_mean(str(error['loc'][-1]), _keys_at(model, error['loc'][:-1]))}"
+    rule = error["msg"].removeprefix("Value error, ")
+    rule = "should be a mapping of keys to values" if error["type"] == "model_type" else rule
+    return f"{excerpt(repr(error['input']), 60)} {re.sub('^(Input|String|List|Value) ', '', rule)}"
+
+
+def _keys_at(model: type[BaseModel], location: Location) -> list[str]:
+    for step in location:
+        if field := model.model_fields.get(str(step)):
+            model = _model_within(field.annotation) or model
+    return [field.alias or name for name, field in model.model_fields.items()]
+
+
+def _model_within(annotation: Any) -> type[BaseModel] | None:
+    if typing.get_origin(annotation) is None and isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation
+    return next(filter(None, map(_model_within, typing.get_args(annotation))), None)

@@ -1,0 +1,72 @@
+"""The one interface through which work reaches local cores or a cluster."""
+
+import os
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import closing, contextmanager
+from typing import Protocol, TypeVar
+
+from harness.work.workbench import Workbench
+
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+
+class Unit(Protocol[T_co]):
+    """A plain, picklable value. It may be run twice, so it changes nothing but caches."""
+
+    def run(self, bench: Workbench) -> T_co: ...
+
+
+class Executor(ABC):
+    slots: int
+    """How many units run at once."""
+    bench: Workbench
+    """For small jobs in this process."""
+    local: bool
+
+    @abstractmethod
+    def submit(self, unit: Unit[T]) -> Future[T]: ...
+
+    @abstractmethod
+    def toolchain_identity(self, language: str) -> str:
+        """Of the toolchain that the units will meet. Raises JudgeError where it is missing."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Abandon whatever is still running."""
+
+    def map(self, units: Iterable[Unit[T]]) -> Iterator[T]:
+        """Results in order. Units are drawn only a little ahead, so `units` may be endless."""
+        pending: deque[Future[T]] = deque()
+        try:
+            for unit in units:
+                pending.append(self.submit(unit))
+                if len(pending) > 4 * self.slots:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            for future in pending:
+                future.cancel()
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def open_executor(jobs: int | None, sandbox: bool, cluster: str | None = None) -> Iterator[Executor]:
+    executor: Executor
+    if cluster:
+        from harness.work.cluster import ClusterExecutor
+
+        executor = ClusterExecutor(cluster, sandbox)
+    else:
+        from harness.work.local import LocalExecutor
+
+        executor = LocalExecutor(jobs or usable_cores(), sandbox)
+    with closing(executor):
+        yield executor
