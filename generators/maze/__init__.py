@@ -1,0 +1,1 @@
+"""Making mazes and making them smaller."""
