@@ -1,0 +1,113 @@
+"""From a program to something that can be run, through the build cache."""
+
+import math
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harness.errors import JudgeError
+from harness.programs import languages, store
+from harness.programs.languages import LANGUAGES, Language
+from harness.programs.probing import Toolchain
+from harness.programs.program import Program
+from harness.programs.recipes import RECIPES, native, python
+from harness.programs.store import prune
+from harness.programs.toolchains import find_toolchain, recipe_digest
+from harness.programs.workshop import Compiled, Workshop, capped
+from harness.running.facts import Command, Job, Limits, Runner
+from harness.support.blob import digest_of
+
+__all__ = ["Build", "Executable", "build", "prepare_batch", "prune"]
+
+PRECOMPILE_FROM = 6
+"""Precompiling bits/stdc++.h costs about as much as it saves on this many builds."""
+
+
+@dataclass(frozen=True, slots=True)
+class Executable:
+    language: Language
+    command: Command
+    """Without the language's run flags and environment, which depend on the limits."""
+    sanitized: bool = False
+
+    def limits(self, limits: Limits) -> Limits:
+        """The problem's limits, with what this language is allowed on top."""
+        seconds = limits.time_seconds * self.language.time_factor
+        memory = limits.memory_mib + self.language.memory_allowance_mib
+        if self.sanitized:
+            seconds *= languages.SANITIZER_TIME_FACTOR
+            memory = memory * languages.SANITIZER_MEMORY_FACTOR + languages.SANITIZER_ALLOWANCE_MIB
+        return replace(limits, time_seconds=seconds, memory_mib=memory)
+
+    def job(
+        self,
+        limits: Limits,
+        stdin: bytes = b"",
+        *,
+        args: Iterable[str] = (),
+        files: Mapping[str, bytes] | None = None,
+        outputs: Iterable[str] = (),
+        warm: bool = False,
+    ) -> Job:
+        language, (tool, *rest) = self.language, self.command.argv
+        heap = max(math.ceil(limits.memory_mib), 16) + language.heap_extra_mib
+        flags = (flag.format(heap=heap) for flag in language.run_flags)
+        variables = ((name, value.format(heap=heap)) for name, value in language.run_environment)
+        command = replace(
+            self.command,
+            argv=(tool, *flags, *rest, *args),
+            environment=(("ONLINE_JUDGE", "1"), *variables, *self.command.environment),
+        )
+        return Job(command, self.limits(limits), stdin, files or {}, tuple(outputs), warm and language.name == "python")
+
+
+@dataclass(frozen=True, slots=True)
+class Build:
+    executable: Executable | None
+    """None for a compile error."""
+    messages: str
+    """The compiler's errors, or its warnings."""
+
+
+def build(program: Program, runner: Runner) -> Build:
+    """Raises JudgeError when the machine is at fault, and then nothing is cached."""
+    recipe, toolchain = RECIPES[program.language], _toolchain_for(program)
+
+    def make(folder: Path) -> Compiled:
+        compiled = recipe.compile(Workshop(program, toolchain, runner, folder))
+        return replace(compiled, messages=capped(compiled.messages))
+
+    compiled, folder = store.obtain(_key(program, toolchain, runner), make)
+    if not compiled.ok:
+        return Build(None, compiled.messages)
+    command = recipe.command(program, toolchain, folder, compiled.start)
+    sanitized = program.sanitize and recipe is native
+    return Build(Executable(LANGUAGES[program.language], command, sanitized), compiled.messages)
+
+
+def prepare_batch(programs: Iterable[Program], runner: Runner) -> None:
+    """Precompiles bits/stdc++.h when enough of the programs that are not yet built include it."""
+    # This only saves time. Whatever is wrong will be reported by the builds themselves.
+    with suppress(JudgeError):
+        waiting: set[str] = set()
+        for program in filter(native.can_use_precompiled_header, programs):
+            toolchain = find_toolchain(program.language)
+            if not store.contains(key := _key(program, toolchain, runner)):
+                waiting.add(key)
+            if len(waiting) == PRECOMPILE_FROM:
+                native.precompile_header(toolchain, runner)
+                return
+
+
+def _toolchain_for(program: Program) -> Toolchain:
+    return (
+        python.own_toolchain()
+        if program.packages and program.language == "python"
+        else find_toolchain(program.language)
+    )
+
+
+def _key(program: Program, toolchain: Toolchain, runner: Runner) -> str:
+    # An unconfined compiler may have included what a confined one may not, so runners share no builds.
+    return digest_of(program, toolchain.path, toolchain.version, recipe_digest(), type(runner).__name__)[:32]

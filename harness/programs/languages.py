@@ -1,0 +1,160 @@
+"""The languages, one row each. How a row is found, built and started is in `recipes`."""
+
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from harness.programs.program import Program
+from harness.support.blob import Blob
+
+SELF_TEST_INPUT = b"20 22\n"
+SELF_TEST_ANSWER = b"42\n"
+
+SANITIZER_TIME_FACTOR = 5
+SANITIZER_MEMORY_FACTOR = 2
+"""ASan pads every allocation and shadows every byte."""
+SANITIZER_ALLOWANCE_MIB = 512
+
+
+@dataclass(frozen=True, slots=True)
+class Language:
+    name: str
+    title: str
+    extensions: tuple[str, ...] = ()
+    headers: tuple[str, ...] = ()
+    """Extensions of files that belong to a program without being compiled by themselves."""
+    tools: tuple[str, ...] = ()
+    """Commands to look for on PATH, best first."""
+    variable: str = ""
+    """The environment variable that names another command."""
+    install: str = ""
+    compile_flags: tuple[str, ...] = ()
+    dialects: tuple[tuple[str, ...], ...] = ((),)
+    """More flags, tried in turn until the program builds."""
+    run_flags: tuple[str, ...] = ()
+    """In these and in `run_environment`, `{heap}` is the memory limit plus `heap_extra_mib`."""
+    run_environment: tuple[tuple[str, str], ...] = ()
+    heap_extra_mib: int = 0
+    time_factor: float = 1
+    memory_allowance_mib: int = 0
+    self_test: str = ""
+    """Prints the sum of two numbers."""
+
+    def self_test_program(self) -> Program:
+        name = "Main" + "".join(self.extensions[:1])
+        return Program(self.name, ((name, Blob.of(self.self_test.encode())),), name)
+
+
+_NATIVE_FLAGS = ("-O2", "-pipe", "-DONLINE_JUDGE", "-Wreturn-type", "-Wno-unused-result")
+# New compilers refuse what old textbooks teach.
+_OLD_C = ("implicit-int", "implicit-function-declaration", "int-conversion", "incompatible-pointer-types")
+
+_ROWS = (
+    Language(
+        name="c",
+        title="C",
+        extensions=(".c",),
+        headers=(".h", ".inc"),
+        tools=("gcc", "clang", "cc"),
+        variable="HARNESS_CC",
+        install="gcc (Debian and Ubuntu: apt install gcc)",
+        compile_flags=(*_NATIVE_FLAGS, "-fcommon", *(f"-Wno-error={warning}" for warning in _OLD_C)),
+        dialects=(("-std=gnu17",), ("-std=gnu2x", "-fgnu89-inline")),
+        self_test='#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }\n',
+    ),
+    Language(
+        name="cpp",
+        title="C++",
+        extensions=(".cpp", ".cc", ".cxx", ".c++"),
+        headers=(".h", ".hpp", ".hh", ".hxx", ".inc", ".inl", ".ipp", ".tpp"),
+        tools=("g++", "clang++", "c++"),
+        variable="HARNESS_CXX",
+        install="g++ (Debian and Ubuntu: apt install g++)",
+        compile_flags=(*_NATIVE_FLAGS, "-Wno-register"),
+        # Old programs name their globals `data`, `size` or `next`, which later standards took for `std`.
+        dialects=(("-std=gnu++17",), ("-std=gnu++2a",), ("-std=gnu++14",), ("-std=gnu++98",)),
+        self_test='#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b << "\\n"; }\n',
+    ),
+    Language(
+        name="java",
+        title="Java",
+        extensions=(".java",),
+        tools=("javac",),
+        variable="HARNESS_JAVAC",
+        install="a JDK (Debian and Ubuntu: apt install default-jdk-headless)",
+        compile_flags=("-encoding", "UTF-8", "-proc:none", "-Xlint:none"),
+        # The young generation is extra, so that one array may take the whole limit.
+        run_flags=("-Xms{heap}m", "-Xmx{heap}m", "-Xmn32m", "-Xss256m", "-DONLINE_JUDGE=true"),
+        heap_extra_mib=32,
+        time_factor=2,
+        memory_allowance_mib=128,
+        self_test="public class Main { public static void main(String[] arguments) {\n"
+        "java.util.Scanner in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt()); } }\n",
+    ),
+    Language(
+        name="python",
+        title="Python",
+        extensions=(".py", ".py3"),
+        tools=("python3",),
+        variable="HARNESS_PYTHON",
+        install="Python 3 (Debian and Ubuntu: apt install python3)",
+        run_flags=("-B", "-s"),
+        run_environment=(("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1")),
+        time_factor=3,
+        memory_allowance_mib=32,
+        self_test="print(sum(map(int, input().split())))\nexit()\n",
+    ),
+    Language(
+        name="rust",
+        title="Rust",
+        extensions=(".rs",),
+        tools=("rustc",),
+        variable="HARNESS_RUSTC",
+        install="rustc (with rustup, or on Debian and Ubuntu: apt install rustc)",
+        compile_flags=("-O", "--cfg=ONLINE_JUDGE", "--crate-name=main", "--crate-type=bin", "-Cstrip=debuginfo"),
+        dialects=(("--edition=2021",), ("--edition=2024",)),
+        run_environment=(("RUST_MIN_STACK", str(256 << 20)),),
+        self_test="fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();\n"
+        "println!(\"{}\", line.split(' ').map(|word| word.parse::<i32>().unwrap()).sum::<i32>()); }\n",
+    ),
+    Language(
+        name="go",
+        title="Go",
+        extensions=(".go",),
+        tools=("go",),
+        variable="HARNESS_GO",
+        install="Go (Debian and Ubuntu: apt install golang-go)",
+        compile_flags=("-complete", "-pack", "-dwarf=false"),
+        # Without a limit the collector lets garbage grow as large as the live heap.
+        run_environment=(("GOMAXPROCS", "1"), ("GOMEMLIMIT", "{heap}MiB")),
+        time_factor=1.5,
+        memory_allowance_mib=32,
+        self_test='package main\nimport "fmt"\nfunc main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }\n',
+    ),
+    Language(
+        name="javascript",
+        title="JavaScript",
+        extensions=(".js", ".mjs", ".cjs"),
+        tools=("node", "nodejs"),
+        variable="HARNESS_NODE",
+        install="Node.js (Debian and Ubuntu: apt install nodejs)",
+        run_flags=("--stack-size=200000", "--max-old-space-size={heap}", "--max-semi-space-size=8"),
+        run_environment=(("OPENSSL_CONF", ""), ("NODE_NO_WARNINGS", "1"), ("UV_USE_IO_URING", "0")),
+        time_factor=2,
+        memory_allowance_mib=80,
+        self_test='const [a, b] = require("fs").readFileSync("/dev/stdin", "utf8").split(" ");\n'
+        "console.log(Number(a) + Number(b));\n",
+    ),
+    Language(name="executable", title="Executable", self_test="#!/bin/sh\nread a b\necho $((a + b))\n"),
+)
+
+LANGUAGES = {language.name: language for language in _ROWS}
+_BY_EXTENSION = {extension: language.name for language in _ROWS for extension in language.extensions}
+
+
+def extension_of(filename: str) -> str:
+    return PurePosixPath(filename).suffix.lower()
+
+
+def language_of(filename: str) -> str | None:
+    """By extension, in either case."""
+    return _BY_EXTENSION.get(extension_of(filename))

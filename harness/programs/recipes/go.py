@@ -1,0 +1,110 @@
+"""Go, with its compiler and linker called directly.
+
+`go build` would put each student's code into a cache that the next build can read. Here the shared cache only ever
+sees the standard library, and a submission's build may read just the packages that it imports.
+"""
+
+import json
+import os
+import re
+from collections import defaultdict
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path, PurePosixPath
+
+from harness.errors import JudgeError
+from harness.programs.languages import language_of
+from harness.programs.lexing import without_comments
+from harness.programs.probing import MissingToolchain, Toolchain, ask, existing
+from harness.programs.program import Program
+from harness.programs.recipes.native import BINARY
+from harness.programs.workshop import OUTPUT, SCRATCH, Compiled, Workshop
+from harness.running.facts import Command
+from harness.support.files import cache_folder
+
+_OFFLINE = {"GOENV": "off", "GOTOOLCHAIN": "local", "GOPROXY": "off", "GO111MODULE": "off", "CGO_ENABLED": "0"}
+_IMPORTS = re.compile(r'\bimport\s*(?:\([^()]*\)|[\w.]*\s*"[^"\n]*")')
+_CONFIGURATION = f"{SCRATCH}/importcfg"
+
+
+def locate(tool: str) -> Toolchain:
+    settings = json.loads(ask(tool, "env", "-json", "GOROOT", "GOTOOLDIR"))
+    root, tools = Path(settings["GOROOT"]), Path(settings["GOTOOLDIR"])
+    real = root / "bin" / "go" if (root / "bin" / "go").is_file() else Path(tool)
+    return Toolchain(
+        path=str(real),
+        version=ask(str(real), "version"),
+        compiler_readable=existing([tools / "compile", tools / "link"]),
+        details={"root": str(root), "tools": str(tools)},
+    )
+
+
+def compile(shop: Workshop) -> Compiled:
+    packages: dict[str, list[str]] = defaultdict(list)
+    for name in shop.files:
+        if name == shop.entry or (language_of(name) == "go" and not name.endswith("_test.go")):
+            packages[str(PurePosixPath(name).parent)].append(name)
+    imports = {folder: {path for name in names for path in _imports(shop, name)} for folder, names in packages.items()}
+    everything = set().union(*imports.values())
+    standard = _standard_packages(shop.toolchain, everything)
+    own = {path: folder for path in sorted(everything - set(standard)) if (folder := _own_package(path, packages))}
+    main = str(PurePosixPath(shop.entry).parent)
+    folders = {"main": main, **own}
+    archives = {path: f"{SCRATCH}/{number}.a" for number, path in enumerate(folders)}
+    shop.write(_CONFIGURATION, "".join(f"packagefile {path}={file}\n" for path, file in (standard | archives).items()))
+    graph = {path: imports[folder] & set(own) for path, folder in folders.items()}
+    try:
+        order = list(TopologicalSorter(graph).static_order())
+    except CycleError as error:
+        return Compiled(False, f"import cycle not allowed: {' imports '.join(error.args[1])}")
+
+    def run(tool: str, *arguments: str) -> Compiled:
+        argv = (f"{shop.toolchain.details['tools']}/{tool}", "-importcfg", _CONFIGURATION, *arguments)
+        return shop.run(*argv, readable=map(Path, standard.values()), environment=[("GOMAXPROCS", "2")])
+
+    flags = (*shop.language.compile_flags, "-trimpath", f"{shop.folder}=>")
+    for path in order:
+        if not (compiled := run("compile", *flags, f"-p={path}", "-o", archives[path], *packages[folders[path]])).ok:
+            return compiled
+    return run("link", "-s", "-w", "-buildmode=exe", "-o", f"{OUTPUT}/{BINARY}", archives["main"])
+
+
+def command(program: Program, toolchain: Toolchain, folder: Path, start: str) -> Command:
+    return Command((str(folder / BINARY),), readable=(folder,))
+
+
+def _imports(shop: Workshop, name: str) -> list[str]:
+    declarations = _IMPORTS.findall(without_comments("go", shop.text(name)))
+    return [path for declaration in declarations for path in re.findall(r'"(\w[\w./-]{0,200})"', declaration)]
+
+
+def _own_package(path: str, packages: dict[str, list[str]]) -> str | None:
+    """An import path is the module's name, whatever that is, followed by the package's folder."""
+    return max((folder for folder in packages if f"/{path}".endswith(f"/{folder}")), key=len, default=None)
+
+
+def _standard_packages(toolchain: Toolchain, imports: set[str]) -> dict[str, str]:
+    """Compiled archives by import path. Go is given only names from its own source tree, so it needs no confining."""
+    root = toolchain.details["root"]
+    wanted = sorted(path for path in imports if "." not in path and Path(root, "src", path).is_dir())
+    cache = cache_folder("go")
+    environment = {**_OFFLINE, "GOROOT": root, "GOCACHE": str(cache), "GOPATH": str(cache / "none"), "PATH": os.defpath}
+    template = "{{if .Export}}{{.ImportPath}}={{.Export}}{{end}}"
+    try:
+        listing = ask(
+            toolchain.path,
+            "list",
+            "-e",
+            "-export",
+            "-deps",
+            "-f",
+            template,
+            "runtime",
+            *wanted,
+            environment=environment,
+        )
+    except MissingToolchain as error:
+        raise JudgeError(f"cannot prepare Go's standard library in {cache}: {error}") from error
+    archives = dict(line.split("=", 1) for line in listing.splitlines() if line)
+    if "runtime" not in archives:
+        raise JudgeError(f"cannot prepare Go's standard library in {cache}; is the disk full?")
+    return archives

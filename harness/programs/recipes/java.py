@@ -1,0 +1,94 @@
+"""Java. The class that holds `main` may have any name and package."""
+
+import re
+from pathlib import Path, PurePosixPath
+
+from harness.programs.java_source import outline
+from harness.programs.languages import language_of
+from harness.programs.lexing import code_only, reachable
+from harness.programs.probing import MissingToolchain, Toolchain, ask, existing, own_libraries
+from harness.programs.program import Program
+from harness.programs.workshop import OUTPUT, SCRATCH, Compiled, Workshop
+from harness.running.facts import Command
+
+_JVM_FLAGS = (
+    "-XX:+UseSerialGC",
+    "-XX:-UsePerfData",
+    "-XX:+DisableAttachMechanism",
+    "-XX:ActiveProcessorCount=2",
+    "-XX:+DisplayVMOutputToStderr",
+    "-Dfile.encoding=UTF-8",
+    "-Dstdout.encoding=UTF-8",
+    "-Dstderr.encoding=UTF-8",
+    "-Duser.language=en",
+    "-Duser.country=US",
+)
+# The JVM's own warnings go to stdout, where they would be taken for the program's output.
+_QUIET = "-Xlog:disable"
+_JAVAC_FLAGS = ("-XX:TieredStopAtLevel=1", "-Xss64m", "-Xmx1g")
+# The JVM encodes file names, and so class names, as the locale says.
+_LOCALE = ("LC_ALL", "C.UTF-8")
+_LOCALE_FILES = ("/usr/lib/locale/C.utf8", "/usr/lib/locale/C.UTF-8")
+
+
+def locate(tool: str) -> Toolchain:
+    settings = ask(tool, "-J-XshowSettings:properties", "-version", with_stderr=True)
+    properties = dict(re.findall(r"(?m)^ +([\w.]+) = (.*)$", settings))
+    if "java.home" not in properties:
+        raise MissingToolchain(f"{tool} does not say where its JDK is")
+    home = Path(properties["java.home"])
+    home = home.parent if home.name == "jre" else home
+    # Distributions move the configuration to /etc and leave links to it.
+    linked = [path for part in ("conf", "lib", "jre") for path in (home / part).rglob("*") if path.is_symlink()]
+    return Toolchain(
+        path=str(home / "bin" / "javac"),
+        version=f"{properties.get('java.vm.name')} {properties.get('java.runtime.version')}",
+        readable=existing([home, *filter(Path.is_file, linked), *own_libraries(tool), *_LOCALE_FILES]),
+        details={"home": str(home), "release": properties.get("java.specification.version", "")},
+    )
+
+
+def compile(shop: Workshop) -> Compiled:
+    sources = [name for name in shop.files if name == shop.entry or language_of(name) == "java"]
+    outlines = {name: outline(shop.text(name)) for name in sources}
+    mentions = {name: set(re.findall(r"[\w$]+", code_only("java", shop.text(name)))) for name in sources}
+    provides = {name: {*outlines[name].types, PurePosixPath(name).stem} for name in sources}
+    # A draft beside the entry may declare the same classes again.
+    mentions[shop.entry] -= provides[shop.entry]
+    copies = {}
+    for number, name in enumerate(reachable(shop.entry, mentions, provides)):
+        # javac insists that a public class and its file have one name.
+        copy = f"{SCRATCH}/{number}/{(outlines[name].public_type or 'Main')[:60]}.java"
+        shop.write(copy, shop.files[name])
+        copies[copy] = name
+    flags = (f"-J{flag}" for flag in (*_jvm_flags(shop.toolchain), *_JAVAC_FLAGS))
+    arguments = (*flags, *shop.language.compile_flags, "-cp", OUTPUT, "-d", OUTPUT, *copies)
+    compiled = shop.run(shop.toolchain.path, *arguments, environment=_environment(shop.toolchain))
+    messages = compiled.messages
+    for copy, name in copies.items():
+        messages = messages.replace(copy, name)
+    entry = outlines[shop.entry]
+    if not compiled.ok:
+        return Compiled(False, messages)
+    if not entry.main_classes and not (shop.folder / OUTPUT / "Main.class").exists():
+        return Compiled(False, f"{shop.entry}: error: no class has a method public static void main(String[])")
+    candidates = entry.main_classes or ("Main",)
+    preferred = (entry.public_type, "Main", PurePosixPath(shop.entry).stem)
+    main = next((name for name in preferred if name in candidates), candidates[0])
+    return Compiled(True, messages, f"{entry.package}.{main}".lstrip("."))
+
+
+def command(program: Program, toolchain: Toolchain, folder: Path, start: str) -> Command:
+    # Without the flag, running out of memory in a second thread would end as a success with no output.
+    flags = (*_jvm_flags(toolchain), "-XX:+ExitOnOutOfMemoryError")
+    argv = (f"{toolchain.details['home']}/bin/java", *flags, "-cp", str(folder), start)
+    return Command(argv, _environment(toolchain), (folder, *map(Path, toolchain.readable)))
+
+
+def _jvm_flags(toolchain: Toolchain) -> tuple[str, ...]:
+    return _JVM_FLAGS if toolchain.details["release"].startswith("1.") else (*_JVM_FLAGS, _QUIET)
+
+
+def _environment(toolchain: Toolchain) -> tuple[tuple[str, str], ...]:
+    # The launcher's own search for its libraries goes through /proc.
+    return _LOCALE, ("LD_LIBRARY_PATH", f"{toolchain.details['home']}/lib")

@@ -1,0 +1,57 @@
+"""JavaScript on Node.js, as CommonJS or as an ES module. A syntax error is a compile error."""
+
+import json
+import re
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from harness.programs.languages import language_of
+from harness.programs.lexing import code_only, reachable, without_comments
+from harness.programs.probing import Toolchain, ask, existing, own_libraries
+from harness.programs.program import Program
+from harness.programs.workshop import OUTPUT, Compiled, Workshop, first_that_builds
+from harness.running.facts import Command
+
+# Distributions keep some of Node's built-in modules outside the binary.
+_BUILT_IN_MODULES = ("acorn", "acorn-walk", "cjs-module-lexer", "minimatch", "undici")
+
+
+def locate(tool: str) -> Toolchain:
+    path, version = json.loads(ask(tool, "-p", "JSON.stringify([process.execPath, process.version])"))
+    built_in = [
+        Path(folder, name) for folder in ("/usr/share/nodejs", "/usr/lib/node_modules") for name in _BUILT_IN_MODULES
+    ]
+    return Toolchain(path, f"Node.js {version}", existing([path, *own_libraries(path), *built_in]))
+
+
+def compile(shop: Workshop) -> Compiled:
+    names = {name: name for name in shop.files}
+    if PurePosixPath(shop.entry).suffix not in shop.language.extensions:
+        names[shop.entry] += ".js"
+    for name, copy in names.items():
+        shop.write(f"{OUTPUT}/{copy}", shop.files[name])
+    sources = [name for name in shop.files if language_of(names[name]) == "javascript"]
+    mentions = {name: _required(shop.text(name)) for name in sources}
+    needed = reachable(shop.entry, mentions, {name: {PurePosixPath(name).stem} for name in sources})
+
+    def attempt(dialect: tuple[str, ...]) -> Compiled:
+        # This also ends Node's search for a package.json in the folders above.
+        shop.write(f"{OUTPUT}/package.json", json.dumps({"type": dialect[0]}))
+        for name in needed:
+            check = (shop.toolchain.path, "--check", f"{OUTPUT}/{names[name]}")
+            if not (compiled := shop.run(*check, environment=shop.language.run_environment)).ok:
+                messages = re.sub(r"(?m)^(?:    at .*|Node\.js v.*)\n?", "", compiled.messages)
+                return replace(compiled, messages=messages.replace(f"{OUTPUT}/{names[name]}", name))
+        return Compiled(True, start=names[shop.entry])
+
+    is_module = re.search(r"(?m)^[ \t]*(?:import\s+[\w{*]|export\s)", code_only("javascript", shop.text(shop.entry)))
+    return first_that_builds([("module",)] if is_module else [("commonjs",), ("module",)], attempt)
+
+
+def command(program: Program, toolchain: Toolchain, folder: Path, start: str) -> Command:
+    return Command((toolchain.path, str(folder / start)), readable=(folder, *map(Path, toolchain.readable)))
+
+
+def _required(text: str) -> set[str]:
+    paths = re.findall(r"""["'](\.\.?/[^"'\n]+)["']""", without_comments("javascript", text))
+    return {PurePosixPath(path).stem for path in paths}

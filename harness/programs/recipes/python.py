@@ -1,0 +1,122 @@
+"""Python. A submission sees the standard library only; a problem's own tools see the harness's packages too."""
+
+import json
+import os
+import re
+import site
+import sys
+from dataclasses import replace
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+from harness.programs.languages import language_of
+from harness.programs.lexing import code_only, reachable
+from harness.programs.probing import Toolchain, ask, existing, own_libraries
+from harness.programs.program import Program
+from harness.programs.workshop import OUTPUT, Compiled, Workshop
+from harness.running.facts import Command
+
+RECURSION_LIMIT = 250_000
+_SOURCES = "source"
+_STARTER = "start.py"
+
+_DESCRIBE = """
+import json, os, platform, sys
+real = os.path.realpath(getattr(sys, "_base_executable", None) or sys.executable)
+print(json.dumps([real, platform.python_implementation() + " " + " ".join(sys.version.split()), sys.path]))
+"""
+_CHECK_SYNTAX = """
+import sys
+for name in sys.argv[1:]:
+    try:
+        compile(open(name, "rb").read(), name, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        sys.excepthook(type(error), error.with_traceback(None), None)
+        sys.exit(1)
+"""
+# -S keeps installed packages out of reach but takes exit() away, so this gives it back.
+_START = """
+import os, site, sys
+site.setquit()
+sys.setrecursionlimit({recursion_limit})
+path = sys.argv[0] = os.path.join(os.path.dirname(os.path.abspath(__file__)), {sources!a}, {entry!a})
+sys.path[:] = [folder for folder in sys.path if folder != os.path.dirname(os.path.abspath(__file__))]
+sys.path.insert({position}, os.path.dirname(path))
+starter = sys.modules["__main__"]
+main = sys.modules["__main__"] = type(sys)("__main__")
+main.__file__, main.__builtins__ = path, sys.modules["builtins"]
+with open(path, "rb") as source:
+    code = compile(source.read(), os.path.basename(path), "exec")
+try:
+    exec(code, main.__dict__)
+except Exception as error:
+    sys.excepthook(type(error), error.with_traceback(error.__traceback__.tb_next), error.__traceback__)
+    sys.exit(1)
+"""
+
+
+def locate(tool: str) -> Toolchain:
+    real, version, search_path = json.loads(ask(tool, "-I", "-S", "-c", _DESCRIBE))
+    return _toolchain(real, version, [Path(entry) for entry in search_path])
+
+
+@cache
+def own_toolchain() -> Toolchain:
+    """The interpreter that runs the harness, with everything that is installed for it."""
+    library = Path(os.__file__).parent
+    standard = [library, *(Path(entry) for entry in sys.path if entry.endswith("lib-dynload"))]
+    base = _toolchain(os.path.realpath(sys.executable), sys.version, standard)
+    installed = site.getsitepackages()
+    # An editable install or a user's own site keeps the project elsewhere.
+    project = Path(__file__).parents[3]
+    extra = [] if str(project) in installed else [str(project)]
+    packages = [marker.parent for marker in project.glob("*/__init__.py")] if extra else []
+    user = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
+    return replace(
+        base,
+        path=sys.executable,
+        readable=base.readable + existing([*installed, *packages, *user, Path(sys.prefix, "pyvenv.cfg")]),
+        listable=base.listable + existing(extra),
+        details={"PYTHONPATH": os.pathsep.join([*extra, *user])},
+    )
+
+
+def compile(shop: Workshop) -> Compiled:
+    for name, content in shop.files.items():
+        shop.write(f"{OUTPUT}/{_SOURCES}/{name}", content)
+    sources = [name for name in shop.files if name == shop.entry or language_of(name) == "python"]
+    # A lone file called queue.py must not hide the library's queue from itself.
+    position = "len(sys.path)" if len(sources) == 1 else "0"
+    starter = _START.format(recursion_limit=RECURSION_LIMIT, sources=_SOURCES, entry=shop.entry, position=position)
+    shop.write(f"{OUTPUT}/{_STARTER}", starter)
+    mentions = {name: imported_names(shop.text(name)) for name in sources}
+    needed = reachable(shop.entry, mentions, {name: {module_name(name)} for name in sources})
+    check = (shop.toolchain.path, "-I", "-S", "-B", "-X", "utf8", "-c", _CHECK_SYNTAX, *needed)
+    return shop.run(*check, start=shop.entry)
+
+
+def command(program: Program, toolchain: Toolchain, folder: Path, start: str) -> Command:
+    arguments = (str(folder / _SOURCES / start),) if program.packages else ("-S", str(folder / _STARTER))
+    readable = (folder, *map(Path, toolchain.readable))
+    return Command(
+        (toolchain.path, *arguments), tuple(toolchain.details.items()), readable, tuple(map(Path, toolchain.listable))
+    )
+
+
+def imported_names(text: str) -> set[str]:
+    statements = re.findall(r"(?m)^[ \t]*(?:from|import)\b([^\n;]*)", code_only("python", text))
+    return {word for statement in statements for word in re.findall(r"\w+", statement)}
+
+
+def module_name(name: str) -> str:
+    path = PurePosixPath(name)
+    return path.parent.name if path.stem == "__init__" else path.stem
+
+
+def _toolchain(real: str, version: str, library: list[Path]) -> Toolchain:
+    """The library's folders hold site-packages, so they may only be listed, and each other entry read."""
+    folders = [folder for folder in library if folder.is_dir()]
+    holders = [folder for folder in folders if any(folder.glob("*-packages"))]
+    entries = [entry for folder in holders for entry in folder.iterdir() if not entry.name.endswith("-packages")]
+    whole = [path for path in library if path not in holders]
+    return Toolchain(real, version, existing([real, *entries, *whole, *own_libraries(real)]), existing(holders))

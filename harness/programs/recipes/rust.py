@@ -1,0 +1,47 @@
+"""Rust, with rustc alone: the standard library and the program's own modules."""
+
+import re
+import shutil
+from pathlib import Path
+
+from harness.programs.probing import MissingToolchain, Toolchain, ask, existing, own_libraries
+from harness.programs.program import Program
+from harness.programs.recipes import native
+from harness.programs.workshop import OUTPUT, Compiled, Workshop, first_that_builds
+from harness.running.facts import Command
+
+_FIRST_VERSION_WITH = {"--edition=2024": (1, 85)}
+
+
+def locate(tool: str) -> Toolchain:
+    sysroot = Path(ask(tool, "--print", "sysroot"))
+    real = sysroot / "bin" / "rustc" if (sysroot / "bin" / "rustc").is_file() else Path(tool)
+    if not (linker_name := shutil.which("gcc") or shutil.which("cc") or shutil.which("clang")):
+        raise MissingToolchain("rustc links with a C compiler, and gcc was not found")
+    linker = native.locate(linker_name)
+    library = ask(str(real), "--print", "target-libdir")
+    own = [real, sysroot / "lib" / "rustlib", library, *own_libraries(real)]
+    return Toolchain(
+        path=str(real),
+        version=ask(str(real), "--version"),
+        compiler_readable=existing([*own, *linker.readable, *linker.compiler_readable]),
+        details={**linker.details, "linker": linker.path, "sysroot": str(sysroot)},
+    )
+
+
+def compile(shop: Workshop) -> Compiled:
+    details = shop.toolchain.details
+    flags = [*shop.language.compile_flags, f"--sysroot={details['sysroot']}", f"-Clinker={details['linker']}"]
+    if details["linking"] == "static":
+        flags.append("-Ctarget-feature=+crt-static")
+    version = tuple(map(int, re.findall(r"\d+", shop.toolchain.version)[:2]))
+    dialects = [row for row in shop.language.dialects if version >= _FIRST_VERSION_WITH.get(row[0], ())]
+    environment = [("PATH", details["PATH"]), ("ONLINE_JUDGE", "1")]
+    ending = (shop.entry, "-o", f"{OUTPUT}/{native.BINARY}")
+    return first_that_builds(
+        dialects, lambda dialect: shop.run(shop.toolchain.path, *flags, *dialect, *ending, environment=environment)
+    )
+
+
+def command(program: Program, toolchain: Toolchain, folder: Path, start: str) -> Command:
+    return Command((str(folder / native.BINARY),), readable=(folder,))

@@ -1,0 +1,133 @@
+"""One build in progress: its folder, and confined runs of the compiler in it."""
+
+import re
+import signal
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from harness.errors import JudgeError
+from harness.programs.languages import LANGUAGES
+from harness.programs.probing import Toolchain
+from harness.programs.program import Program
+from harness.running.facts import Command, Job, Limits, Run, Runner
+
+COMPILE_LIMITS = Limits(time_seconds=30, memory_mib=2048, output_mib=256)
+MESSAGE_LIMIT = 8000
+OUTPUT = ".out"
+"""The folder, inside the workshop's, whose content is kept."""
+SCRATCH = ".tmp"
+
+_MACHINE_FAULT = re.compile(
+    r"no space left on device|disk quota exceeded|input/output error|too many open files"
+    r"|resource temporarily unavailable|(?:killed|terminated|interrupt|hangup) signal terminated program"
+    r"|terminated with signal (?:9|15)\b|unable to execute command: (?:killed|terminated)|signal: (?:9|15), sig"
+    r"|cannot execute '|error while loading shared libraries|error occurred during initialization of",
+    re.IGNORECASE,
+)
+_OUTSIDE_SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+
+
+@dataclass(frozen=True, slots=True)
+class Compiled:
+    ok: bool
+    messages: str = ""
+    start: str = ""
+    """What the recipe needs to remember in order to start the program."""
+    hopeless: bool = False
+    """No other dialect is worth trying."""
+
+
+class Workshop:
+    def __init__(self, program: Program, toolchain: Toolchain, runner: Runner, folder: Path) -> None:
+        self.program = program
+        self.language = LANGUAGES[program.language]
+        self.toolchain = toolchain
+        self.runner = runner
+        self.folder = folder
+        self.entry = safe_name(program.entry)
+        self.files = {safe_name(name): blob.read() for name, blob in program.files}
+        for name in (OUTPUT, SCRATCH):
+            (folder / name).mkdir()
+        for name, content in self.files.items():
+            self.write(name, content)
+
+    def text(self, name: str) -> str:
+        return self.files[name].decode(errors="replace")
+
+    def write(self, name: str, content: bytes | str) -> Path:
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def run(
+        self, *argv: str, readable: Iterable[Path] = (), environment: Iterable[tuple[str, str]] = (), start: str = ""
+    ) -> Compiled:
+        toolchain = self.toolchain
+        command = Command(
+            argv,
+            tuple({"LC_ALL": "C", "TMPDIR": str(self.folder / SCRATCH), **dict(environment)}.items()),
+            (*map(Path, toolchain.readable + toolchain.compiler_readable), *readable),
+            tuple(map(Path, toolchain.listable)),
+            workspace=self.folder,
+        )
+        run = self.runner.run(Job(command, COMPILE_LIMITS))
+        messages = (run.stdout[: 1 << 16] + run.stderr).decode(errors="replace").replace(f"{self.folder}/", "")
+        if breach := _breach(run):
+            return Compiled(False, f"{breach}\n{messages}", hopeless=True)
+        if run.exit_code != 0:
+            self._refuse_machine_fault(run, messages)
+            messages = messages or "the compiler failed without a message"
+        return Compiled(run.exit_code == 0, messages, start)
+
+    def _refuse_machine_fault(self, run: Run, messages: str) -> None:
+        failure = f"the {self.language.title} compiler failed through no fault of the program"
+        if run.signal in _OUTSIDE_SIGNALS:
+            raise JudgeError(f"{failure}: it was killed by signal {run.signal}")
+        for sign in {match[0] for match in _MACHINE_FAULT.finditer(messages)}:
+            # Compilers quote the source, which may hold the same words.
+            if not any(sign in name or sign in self.text(name) for name in self.files):
+                raise JudgeError(f"{failure}: {next(line for line in messages.splitlines() if sign in line).strip()}")
+
+
+def first_that_builds(dialects: Iterable[tuple[str, ...]], attempt: Callable[[tuple[str, ...]], Compiled]) -> Compiled:
+    """When none does, the dialect with the fewest errors is taken to be the one that the author meant."""
+    failures = []
+    for dialect in dialects:
+        compiled = attempt(dialect)
+        if compiled.ok:
+            return compiled
+        failures.append(compiled)
+        if compiled.hopeless:
+            break
+    return min(failures, key=lambda failure: len(re.findall(r"\berror\b[:\[]", failure.messages)))
+
+
+def safe_name(name: str) -> str:
+    """No tool may take a file for an option or an argument file, and names with a dot in front are the workshop's."""
+    parts = PurePosixPath(name).parts
+    if not parts or parts[0] == "/" or ".." in parts:
+        raise JudgeError(f"a program holds the path {name!r}, which leaves its folder")
+    return "/".join("_" + part if part.startswith(("-", "@", ".")) else part for part in parts)
+
+
+def capped(messages: str) -> str:
+    messages = messages.strip("\n")
+    if len(messages) <= MESSAGE_LIMIT:
+        return messages
+    # A flood of warnings must not push out the first error.
+    first_error = re.search(r"(?m)^.*\berror\b[:\[]", messages)
+    if first_error and first_error.start() > MESSAGE_LIMIT // 2:
+        messages = "[earlier messages left out]\n" + messages[first_error.start() :]
+    return messages[:MESSAGE_LIMIT] + "\n[further messages left out]" * (len(messages) > MESSAGE_LIMIT)
+
+
+def _breach(run: Run) -> str | None:
+    if run.stopped_for == "memory":
+        return f"compiling took more than {COMPILE_LIMITS.memory_mib:g} MiB of memory"
+    if run.stopped_for == "time":
+        return f"compiling took more than {COMPILE_LIMITS.time_seconds:g} s"
+    if run.stopped_for == "output":
+        return f"compiling wrote more than {COMPILE_LIMITS.output_mib:g} MiB"
+    return None
