@@ -1,7 +1,5 @@
 """Whether an output is right: by comparison, by the problem's function, or by its programs."""
 
-from dataclasses import replace
-
 from harness.errors import JudgeError
 from harness.judging.compare import compare, with_flags
 from harness.judging.verdict import ACCEPTED, Ruling, Verdict
@@ -11,7 +9,7 @@ from harness.problem.conventions import (
     FEEDBACK_FILES,
     INPUT,
     OUTPUT,
-    TOOL_LIMITS,
+    own_args,
     read_ruling,
     tool_job,
 )
@@ -36,7 +34,7 @@ def check(
             rulings.append(_ask_program(bench, rules, tool, input, answer, output, checker_args))
             if rulings[-1].verdict != Verdict.AC:
                 return rulings[-1]
-        return min(rulings, key=lambda ruling: ruling.fraction)
+        return min(rulings, key=lambda ruling: (ruling.fraction, ruling.score is None, ruling.score))
     except JudgeError as error:
         return Ruling(Verdict.JE, message=str(error))
 
@@ -44,15 +42,15 @@ def check(
 def _ask_program(
     bench: Workbench, rules: Rules, tool: ProgramTool, input: bytes, answer: bytes, output: bytes, args: tuple[str, ...]
 ) -> Ruling:
-    limits = replace(TOOL_LIMITS, time_seconds=max(TOOL_LIMITS.time_seconds, rules.limits.time_seconds))
+    limits, args = rules.tool_limits, (*own_args(tool, rules), *args)
     files = {INPUT: input, ANSWER: answer}
     if tool.convention == "kattis":
-        args = (INPUT, ANSWER, FEEDBACK, *tool.args, *args)
+        args = (INPUT, ANSWER, FEEDBACK, *args)
         job = tool_job(bench, tool, "checker", limits, stdin=output, args=args, files=files, outputs=FEEDBACK_FILES)
     else:
         # testlib takes options such as --group before the files, and a fourth file name as a report to write.
         paths = (INPUT, OUTPUT, ANSWER)
-        args = (*tool.args, *args, *paths) if tool.convention == "testlib" else (*paths, *tool.args, *args)
+        args = (*args, *paths) if tool.convention == "testlib" else (*paths, *args)
         job = tool_job(bench, tool, "checker", limits, args=args, files=files | {OUTPUT: output})
     return read_ruling(tool, "checker", bench.runner.run(job), job.limits)
 

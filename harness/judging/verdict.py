@@ -28,6 +28,8 @@ class Ruling:
     verdict: Verdict
     fraction: float = 0.0
     message: str = ""
+    score: float | None = None
+    """A checker's absolute score. Only the case's group can turn it into a fraction."""
 
 
 ACCEPTED = Ruling(Verdict.AC, 1.0)

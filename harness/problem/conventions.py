@@ -1,19 +1,16 @@
 """How a problem's own programs are called, and what their exits mean: the kattis, testlib and plain conventions."""
 
+import math
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 
 from harness.errors import JudgeError
 from harness.judging.compare import parse_number
 from harness.judging.verdict import Ruling, Verdict, describe_ending
-from harness.problem.model import ProgramTool
+from harness.problem.model import TOOL_LIMITS, ProgramTool, Rules
 from harness.running.facts import Job, Limits, Run
 from harness.support.text import excerpt
 from harness.work.workbench import Workbench
-
-TOOL_LIMITS = Limits(time_seconds=10, memory_mib=2048, output_mib=8)
-_VALIDATOR_LIMITS = replace(TOOL_LIMITS, time_seconds=30)
 
 INPUT, OUTPUT, ANSWER = "case.in", "case.out", "case.ans"
 FEEDBACK = "feedback/"
@@ -22,6 +19,7 @@ FEEDBACK_FILES = tuple(
     for name in (
         *("judgemessage.txt", "teammessage.txt", "judgeerror.txt", "diffposition.txt"),
         *("score.txt", "score_multiplier.txt", "nextpass.in"),
+        *(f"{reader}image.{kind}" for reader in ("judge", "team") for kind in ("png", "jpg", "jpeg", "svg")),
     )
 )
 
@@ -47,6 +45,12 @@ _TESTLIB_STATUSES = {
 }
 
 
+def own_args(tool: ProgramTool, rules: Rules) -> tuple[str, ...]:
+    from harness.problem.tools import fill_in
+
+    return tuple(fill_in(arg, rules.parameters) for arg in tool.args)
+
+
 def tool_job(
     bench: Workbench,
     tool: ProgramTool,
@@ -61,12 +65,12 @@ def tool_job(
     built = bench.build(tool.program)
     if built.executable is None:
         raise JudgeError(f"the {role} {tool.program.entry} does not build:\n{excerpt(built.messages)}")
-    return built.executable.job(tool.limits or limits, stdin, args=args, files=files or {}, outputs=outputs)
+    return built.executable.job(limits, stdin, args=args, files=files or {}, outputs=outputs)
 
 
-def validator_rejection(bench: Workbench, tool: ProgramTool, data: bytes) -> str | None:
+def validator_rejection(bench: Workbench, tool: ProgramTool, data: bytes, limits: Limits = TOOL_LIMITS) -> str | None:
     """None for a legal input. A failed assertion is a common way to reject, so any other ending is a rejection."""
-    job = tool_job(bench, tool, "input validator", _VALIDATOR_LIMITS, stdin=data, args=tool.args)
+    job = tool_job(bench, tool, "input validator", limits, stdin=data, args=tool.args)
     run = bench.runner.run(job)
     if breach := limit_breach(run, job.limits):
         raise JudgeError(f"the input validator {tool.program.entry} {breach}")
@@ -113,10 +117,15 @@ def _kattis_ruling(tool: ProgramTool, run: Run) -> Ruling:
     if "nextpass.in" in feedback:
         raise JudgeError("wrote nextpass.in, but multi-pass problems are not supported")
     message = excerpt((feedback.get("judgemessage.txt") or feedback.get("teammessage.txt") or run.stderr).strip())
-    if run.exit_code == 43:
-        return Ruling(Verdict.WA, message=message)
-    if "score.txt" in feedback and "score_multiplier.txt" in feedback:
+    scores = sorted(feedback.keys() & {"score.txt", "score_multiplier.txt"})
+    if len(scores) > 1:
         raise JudgeError("wrote both score.txt and score_multiplier.txt")
+    if run.exit_code == 43:
+        if scores:
+            raise JudgeError(f"wrote {scores[0]} for an output that it rejected")
+        return Ruling(Verdict.WA, message=message)
+    if "score.txt" in feedback:
+        return Ruling(Verdict.AC, 1.0, message, score=_number(feedback["score.txt"], "score.txt", math.inf))
     if "score_multiplier.txt" in feedback:
         return Ruling(Verdict.AC, _number(feedback["score_multiplier.txt"], "score_multiplier.txt", 1), message)
     return Ruling(Verdict.AC, 1.0, message)

@@ -35,8 +35,6 @@ class ProgramTool:
     program: Program
     convention: Convention = "plain"
     args: tuple[str, ...] = ()
-    limits: Limits | None = None
-    """Its own, where a package states them."""
 
 
 Tool = BuiltinFunction | UserFunction | ProgramTool

@@ -1,0 +1,76 @@
+"""A submission in conversation with the problem's interactor, and who is to blame when it goes wrong."""
+
+from dataclasses import replace
+
+from harness.errors import JudgeError
+from harness.judging.checker import check
+from harness.judging.verdict import Ruling, Verdict, decide
+from harness.problem.conventions import (
+    ANSWER,
+    FEEDBACK,
+    FEEDBACK_FILES,
+    INPUT,
+    OUTPUT,
+    own_args,
+    read_ruling,
+    tool_job,
+)
+from harness.problem.model import ProgramTool, Rules
+from harness.programs.build import Executable
+from harness.running.facts import Job, Limits, Run
+from harness.work.workbench import Workbench
+
+_NO_RUN = Run(None, None, cpu_seconds=0, wall_seconds=0, idle_seconds=0, peak_mib=0, stdout=b"", stderr=b"")
+
+
+def interact(
+    bench: Workbench,
+    rules: Rules,
+    executable: Executable,
+    input: bytes,
+    answer: bytes,
+    limits: Limits,
+    checker_args: tuple[str, ...] = (),
+) -> tuple[Ruling, Run]:
+    """In order: the interactor's own fault, its rejection if it ended first, the submission's ending, its word."""
+    tool = rules.tools["interact"]
+    submission, run = executable.job(limits), _NO_RUN
+    try:
+        if not isinstance(tool, ProgramTool):
+            raise JudgeError("the `interact` tool must be a program, not a function")
+        interactor = _interactor_job(bench, rules, tool, input, answer, submission.limits, checker_args)
+        dialogue = bench.runner.connect(submission, interactor)
+        run = dialogue.submission
+        ruling = read_ruling(tool, "interactor", dialogue.interactor, interactor.limits)
+    except JudgeError as error:
+        return Ruling(Verdict.JE, message=str(error)), run
+
+    # A rejected submission is left talking to nobody, so what it does next says nothing about it.
+    if dialogue.interactor_ended_first and ruling.verdict == Verdict.WA and ruling.fraction == 0:
+        return ruling, run
+
+    def last_word() -> Ruling:
+        if ruling.verdict == Verdict.AC and tool.convention != "kattis" and "check" in rules.tools:
+            return check(bench, rules, input, answer, dialogue.interactor.outputs.get(OUTPUT, b""), checker_args)
+        return ruling
+
+    return decide(run, submission.limits, last_word), run
+
+
+def _interactor_job(
+    bench: Workbench,
+    rules: Rules,
+    tool: ProgramTool,
+    input: bytes,
+    answer: bytes,
+    submission: Limits,
+    args: tuple[str, ...],
+) -> Job:
+    # It must outlast the submission, or a slow submission would look like a hung interactor.
+    limits = replace(rules.tool_limits, time_seconds=rules.tool_limits.time_seconds + 2 * submission.time_seconds)
+    files = {INPUT: input, ANSWER: answer}
+    if tool.convention == "kattis":
+        args, outputs = (INPUT, ANSWER, FEEDBACK, *own_args(tool, rules), *args), FEEDBACK_FILES
+    else:
+        args, outputs = (INPUT, OUTPUT, ANSWER, *own_args(tool, rules)), (OUTPUT,)
+    return tool_job(bench, tool, "interactor", limits, args=args, files=files, outputs=outputs)

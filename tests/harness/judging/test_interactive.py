@@ -1,0 +1,80 @@
+import pytest
+
+from harness.judging.interactive import interact
+from harness.judging.verdict import Verdict
+from harness.running.facts import Limits
+from tests.harness.judging.tools import LIMITS, program, rules, tool
+
+SHORT = Limits(time_seconds=0.3, memory_mib=256)
+DOUBLER = """
+number = int(open(sys.argv[1]).read())
+print(number, flush=True)
+right = sys.stdin.readline().strip() == str(2 * number)
+"""
+KATTIS = tool(DOUBLER + "sys.exit(42 if right else 43)", "kattis")
+ANSWERS = "print(2 * int(input()), flush=True)\n"
+
+
+def converse(bench, problem, source, limits=LIMITS, args=()):
+    executable = bench.build(program("import os, sys, time\n" + source, name="main.py")).executable
+    return interact(bench, problem, executable, b"21\n", b"42\n", limits, args)[0]
+
+
+@pytest.mark.parametrize(
+    ("source", "limits", "verdict"),
+    [
+        (ANSWERS, LIMITS, "AC"),
+        ("input(); print(0)", LIMITS, "WA"),
+        ("", LIMITS, "WA"),
+        ("input(); print(0, flush=True); input()", LIMITS, "WA"),
+        ("input(); print(0, flush=True); sys.stdin.read(); time.sleep(20)", SHORT, "WA"),
+        ("sys.exit(1)", LIMITS, "RE"),
+        (ANSWERS + "sys.stdin.read(); sys.exit(1)", LIMITS, "RE"),
+        (ANSWERS + "time.sleep(20)", SHORT, "TLE"),
+        ("time.sleep(20)", SHORT, "TLE"),
+        ("import signal; signal.alarm(30); input(); os.read(0, 1)", SHORT, "TLE"),
+    ],
+)
+def test_precedence_of_verdicts(bench, source, limits, verdict):
+    assert converse(bench, rules(interact=KATTIS), source, limits).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("interactor", "message"),
+    [
+        ("sys.exit(0)", "status 0"),
+        ("os.abort()", "signal 6"),
+        ("def (", "does not build"),
+        ("time.sleep(20)", "finish"),
+    ],
+)
+def test_a_faulty_interactor_outranks_the_submissions_failure(bench, interactor, message):
+    ruling = converse(bench, rules(interact=tool(interactor, "kattis"), tool_limits=SHORT), "input()", SHORT)
+    assert ruling.verdict == Verdict.JE
+    assert message in ruling.message
+
+
+def test_talking_to_a_submission_that_has_gone_is_not_the_interactors_fault(bench):
+    talker = tool("sys.stdin.read(); print('x\\n' * 200_000, flush=True); sys.exit(43)", "kattis")
+    assert converse(bench, rules(interact=talker), "").verdict == Verdict.WA
+    assert converse(bench, rules(interact=talker), "sys.exit(3)").verdict == Verdict.RE
+
+
+def test_the_interactor_gets_the_cases_flags_and_the_submission_no_files(bench):
+    interactor = tool("sys.exit(42 if sys.argv[4:] == ['hard'] and input() == 'False' else 43)", "kattis")
+    source = "print(os.path.exists('case.in') or os.path.exists('case.ans'))"
+    assert converse(bench, rules(interact=interactor), source, args=("hard",)).verdict == Verdict.AC
+
+
+def test_a_testlib_interactor_decides_alone(bench):
+    interactor = tool(DOUBLER + "sys.exit(0 if right else 'wrong answer not double')", "testlib")
+    assert converse(bench, rules(interact=interactor), ANSWERS).verdict == Verdict.AC
+    assert converse(bench, rules(interact=interactor), "print(1)").message == "wrong answer not double"
+
+
+def test_a_checker_reads_what_a_testlib_interactor_wrote(bench):
+    interactor = tool("print(21, flush=True); open(sys.argv[2], 'w').write(input())", "testlib")
+    checker = tool("sys.exit(int(open(sys.argv[2]).read()) != int(open(sys.argv[3]).read()))", "testlib")
+    problem = rules(interact=interactor, check=checker)
+    assert converse(bench, problem, ANSWERS).verdict == Verdict.AC
+    assert converse(bench, problem, "print(41)").verdict == Verdict.WA
