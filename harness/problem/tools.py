@@ -79,7 +79,7 @@ class Tools:
         if isinstance(tool, ProgramTool):
             from harness.problem.conventions import validator_rejection
 
-            return validator_rejection(self.bench, self._with_parameters(tool), as_bytes(text))
+            return validator_rejection(self.bench, self._with_parameters(tool), as_bytes(text), self.rules.tool_limits)
         return self._objection(tool, text)
 
     def _objection(self, tool: BuiltinFunction | UserFunction, *arguments: Any) -> str | None:
