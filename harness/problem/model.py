@@ -167,3 +167,5 @@ class Problem:
     origin: str = ""
     warnings: tuple[str, ...] = ()
     """What loading left out or assumed, for the user to read."""
+    solution_parameters: tuple[str, ...] = ()
+    """The places in its programs that spell out a parameter, as templates, for its variants to rewrite."""

@@ -96,7 +96,7 @@ class ProblemFile(_Section):
     statement: str | None = None
     limits: LimitsSection | None = None
     parameters: dict[str, JsonValue] = {}
-    free_spacing: bool | None = None
+    free_spacing: bool = False
     comparison: ComparisonSection | None = None
     reference_effort_limit: int | None = Field(None, ge=0)
     tools: dict[str, Annotated[list[ToolSection], BeforeValidator(_as_list)] | None] = {}

@@ -27,10 +27,13 @@ def read_case_file(path: Path, free_spacing: bool) -> Blob:
     return Blob.of(clean.data, path.absolute() if len(saved) > _SMALL_BYTES and not clean.changes else None)
 
 
-def read_stored_cases(folder: Path, free_spacing: bool) -> tuple[StoredCase, ...]:
-    """Every case in the folder and below, in natural order, named by its path without the extension."""
+def read_stored_cases(folder: Path, free_spacing: bool, root: Path | None = None) -> tuple[StoredCase, ...]:
+    """Every case in the folder and below, in natural order, named by its path without the extension.
+
+    No link may lead out of `root`, where one is given.
+    """
     files: dict[str, dict[str, Path]] = {}
-    for count, (name, path) in enumerate(_files_below(folder), 1):
+    for count, (name, path) in enumerate(_files_below(folder, root), 1):
         if count > MAX_FILES:
             raise InputError(f"{folder} holds more than the limit of {MAX_FILES:,} files")
         stem, _, extension = name.rpartition(".")
@@ -72,7 +75,7 @@ def _pair(name: str, paths: dict[str, Path], free_spacing: bool) -> StoredCase |
     )
 
 
-def _files_below(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
+def _files_below(folder: Path, root: Path | None, prefix: str = "") -> Iterator[tuple[str, Path]]:
     if prefix.count("/") > MAX_DEPTH:
         raise InputError(f"{folder} is nested deeper than the limit of {MAX_DEPTH} folders")
     try:
@@ -82,7 +85,9 @@ def _files_below(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
     for entry in entries:
         if entry.name.startswith((".", "__MACOSX")):
             continue
+        if root and entry.is_symlink() and not Path(entry).resolve().is_relative_to(root.resolve()):
+            raise InputError(f"{entry.path} is a link that leads out of the problem's folder")
         if entry.is_dir():
-            yield from _files_below(folder / entry.name, f"{prefix}{entry.name}/")
+            yield from _files_below(folder / entry.name, root, f"{prefix}{entry.name}/")
         elif entry.is_file() or not Path(entry).exists():  # A broken link is reported when it is read.
             yield prefix + entry.name, folder / entry.name

@@ -1,6 +1,6 @@
 """A program as a plain value: the same on every machine, and known by its content."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from harness.support.blob import Blob, digest_of
 
@@ -27,3 +27,8 @@ class Program:
     @property
     def source(self) -> str:
         return dict(self.files)[self.entry].text()
+
+    def with_source(self, source: str) -> "Program":
+        """The same program with another text in its entry file."""
+        files = dict(self.files) | {self.entry: Blob.of(source.encode())}
+        return replace(self, files=tuple(files.items()))

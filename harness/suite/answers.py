@@ -1,0 +1,84 @@
+"""Validating an input and answering it, trusting no solver further than the other confirms it."""
+
+from dataclasses import dataclass
+
+from harness.errors import JudgeError
+from harness.judging.checker import check
+from harness.judging.verdict import Verdict
+from harness.problem.model import BuiltinFunction, Rules
+from harness.problem.tools import Tools
+from harness.support.blob import Blob
+from harness.support.text import as_bytes, as_text, excerpt
+from harness.work.workbench import Workbench
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    rejection: str | None = None
+    answer: Blob | None = None
+    """None for an illegal input, and where the given answer stands."""
+    answered_by: str = "file"
+    disputed: bool = False
+    """The problem's solver does not agree with the given answer."""
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerCases:
+    rules: Rules
+    cases: tuple[tuple[str, Blob, Blob | None], ...]
+    """Each one's name, input, and answer if it has one."""
+    verify_all: bool
+
+    def run(self, bench: Workbench) -> list[Answered]:
+        tools = Tools(self.rules, bench)
+        answered = []
+        for name, given_input, given_answer in self.cases:
+            try:
+                answered.append(self._answer(tools, as_text(given_input.read()), given_answer))
+            except JudgeError as error:
+                raise JudgeError(f"on {name}: {error}") from error
+        return answered
+
+    def _answer(self, tools: Tools, text: str, given: Blob | None) -> Answered:
+        if rejection := tools.rejection(text):
+            return Answered(rejection)
+        if given is None:
+            answer, answered_by = verified_answer(tools, text, self.verify_all)
+            return Answered(answer=Blob.of(as_bytes(answer)), answered_by=answered_by)
+        # A built-in solver costs next to nothing, so it always looks over a given answer.
+        if isinstance(self.rules.tools.get("fast_solve"), BuiltinFunction) or (self.verify_all and tools.has("solve")):
+            ours = verified_answer(tools, text, True)[0] if self.verify_all else tools.solve(text, fast=True)
+            return Answered(disputed=not agree(tools, text, ours, as_text(given.read())))
+        return Answered()
+
+
+def verified_answer(tools: Tools, text: str, verify_all: bool = False) -> tuple[str, str]:
+    """The answer, and the manifest's word for who vouches for it."""
+    if tools.has("interact") and not tools.has("solve"):
+        return "", "file"
+    if not verify_all and tools.is_too_large_for_reference(text):
+        if tools.has("replay"):
+            return tools.call("replay", text), "fast+replay"
+        return tools.solve(text, fast=True), "fast"
+    answer = tools.solve(text)
+    if not tools.has("fast_solve"):
+        return answer, "reference"
+    if not agree(tools, text, answer, fast := tools.solve(text, fast=True)):
+        raise JudgeError(describe_disagreement(text, answer, fast))
+    return answer, "both"
+
+
+def agree(tools: Tools, text: str, answer: str, other: str) -> bool:
+    if answer == other:
+        return True
+    ruling = check(tools.bench, tools.rules, as_bytes(text), as_bytes(answer), as_bytes(other))
+    if ruling.verdict is Verdict.JE:
+        raise JudgeError(ruling.message)
+    return ruling.verdict is Verdict.AC
+
+
+def describe_disagreement(text: str, answer: str, other: str, other_name: str = "fast solver") -> str:
+    return (
+        f"the reference answers {excerpt(answer.strip(), 200)!r} "
+        f"but the {other_name} {excerpt(other.strip(), 200)!r} on:\n{excerpt(text)}"
+    ).rstrip()

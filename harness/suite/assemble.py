@@ -1,0 +1,90 @@
+"""From a problem's groups to a suite in which every input is legal and answered."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from harness.errors import InputError, JudgeError
+from harness.problem.model import GroupPlan, Problem, StoredCase
+from harness.problem.tools import Tools
+from harness.suite.answers import AnswerCases, Answered
+from harness.suite.drawing import Drawn, draw_inputs
+from harness.suite.model import Case, Group, Suite
+from harness.support.progress import Stages
+from harness.support.text import count_of
+from harness.work.executor import Executor
+
+Source = StoredCase | Drawn
+
+
+def assemble(problem: Problem, seed: int, executor: Executor, stages: Stages, verify_all: bool = False) -> Suite:
+    if objection := Tools(problem.rules, executor.bench).parameter_objection():
+        raise InputError(f"the parameters of {problem.name} are refused: {objection}")
+    total = sum(family.count for group in problem.groups for family in group.families)
+    with stages("Generating", total, "cases") as advance:
+        drawn, warnings = draw_inputs(problem, seed, executor, advance)
+
+    sources: dict[str, Source] = {}
+    for plan in problem.groups:
+        members: list[Source] = [*plan.stored, *(case for case in drawn if case.group == plan.rules.name)]
+        for source in members:
+            if sources.setdefault(name := f"{plan.rules.name}/{source.name}", source) is not source:
+                raise InputError(f"{problem.name} has two cases called {name}; rename the file or the family")
+
+    cases, disputed = {}, []
+    with stages("Answering", len(sources), "cases") as advance:
+        answers = (each for batch in executor.map(_units(problem, sources, executor, verify_all)) for each in batch)
+        for (name, source), answered in zip(sources.items(), answers, strict=True):
+            advance(1)
+            if case := _case(name, source, answered):
+                cases[name] = case
+            if answered.disputed:
+                disputed.append(name)
+    if not cases:
+        raise InputError(f"{problem.name} has no cases: add NAME.in files or a generator")
+    if disputed:
+        warnings.append(
+            f"the solver of {problem.name} disagrees with {count_of(len(disputed), 'given answer')}, first that of "
+            f"{disputed[0]}; the given answers are used"
+        )
+    return Suite(_grouped(problem.groups, cases), seed, tuple(warnings))
+
+
+def _units(problem: Problem, sources: dict[str, Source], executor: Executor, verify_all: bool) -> Iterator[AnswerCases]:
+    cases = [
+        (name, source.input, source.answer if isinstance(source, StoredCase) else None)
+        for name, source in sources.items()
+    ]
+    size = min(100, 1 + len(cases) // (16 * executor.slots))
+    for start in range(0, len(cases), size):
+        yield AnswerCases(problem.rules, tuple(cases[start : start + size]), verify_all)
+
+
+def _case(name: str, source: Source, answered: Answered) -> Case | None:
+    if isinstance(source, Drawn):
+        if answered.answer is None:
+            raise JudgeError(f"the generator made an illegal input for {name} (seed {source.seed}): {answered.rejection}")
+        return Case(name, source.input, answered.answer, (), source.family, source.seed, answered.answered_by)
+    answer = answered.answer or source.answer
+    if answered.rejection is None and answer is not None:
+        return Case(name, source.input, answer, source.checker_args, answered_by=answered.answered_by)
+    if source.inherited:
+        return None
+    raise InputError(f"{source.origin or name}: {answered.rejection}")
+
+
+def _grouped(plans: tuple[GroupPlan, ...], cases: dict[str, Case]) -> tuple[Group, ...]:
+    """The points of a group that a variant leaves empty go to the others, in proportion."""
+    members = {
+        plan.rules.name: tuple(case for name, case in cases.items() if name.startswith(f"{plan.rules.name}/"))
+        for plan in plans
+    }
+    kept = [plan.rules for plan in plans if members[plan.rules.name]]
+    kept_points = sum(rules.points for rules in kept)
+    scale = sum(plan.rules.points for plan in plans) / kept_points if kept_points else 1
+    return tuple(
+        Group(
+            replace(rules, points=rules.points * scale, requires=tuple(filter(members.get, rules.requires))),
+            members[rules.name],
+        )
+        for rules in kept
+    )

@@ -1,0 +1,84 @@
+"""Drawing each family's inputs from its generator: seeded, repeatable and without duplicates."""
+
+import hashlib
+from dataclasses import dataclass
+
+from harness.errors import JudgeError
+from harness.problem.model import BuiltinFunction, Family, Problem, Rules
+from harness.problem.tools import Tools
+from harness.support.blob import Blob
+from harness.support.progress import Progress
+from harness.support.text import as_bytes, tidy_case
+from harness.work.executor import Executor
+from harness.work.workbench import Workbench
+
+_ATTEMPTS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Drawn:
+    group: str
+    name: str
+    family: str
+    seed: int
+    input: Blob
+
+
+@dataclass(frozen=True, slots=True)
+class Draw:
+    rules: Rules
+    family: Family
+    seed: int
+    twice: bool
+
+    def run(self, bench: Workbench) -> Blob | None:
+        tools = Tools(self.rules, bench)
+        text = tools.generate(self.family, self.seed)
+        if self.twice and text != tools.generate(self.family, self.seed):
+            raise JudgeError(
+                f"the generator of {self.family.name} is not repeatable: seed {self.seed} gave two different "
+                "inputs. Take all its randomness from the seed"
+            )
+        if text is None:
+            return None
+        return Blob.of(tidy_case(as_bytes(text), keep_spacing=not self.rules.free_spacing).data)
+
+
+def case_seed(*identity: object) -> int:
+    """31 bits, so that a generator in any language can read it as an int."""
+    digest = hashlib.sha256("/".join(map(str, identity)).encode()).digest()
+    return int.from_bytes(digest[:4]) >> 1
+
+
+def draw_inputs(problem: Problem, seed: int, executor: Executor, advance: Progress) -> tuple[list[Drawn], list[str]]:
+    """The inputs in suite order, and warnings."""
+    places = [
+        (group.rules.name, family, number)
+        for group in problem.groups
+        for family in group.families
+        for number in range(1, family.count + 1)
+    ]
+
+    def unit(group: str, family: Family, number: int, attempt: int) -> Draw:
+        twice = number == 1 and not isinstance(family.generator, BuiltinFunction)
+        return Draw(problem.rules, family, case_seed(seed, group, family.name, number, attempt), twice)
+
+    seen = {case.input for group in problem.groups for case in group.stored}
+    drawn, warnings = [], []
+    first_of_family: dict[tuple[str, str], Blob | None] = {}
+    unvarying = set()
+    for (group, family, number), made in zip(places, executor.map(unit(*place, 0) for place in places), strict=True):
+        advance(1)
+        first = first_of_family.setdefault((group, family.name), made)
+        attempt, tried = 0, {made}
+        while made in seen and attempt < _ATTEMPTS and (group, family.name) not in unvarying:
+            attempt += 1
+            tried.add(made := executor.submit(unit(group, family, number, attempt)).result())
+        if made is not None and made not in seen:
+            seen.add(made)
+            name = family.name if family.count == 1 else f"{family.name}-{number}"
+            drawn.append(Drawn(group, name, family.name, unit(group, family, number, attempt).seed, made))
+        elif attempt and tried == {first} and not isinstance(family.generator, BuiltinFunction):
+            unvarying.add((group, family.name))
+            warnings.append(f"the generator of {family.name} ignores its seed, so its repeated cases are left out")
+    return drawn, warnings

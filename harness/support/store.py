@@ -1,0 +1,142 @@
+"""Finished work, kept in SQLite so that an interrupted or repeated command does not redo it.
+
+A shelf holds values of one type under a key that covers everything that they depend on. It is only a cache: a
+damaged row is ignored, a damaged file is replaced, and the shelves used longest ago go first when it is too large.
+"""
+
+import sqlite3
+import time
+import zlib
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, Self, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from harness.errors import JudgeError
+from harness.support.blob import digest_of
+from harness.support.files import MIB, cache_folder
+
+T = TypeVar("T")
+
+MAX_BYTES = 512 * MIB
+_FILE_NAME = "results-1.sqlite"
+_SECONDS_TO_WAIT_FOR_LOCK = 60
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS shelves (id INTEGER PRIMARY KEY, name TEXT UNIQUE, used REAL);
+CREATE TABLE IF NOT EXISTS items (shelf INTEGER, key TEXT, value BLOB, checksum INTEGER, PRIMARY KEY (shelf, key));
+"""
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+
+class Store:
+    def __init__(self, *, recall: bool = True, max_bytes: int = MAX_BYTES) -> None:
+        """Without `recall` nothing is read back, but fresh results still replace the old."""
+        self.recall = recall
+        self._max_bytes = max_bytes
+        self._path = cache_folder() / _FILE_NAME
+        self._connection: sqlite3.Connection | None = None
+        self._recalled: set[str] = set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._connection:
+            with suppress(JudgeError):  # Housekeeping must not hide the command's own result.
+                self._transact(self._evict)
+            self._disconnect()
+
+    def shelf(self, kind: type[T], *depends_on: object) -> "Shelf[T]":
+        return Shelf(self, _adapter(kind), digest_of(*depends_on))
+
+    def read(self, shelf: str) -> dict[str, bytes]:
+        if not self.recall:
+            return {}
+        self._recalled.add(shelf)
+        query = "SELECT key, value, checksum FROM items JOIN shelves ON shelf = id WHERE name = ?"
+        rows = self._transact(lambda connection: connection.execute(query, (shelf,)).fetchall())
+        return {
+            key: value for key, value, checksum in rows if isinstance(value, bytes) and checksum == _sum(shelf, key, value)
+        }
+
+    def write(self, shelf: str, items: Mapping[str, bytes]) -> None:
+        def insert(connection: sqlite3.Connection) -> None:
+            connection.execute("INSERT OR IGNORE INTO shelves (name, used) VALUES (?, ?)", (shelf, time.time()))
+            connection.executemany(
+                "INSERT OR REPLACE INTO items SELECT id, ?, ?, ? FROM shelves WHERE name = ?",
+                [(key, value, _sum(shelf, key, value), shelf) for key, value in items.items()],
+            )
+
+        self._transact(insert)
+
+    def _evict(self, connection: sqlite3.Connection) -> None:
+        now = time.time()
+        connection.executemany("UPDATE shelves SET used = ? WHERE name = ?", [(now, name) for name in self._recalled])
+        in_use = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+        for (oldest,) in connection.execute("SELECT id FROM shelves ORDER BY used").fetchall():
+            if connection.execute(in_use).fetchone()[0] <= self._max_bytes:
+                break
+            connection.execute("DELETE FROM items WHERE shelf = ?", (oldest,))
+            connection.execute("DELETE FROM shelves WHERE id = ?", (oldest,))
+
+    def _transact(self, action: Callable[[sqlite3.Connection], T]) -> T:
+        deadline = time.monotonic() + _SECONDS_TO_WAIT_FOR_LOCK
+        replaced = False
+        while True:
+            try:
+                with self._connect() as connection:
+                    return action(connection)
+            except sqlite3.Error as error:
+                code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+                self._disconnect()
+                if code in _DAMAGE and not replaced:
+                    replaced = True
+                    for suffix in ("", "-wal", "-shm"):
+                        Path(f"{self._path}{suffix}").unlink(missing_ok=True)
+                elif code == sqlite3.SQLITE_BUSY and time.monotonic() < deadline:
+                    time.sleep(0.05)  # Two runs that create the file together are not covered by the timeout.
+                else:
+                    raise JudgeError(
+                        f"cannot keep results in {self._path}: {error}. "
+                        "If the disk is full, free some space; or set HARNESS_CACHE elsewhere"
+                    ) from error
+
+    def _connect(self) -> sqlite3.Connection:
+        if self._connection is None:
+            self._connection = sqlite3.connect(self._path, timeout=5)
+            self._connection.executescript(_SCHEMA)
+        return self._connection
+
+    def _disconnect(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None
+
+
+class Shelf(Generic[T]):
+    def __init__(self, store: Store, adapter: TypeAdapter[T], name: str) -> None:
+        self._store, self._adapter, self._name = store, adapter, name
+
+    def load(self) -> dict[str, T]:
+        try:
+            return {key: self._adapter.validate_json(value) for key, value in self._store.read(self._name).items()}
+        except ValidationError:
+            return {}
+
+    def save(self, items: Mapping[str, T]) -> None:
+        if items:
+            self._store.write(self._name, {key: self._adapter.dump_json(item) for key, item in items.items()})
+
+
+def _sum(shelf: str, key: object, value: bytes) -> int:
+    return zlib.crc32(value, zlib.crc32(f"{shelf} {key}".encode()))
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
