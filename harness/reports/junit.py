@@ -1,0 +1,96 @@
+"""The result as JUnit XML, for CI systems: a suite for each submission and a test for each case."""
+
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from harness.grading.results import CaseResult, GradeResult, SubmissionResult
+from harness.judging.verdict import Verdict
+from harness.reports import wording
+from harness.support.text import printable
+
+_TAGS = {Verdict.JE: "error", Verdict.INVALID: "error", Verdict.SKIPPED: "skipped"}
+_COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def render(result: GradeResult) -> str:
+    # Each suite becomes text at once, since a large class's elements would not fit in memory together.
+    totals = dict.fromkeys(("tests", *_COUNTED), 0)
+    suites = []
+    for graded in result.submissions:
+        suite = _suite(graded, result)
+        for name in totals:
+            totals[name] += int(suite.attrib[name])
+        indent(suite)
+        suites.append(tostring(suite, encoding="unicode"))
+    root = Element("testsuites", {"name": _legal(result.problem)} | {name: str(n) for name, n in totals.items()})
+    opening = tostring(root, encoding="unicode", short_empty_elements=False).removesuffix("</testsuites>")
+    return "\n".join(('<?xml version="1.0" encoding="UTF-8"?>', opening, *suites, "</testsuites>\n"))
+
+
+def _suite(graded: SubmissionResult, result: GradeResult) -> Element:
+    name = _legal(wording.who(graded))
+    suite = Element("testsuite", name=name)
+    properties = SubElement(suite, "properties")
+    facts = {"verdict": graded.verdict, "score": wording.points(graded.score)}
+    for key, value in (facts | {"max_score": wording.points(result.max_score)}).items():
+        SubElement(properties, "property", name=key, value=value)
+    if graded.as_labelled is not None:
+        _add_whole(suite, "as labelled", graded, passed=graded.as_labelled)
+    else:
+        for case in graded.cases:
+            _add_case(suite, case)
+        if graded.first_failure is None and (graded.verdict is not Verdict.AC or not graded.cases):
+            _add_whole(suite, "build", graded, passed=graded.verdict is Verdict.AC)
+    suite.set("tests", str(len(suite.findall("testcase"))))
+    for attribute, tag in _COUNTED.items():
+        suite.set(attribute, str(sum(1 for _ in suite.iter(tag))))
+    suite.set("time", f"{sum(case.wall_seconds or 0 for case in graded.cases):.3f}")
+    if remarks := _remarks(graded):
+        SubElement(suite, "system-out").text = _legal(remarks)
+    return suite
+
+
+def _add_case(suite: Element, case: CaseResult) -> None:
+    test = _add_test(suite, case.name, case.wall_seconds or 0)
+    if case.verdict is Verdict.AC:
+        return
+    parts = {"": case.message}
+    if case.mismatch:
+        parts |= {"at: ": wording.place(case), "expected:\n": case.mismatch.expected, "actual:\n": case.mismatch.actual}
+    _add_fault(test, case.verdict, _labelled(parts | {"stderr:\n": case.stderr}))
+
+
+def _add_whole(suite: Element, name: str, graded: SubmissionResult, *, passed: bool) -> None:
+    """One test for the submission: it never ran, or it is a problem's own and may be meant to fail."""
+    test = _add_test(suite, name, sum(case.wall_seconds or 0 for case in graded.cases))
+    if not passed:
+        failure = graded.first_failure
+        first = f"{wording.place(failure)}: {failure.message}" if failure else ""
+        _add_fault(test, graded.verdict, "\n".join(filter(None, (first, graded.compiler_message, *graded.notes))))
+
+
+def _add_test(suite: Element, name: str, seconds: float) -> Element:
+    return SubElement(suite, "testcase", classname=suite.attrib["name"], name=_legal(name), time=f"{seconds:.3f}")
+
+
+def _add_fault(test: Element, verdict: Verdict, detail: str) -> None:
+    fault = SubElement(test, _TAGS.get(verdict, "failure"), message=f"{verdict}: {wording.MEANINGS[verdict]}")
+    if verdict is not Verdict.SKIPPED:
+        fault.set("type", verdict)
+        fault.text = _legal(detail)
+
+
+def _remarks(graded: SubmissionResult) -> str:
+    lines = [f"behaves like: {diagnosis.name}: {diagnosis.hint}" for diagnosis in graded.diagnosis]
+    if found := graded.counterexample:
+        parts = {"counterexample:\n": found.input, "expected:\n": found.expected, "actual:\n": found.actual}
+        lines.append(_labelled(parts))
+    return "\n".join([*lines, *(f"note: {note}" for note in graded.notes)])
+
+
+def _labelled(parts: dict[str, str]) -> str:
+    return "\n".join(label + text.rstrip() for label, text in parts.items() if text.strip())
+
+
+def _legal(text: str) -> str:
+    """XML 1.0 cannot hold controls, surrogates or these two non-characters, even as references."""
+    return printable(text).replace("\ufffe", r"\ufffe").replace("\uffff", r"\uffff")
