@@ -68,6 +68,8 @@ class Rules:
     """For one run of a tool that is not built in."""
     further_checkers: tuple[ProgramTool, ...] = ()
     """Besides the `check` tool. All must accept."""
+    includes: Mapping[str, Files] = field(default_factory=dict)
+    """By language: a package's files that join every submission."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +86,8 @@ class StoredCase:
     """From the problem that this one extends, so it is left out if it is illegal here."""
     origin: str = field(default="", repr=False)
     """Its file, for messages."""
+    validators: tuple[Tool, ...] | None = None
+    """In place of the problem's, where a package gives this case its own validator arguments."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +110,10 @@ class GroupRules:
     sample: bool = False
     requires: tuple[str, ...] = ()
     """Earlier groups that must be passed whole for this one to score."""
+    stop_at_failure: bool = False
+    """Cases after the first failure earn nothing."""
+    checker_scores: Literal["optional", "required", "forbidden"] = "optional"
+    """Whether a checker that accepts gives a score too. A `required` one is bounded by the group, not the case."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +131,17 @@ class Expectation:
     """Every case that ran has one of these."""
     required: frozenset[Verdict]
     """Some case has one of these."""
+    cases: str = ""
+    """A regular expression for the names of the cases that this is about. Empty for all."""
+    score: tuple[float, float] | None = None
+    """Inclusive, in the problem's own points."""
+    partial: bool = False
+    """It earns some of the points, but not all."""
+    message: str = ""
+    """Part of the checker's message on some case."""
+    overall: frozenset[Verdict] | None = None
+    """The submission's verdict is one of these."""
+    also: tuple["Expectation", ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,6 +174,16 @@ class Statement:
 
 
 @dataclass(frozen=True, slots=True)
+class Timing:
+    """How to infer the time limit of a package that states none."""
+
+    multiplier: float
+    resolution: float
+    bounds: tuple[tuple[str, str], ...]
+    """The solutions that must fit, by name, each with an `Expectation.cases` pattern for where they must."""
+
+
+@dataclass(frozen=True, slots=True)
 class Problem:
     name: str
     title: str
@@ -167,5 +196,7 @@ class Problem:
     origin: str = ""
     warnings: tuple[str, ...] = ()
     """What loading left out or assumed, for the user to read."""
+    timing: Timing | None = None
+    """While this is set, the time limit in `rules` only stands in for the one to be inferred."""
     solution_parameters: tuple[str, ...] = ()
     """The places in its programs that spell out a parameter, as templates, for its variants to rewrite."""

@@ -62,7 +62,11 @@ class YamlFile:
 
 
 def read_yaml(path: Path) -> YamlFile:
-    data = unwrap(read_limited(path, MAX_BYTES)).data
+    return parse_yaml(path, read_limited(path, MAX_BYTES))
+
+
+def parse_yaml(path: Path, content: bytes) -> YamlFile:
+    data = unwrap(content).data
     try:
         text = data.decode()
     except UnicodeDecodeError as error:
