@@ -5,7 +5,6 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from harness.grading.results import CaseResult, GradeResult, SubmissionResult
 from harness.judging.verdict import Verdict
 from harness.reports import wording
-from harness.support.text import printable
 
 _TAGS = {Verdict.JE: "error", Verdict.INVALID: "error", Verdict.SKIPPED: "skipped"}
 _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -93,4 +92,4 @@ def _labelled(parts: dict[str, str]) -> str:
 
 def _legal(text: str) -> str:
     """XML 1.0 cannot hold controls, surrogates or these two non-characters, even as references."""
-    return printable(text).replace("\ufffe", r"\ufffe").replace("\uffff", r"\uffff")
+    return wording.visible(text).replace("\ufffe", r"\ufffe").replace("\uffff", r"\uffff")

@@ -2,6 +2,7 @@
 
 from harness.grading.results import CaseResult, SubmissionResult
 from harness.judging.verdict import Verdict
+from harness.support.text import printable
 
 MEANINGS = {
     Verdict.AC: "accepted",
@@ -55,3 +56,9 @@ def clipped(text: str, *, lines: int, characters: int) -> str:
         return whole
     missing = whole.count("\n") - kept.count("\n")
     return f"{kept}\n... {missing:,} more line{'s' * (missing > 1)}" if missing else f"{kept}..."
+
+
+def visible(text: str) -> str:
+    """`printable`, but quick on the usual text, and with CRLF as a plain line end."""
+    text = text.replace("\r\n", "\n")
+    return text if text.replace("\n", "").replace("\t", "").isprintable() else printable(text)

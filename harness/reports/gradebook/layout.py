@@ -27,9 +27,9 @@ def _titles(text: str) -> frozenset[str]:
 
 
 _WHOLE_NAME = _titles("Student, Student name, Full name, Name, 姓名, 全名, 学生")
-_FIRST_NAME = _titles("First name, Given name, Vorname, Prénom, Nombre, Nome, Voornaam, 名, 名字")
+_FIRST_NAME = _titles("First name, Given name, Vorname, Prénom, Nombre, Nome, 名, 名字")
 _LAST_NAME = _titles(
-    "Last name, Surname, Family name, Nachname, Nom, Nom de famille, Apellidos, Sobrenome, Cognome, Achternaam, 姓, 姓氏"
+    "Last name, Surname, Family name, Nachname, Nom, Nom de famille, Apellidos, Sobrenome, Cognome, 姓, 姓氏"
 )
 _USER_NAME = _titles("Username, Benutzername, Nom d'utilisateur, Nombre de usuario, 用户名")
 _OTHER_ID = _USER_NAME | _titles(

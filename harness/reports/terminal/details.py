@@ -58,7 +58,7 @@ def case_table(graded: SubmissionResult, style: Style) -> list[str]:
         Column("Time", [wording.seconds(case.cpu_seconds) for case in cases], "right"),
         Column("Memory", [wording.mebibytes(case.peak_mib) for case in cases], "right"),
     ]
-    room = max(style.width - 2 - sum(column.width for column in table), 20)
+    room = max(style.width - 2 - sum(column.width + style.gap for column in table), 20)
     table.append(Column("Detail", [cut(one_line(_gist(case)), room) for case in cases]))
     return ["", *(f"  {line}" for line in lay_out(table, style))]
 

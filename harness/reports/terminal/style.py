@@ -27,6 +27,11 @@ class Style:
     colour: bool
     width: int
 
+    @property
+    def gap(self) -> int:
+        """Between a table's columns."""
+        return 2 if self.width >= 100 else 1
+
     def verdict(self, verdict: Verdict, text: str | None = None) -> str:
         return self._paint(_COLOURS[verdict], verdict if text is None else text)
 

@@ -4,16 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tabulate import DataRow, Line, TableFormat, tabulate
+from tabulate import DataRow, TableFormat, tabulate
 
 from harness.grading.results import GradeResult, GroupResult, SubmissionResult
 from harness.judging.verdict import Verdict
 from harness.reports import overview, wording
 from harness.reports.terminal.style import Style, columns, one_line, padded, shortened
 
-_ROW = DataRow("", " ", "")
-_FORMAT = TableFormat(None, Line("", "-", " ", ""), None, None, _ROW, _ROW, 0, None)
-_NARROWEST_NAME = 14
+_NARROWEST_NAME = 12
 _LETTERS = {verdict: verdict[0] for verdict in Verdict} | {Verdict.AC: ".", Verdict.SKIPPED: "-"}
 
 
@@ -27,8 +25,7 @@ class Column:
 
     @property
     def width(self) -> int:
-        """With tabulate's margin beside a heading, and the gap to the next column."""
-        return max([columns(self.heading) + 2, *map(columns, self.cells)]) + 1
+        return max(map(columns, [self.heading, *self.cells]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +41,7 @@ class _Strip:
 
     @property
     def width(self) -> int:
-        return sum(self.widths) + len(self.headings) + 2
+        return sum(self.widths) + len(self.headings) - 1
 
     def column(self, rows: list[list[GroupResult | None]], style: Style) -> Column:
         widths = self.widths
@@ -62,10 +59,12 @@ class _Strip:
 
 def lay_out(table: Sequence[Column], style: Style) -> list[str]:
     painted = [list(map(style.verdict, each.verdicts, each.cells)) if each.verdicts else each.cells for each in table]
+    # The headings go in as a row, since tabulate would widen each by two columns that a narrow terminal lacks.
+    headings = [[column.heading for column in table], ["-" * column.width for column in table]]
+    row = DataRow("", " " * style.gap, "")
     text = tabulate(
-        list(zip(*painted, strict=True)),
-        [column.heading for column in table],
-        tablefmt=_FORMAT,
+        [*headings, *zip(*painted, strict=True)],
+        tablefmt=TableFormat(None, None, None, None, row, row, 0, None),
         colalign=[column.align for column in table],
         disable_numparse=True,
     )
@@ -75,11 +74,11 @@ def lay_out(table: Sequence[Column], style: Style) -> list[str]:
 def submissions_table(result: GradeResult, style: Style) -> list[str]:
     names = Column("Submission", _names(result.submissions))
     facts = _facts(result.submissions)
-    room = style.width + 1 - sum(column.width for column in facts)
+    room = style.width - style.gap - sum(column.width + style.gap for column in facts)
     strip = _fitting_strip(result, room, names.width)
     rows = [overview.by_group(result, graded) for graded in result.submissions]
     groups = strip.column(rows, style) if strip else Column("Groups", list(map(_passed, rows)), "right")
-    name_width = max(room - (strip or groups).width - 1, _NARROWEST_NAME)
+    name_width = max(room - (strip or groups).width, _NARROWEST_NAME)
     names = Column(names.heading, _distinctly_shortened(names.cells, name_width))
     return lay_out([names, *facts, groups], style) + (_legend(result, strip, style) if strip else [])
 
@@ -120,8 +119,8 @@ def _fitting_strip(result: GradeResult, room: int, name_width: int) -> _Strip | 
     numbers = [str(number) for number in range(1, len(result.groups) + 1)]
     choices = (
         (_Strip([one_line(rules.name) for rules in result.groups], letters=False), name_width),
-        (_Strip(numbers, letters=False), min(name_width, 36)),
-        (_Strip(numbers, letters=True), min(name_width, _NARROWEST_NAME + 1)),
+        (_Strip(numbers, letters=False), min(name_width, 30)),
+        (_Strip(numbers, letters=True), min(name_width, _NARROWEST_NAME)),
     )
     return next((strip for strip, kept_for_names in choices if strip.width + kept_for_names <= room), None)
 

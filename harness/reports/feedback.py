@@ -1,0 +1,99 @@
+"""A page for each student, holding nothing of other students and nothing of secret cases."""
+
+import re
+import unicodedata
+from dataclasses import replace
+from pathlib import Path
+
+from harness.errors import InputError
+from harness.grading.results import CaseResult, GradeResult, GroupResult, SubmissionResult
+from harness.intake.submission import Submission
+from harness.judging.verdict import Verdict
+from harness.reports.pages.drawings import Drawings
+from harness.reports.pages.environment import render_page
+from harness.support.blob import digest_of
+from harness.support.files import write_atomically
+
+_FORMAT = 1
+_LONGEST_NAME_BYTES = 100
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+
+
+def write(result: GradeResult, folder: Path) -> None:
+    taken: set[str] = set()
+    for graded in result.submissions:
+        path = _place_for(graded.submission, folder, taken)
+        taken.add(path.name.casefold())
+        write_atomically(path, _page(graded, result))
+
+
+def _page(graded: SubmissionResult, result: GradeResult) -> str:
+    # The template is handed no more than it may show. The seed would give away every secret case.
+    return render_page(
+        "feedback.html",
+        mark=_mark(graded.submission),
+        title=result.title or result.problem,
+        max_score=result.max_score,
+        graded=_without_secrets(graded),
+        public_failures=_public_failures(graded),
+        drawings=Drawings(),
+    )
+
+
+def _without_secrets(graded: SubmissionResult) -> SubmissionResult:
+    example = graded.counterexample
+    return replace(
+        graded,
+        groups=tuple(map(_as_students_see, graded.groups)),
+        counterexample=None if example is None or example.secret else example,
+    )
+
+
+def _as_students_see(group: GroupResult) -> GroupResult:
+    """A secret case keeps only its verdict: a program could spell its input in its time or its memory."""
+    if group.rules.public:
+        return group
+    return replace(group, cases=tuple(CaseResult(case.name, case.verdict) for case in group.cases))
+
+
+def _public_failures(graded: SubmissionResult) -> list[CaseResult]:
+    cases = (case for group in graded.groups if group.rules.public for case in group.cases)
+    return [case for case in cases if case.verdict not in (Verdict.AC, Verdict.SKIPPED)]
+
+
+def _place_for(submission: Submission, folder: Path, taken: set[str]) -> Path:
+    """The student's page from an earlier run, else a name that nothing has."""
+    stem = _stem(submission)
+    paths = [folder / f"{stem}.html", folder / f"{stem}-{digest_of(submission.id)[:10]}.html"]
+    paths = [path for path in paths if path.name.casefold() not in taken]
+    usable = [path for path in paths if _is_page_of(submission, path)]
+    usable += [path for path in paths if not path.exists() and not path.is_symlink()]
+    if not usable:
+        raise InputError(f"cannot write {folder / stem}.html: other files are in the way; choose an empty folder")
+    return usable[0]
+
+
+def _stem(submission: Submission) -> str:
+    parts = (submission.id,) if submission.student is None else dict.fromkeys((submission.name, submission.id))
+    stem = "_".join(filter(None, map(_file_name_part, parts))) or "submission"
+    return f"_{stem}" if _WINDOWS_DEVICE.match(stem) else stem
+
+
+def _file_name_part(text: str) -> str:
+    kept = (c if c in ".-" or unicodedata.category(c)[0] in "LMN" else "_" for c in unicodedata.normalize("NFC", text))
+    safe = re.sub("_+", "_", "".join(kept)).strip("._-")
+    return safe.encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore")
+
+
+def _mark(submission: Submission) -> str:
+    return f"judge-harness feedback {_FORMAT} {digest_of(submission.id)[:16]}"
+
+
+def _is_page_of(submission: Submission, path: Path) -> bool:
+    try:
+        if path.is_symlink() or not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return _mark(submission).encode() in file.read(400)
+    except OSError:
+        return False

@@ -1,0 +1,1 @@
+"""What the class page and the students' pages are made of."""

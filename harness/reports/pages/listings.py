@@ -1,0 +1,133 @@
+"""Students' source for the class page, coloured by Pygments, within bounds of size and time."""
+
+import time
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from markupsafe import Markup, escape
+
+from harness.errors import InputError
+from harness.programs.program import Program
+from harness.reports import wording
+from harness.support.blob import Blob, digest_of
+from harness.support.files import MIB, cache_folder, write_atomically
+
+if TYPE_CHECKING:
+    from pygments.lexer import Lexer
+
+MOST_FILES = 8
+LONGEST_FILE = 30_000
+ALL_SOURCE = 6 * MIB
+_CPU_SECONDS = 8.0
+_CPU_SECONDS_A_FILE = 0.5
+_CACHE_FORMAT = 1
+_MOST_CACHED = 5000
+_CLASSES = (
+    ("Token.Comment.Preproc", "p"),
+    ("Token.Comment", "c"),
+    ("Token.Keyword", "k"),
+    ("Token.Operator.Word", "k"),
+    ("Token.Literal.String", "s"),
+    ("Token.Literal.Number", "n"),
+    ("Token.Name.Function", "f"),
+    ("Token.Name.Class", "f"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    path: str
+    lines: int
+    html: Markup
+
+
+class Listings:
+    """Pygments takes longer than all the rest of an unchanged rerun, so its work is kept in the cache."""
+
+    def __init__(self) -> None:
+        self._room = ALL_SOURCE
+        self._seconds_left = _CPU_SECONDS
+        self._folder = cache_folder("listings")
+
+    def of(self, program: Program | None) -> list[Listing] | None:
+        """None when the page has no room left."""
+        if program is None or program.language == "executable":
+            return []
+        if self._room <= 0:
+            return None
+        files = sorted(program.files, key=lambda file: file[0] != program.entry)[:MOST_FILES]
+        return [self._listing(path, blob, program.language) for path, blob in files]
+
+    def trim_cache(self) -> None:
+        with suppress(OSError):
+            entries = list(self._folder.iterdir())
+            if len(entries) > _MOST_CACHED:
+                for entry in sorted(entries, key=lambda entry: entry.stat().st_mtime)[:-_MOST_CACHED]:
+                    entry.unlink()
+
+    def _listing(self, path: str, blob: Blob, language: str) -> Listing:
+        text = wording.visible(wording.clipped(blob.text(), lines=1000, characters=LONGEST_FILE))
+        self._room -= len(text)
+        stored = self._folder / digest_of(_CACHE_FORMAT, language, text)
+        html = _recall(stored) or self._colour(text, language, stored) or escape(text)
+        return Listing(path, text.count("\n") + 1, Markup(html))
+
+    def _colour(self, text: str, language: str, stored: Path) -> str | None:
+        if self._seconds_left <= 0:
+            return None
+        lexer = _lexer(language)
+        started = time.process_time()
+        html = _marked_up(_classified(lexer, text, started + _CPU_SECONDS_A_FILE))
+        self._seconds_left -= time.process_time() - started
+        with suppress(InputError):  # The page is worth more than a quicker next one.
+            write_atomically(stored, zlib.compress(html.encode()))
+        return html
+
+
+def _recall(stored: Path) -> str | None:
+    """zlib's checksum tells a damaged entry."""
+    try:
+        return zlib.decompress(stored.read_bytes()).decode()
+    except (OSError, zlib.error):
+        return None
+
+
+@cache
+def _lexer(language: str) -> "Lexer":
+    from pygments.lexers import get_lexer_by_name
+    from pygments.util import ClassNotFound
+
+    try:
+        return get_lexer_by_name(language, stripnl=False)
+    except ClassNotFound:
+        return get_lexer_by_name("text", stripnl=False)
+
+
+def _classified(lexer: "Lexer", text: str, deadline: float) -> Iterator[tuple[str, str]]:
+    """Some text takes a lexer quadratic time. Whatever is left at the deadline stays plain."""
+    done = 0
+    for count, (kind, piece) in enumerate(lexer.get_tokens(text)):
+        if count % 16 == 0 and time.process_time() > deadline:
+            break
+        yield _class_of(kind), text[done : done + len(piece)]
+        done += len(piece)
+    yield "", text[done:]
+
+
+@cache
+def _class_of(kind: object) -> str:
+    return next((name for prefix, name in _CLASSES if str(kind).startswith(prefix)), "")
+
+
+def _marked_up(pieces: Iterable[tuple[str, str]]) -> str:
+    parts = []
+    for name, run in groupby(pieces, key=lambda piece: piece[0]):
+        text = escape("".join(piece for _, piece in run))
+        parts.append(f'<span class="{name}">{text}</span>' if name else text)
+    return "".join(parts)
