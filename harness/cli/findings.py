@@ -1,0 +1,100 @@
+"""What fuzz, shrink and stress share: their options, and showing and saving what they find."""
+
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from harness.cli.console import progress, say, warn
+from harness.cli.options import FILE, FOLDER, Amount, Function
+from harness.support.files import require_writable, write_atomically
+
+if TYPE_CHECKING:
+    from harness.fuzzing.results import Contender, FuzzResult
+    from harness.programs.program import Program
+
+DEFAULT_SECONDS = 10.0
+PROGRAM = click.Path(path_type=Path)
+SECONDS = Amount(min=0, min_open=True)
+
+sanitize_option = click.option(
+    "--sanitize", is_flag=True, help="Build C and C++ with ASan and UBSan, and report memory errors by line."
+)
+
+
+def finding_options(function: Function) -> Function:
+    """Gives shrink_seconds, save and json_path."""
+    for option in (
+        click.option("--json", "json_path", type=FILE, metavar="FILE", help="Write the result as JSON."),
+        click.option("--save", type=FOLDER, metavar="DIR", help="Write each finding there as NAME.in and NAME.ans."),
+        click.option(
+            "--shrink-seconds",
+            type=Amount(min=0),
+            default=30,
+            show_default=True,
+            metavar="S",
+            help="Most time to shrink.",
+        ),
+    ):
+        function = option(function)
+    return function
+
+
+def check_outputs(save: Path | None, json_path: Path | None) -> None:
+    if save:
+        require_writable(save, folder=True)
+    if json_path:
+        require_writable(json_path)
+
+
+def announce_seed(seed: int | None) -> int:
+    """Printed first, so that even a run that is killed can be repeated."""
+    seed = secrets.randbelow(1_000_000) + 1 if seed is None else seed
+    say(f"Seed {seed}")
+    return seed
+
+
+def open_program(path: Path) -> "Program":
+    from harness.intake.read import read_program
+
+    program, notes = read_program(path)
+    for note in notes:
+        warn(f"{path}: {note}")
+    return program
+
+
+def open_contenders(paths: Sequence[Path], sanitize: bool) -> list["Contender"]:
+    from harness.fuzzing.results import Contender
+    from harness.fuzzing.sanitizer import sanitized
+
+    programs = [open_program(path) for path in paths]
+    names = [path.resolve().name if not path.name else path.name for path in paths]
+    names = names if len(set(names)) == len(names) else [str(path) for path in paths]
+    return list(map(Contender, names, sanitized(programs) if sanitize else programs))
+
+
+@contextmanager
+def watch(total: int | None) -> Iterator[Callable[[int], object]]:
+    with progress("searching", total, "cases") as bar:
+        yield bar.update
+
+
+def deliver(result: "FuzzResult", last_line: str, save: Path | None, json_path: Path | None) -> int:
+    """Shows and writes the result, and returns the exit status."""
+    from harness.fuzzing.report import render_json, render_text
+    from harness.fuzzing.save import save as save_finding
+
+    if body := render_text(result):
+        say(f"{body}\n")
+    if json_path:
+        write_atomically(json_path, render_json(result))
+    if save:
+        answered = (failure.finding for failure in result.failures if failure.finding.answered)
+        for path in dict.fromkeys(save_finding(finding, save) for finding in answered):
+            say(f"Saved {path} and {path.with_suffix('.ans').name}")
+    if last_line:
+        say(last_line)
+    return 130 if result.interrupted else int(bool(result.failures))

@@ -1,0 +1,68 @@
+"""harness fuzz"""
+
+import math
+from pathlib import Path
+
+import click
+
+from harness.cli import findings
+from harness.cli.options import cluster_option, open_problem, problem_argument, running_options, workers
+
+
+@click.command()
+@problem_argument
+@click.argument("program", type=findings.PROGRAM)
+@click.option("--against", type=findings.PROGRAM, metavar="PROGRAM", help="Run this too, and say which side is wrong.")
+@click.option(
+    "--seconds",
+    type=findings.SECONDS,
+    metavar="S",
+    help="How long to search.  [default: 10, or all it takes if exhaustive]",
+)
+@click.option("--seed", type=int, metavar="N", help="Repeat an earlier search.  [default: a new one]")
+@click.option("--exhaustive", is_flag=True, help="Try every input of a finite problem, or every small one.")
+@findings.sanitize_option
+@findings.finding_options
+@running_options
+@cluster_option
+def command(
+    problem: str,
+    program: Path,
+    against: Path | None,
+    seconds: float | None,
+    seed: int | None,
+    exhaustive: bool,
+    sanitize: bool,
+    shrink_seconds: float,
+    save: Path | None,
+    json_path: Path | None,
+    jobs: int | None,
+    no_sandbox: bool,
+    cluster: str | None,
+) -> int:
+    """Search for an input on which PROGRAM fails, and shrink it until it can be traced by hand.
+
+    Exits with 1 if it finds one. Ctrl-C keeps what was found.
+
+    \b
+    Examples:
+      harness fuzz maze solution.cpp
+      harness fuzz maze solution.cpp --sanitize --save found
+      harness fuzz maze new.py --against old.cpp --seconds 60
+      harness fuzz flip solution.cpp --exhaustive
+    """
+    from harness.fuzzing.fuzz import exhaust, fuzz
+    from harness.fuzzing.report import summary
+
+    findings.check_outputs(save, json_path)
+    loaded = open_problem(problem)
+    contenders = findings.open_contenders([program, against] if against else [program], sanitize)
+    with workers(jobs, no_sandbox, cluster) as executor:
+        common = loaded, contenders, executor, findings.watch
+        if exhaustive:
+            result = exhaust(*common, seconds=seconds or math.inf, shrink_seconds=shrink_seconds)
+            result.seed = seed or 0
+        else:
+            seconds = seconds or findings.DEFAULT_SECONDS
+            result = fuzz(*common, seed=findings.announce_seed(seed), seconds=seconds, shrink_seconds=shrink_seconds)
+        return findings.deliver(result, summary(result), save, json_path)

@@ -1,0 +1,27 @@
+"""A whole search on one worker, for callers that are themselves a unit of work."""
+
+from collections.abc import Sequence
+
+from harness.fuzzing.clock import Clock
+from harness.fuzzing.finding import Finding
+from harness.fuzzing.plan import random_plan
+from harness.fuzzing.search import Batch
+from harness.fuzzing.shrink import Shrinker
+from harness.fuzzing.trial import Trial
+from harness.problem.model import GroupPlan, Rules
+from harness.programs.program import Program
+from harness.work.workbench import Workbench
+
+
+def hunt(
+    bench: Workbench, rules: Rules, program: Program, *, seed: int, seconds: float, groups: Sequence[GroupPlan] = ()
+) -> Finding | None:
+    """Searches for up to `seconds`, then shrinks for as long again. `groups` lend their families and stored cases."""
+    trial = Trial(bench, rules, program)
+    clock = Clock(seconds)
+    for source in random_plan(rules, groups, seed):
+        if findings := Batch(rules, (program,), source, clock.left).run(bench).findings:
+            return Shrinker(trial, Clock(seconds)).shrink(findings[0])
+        if clock.expired:
+            break
+    return None

@@ -1,0 +1,107 @@
+"""The kinds of batch. Each is a pure function of its fields, so any worker makes the same inputs from it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from harness.fuzzing.finding import Sample
+from harness.fuzzing.session import Session
+from harness.problem.model import Family, StoredCase
+from harness.support.blob import digest_of
+from harness.support.text import as_text
+
+_MUTANTS_A_PARENT = 4
+
+
+def derive_seed(*parts: object) -> int:
+    """Below 2**31, so that any generator can read it as an int."""
+    return int(digest_of(*parts)[:8], 16) >> 1
+
+
+@dataclass(frozen=True, slots=True)
+class RandomCases:
+    seed: int
+    sizes: tuple[float, ...]
+    """Each gets a seed of its own, and so its own choice of features."""
+    count: int
+    """For each size."""
+    mutants: int
+    hard: bool
+    """Whether to keep the cases that are too hard for the plain solver, on which a slow program spends seconds."""
+
+    def feed(self, session: Session) -> None:
+        calls = [(derive_seed(self.seed, number), size, self.count) for number, size in enumerate(self.sizes)]
+        cases = [case for drawn in session.tools.call_each("random_cases", calls) for case in drawn]
+        cases = cases if self.hard else session.solvers.easy(cases)
+        answers = session.try_cases(cases, "a random input")
+        _try_mutants(session, _most_unusual(cases, answers), self.seed, self.mutants)
+
+
+@dataclass(frozen=True, slots=True)
+class FamilyCases:
+    draws: tuple[tuple[Family, int], ...]
+    hard: bool
+
+    def feed(self, session: Session) -> None:
+        for family, seed in self.draws:
+            if session.over:
+                return
+            text = session.tools.generate(family, seed)
+            if text is None or not session.wants(text):
+                continue
+            origin = f"the input of family {family.name} for seed {seed}"
+            if self.hard or not session.tools.is_too_large_for_reference(text):
+                session.try_file(session.solvers.sample(text, origin), origin)
+            else:
+                session.try_cases(session.solvers.easy(session.tools.split(text)), f"part of {origin}")
+
+
+@dataclass(frozen=True, slots=True)
+class StoredCases:
+    cases: tuple[tuple[str, StoredCase], ...]
+    """With their groups' names."""
+    seed: int
+    mutants: int
+
+    def feed(self, session: Session) -> None:
+        parents: list[str] = []
+        for group, case in self.cases:
+            text, origin = as_text(case.input.read()), f"the stored case {group}/{case.name}"
+            if session.over:
+                return
+            if case.answer:
+                sample = Sample(text, as_text(case.answer.read()), checker_args=case.checker_args)
+            elif session.tools.rejection(text) is None:
+                sample = Sample(text, session.solvers.sample(text, origin).answer, checker_args=case.checker_args)
+            else:
+                continue  # A variant's bounds may forbid a case that it inherits.
+            session.try_file(sample, origin)
+            if self.mutants and session.tools.has("mutate"):
+                parents += session.solvers.easy(session.tools.split(text))
+        _try_mutants(session, parents, self.seed, self.mutants)
+
+
+@dataclass(frozen=True, slots=True)
+class SpaceSlice:
+    start: int
+    stop: int
+
+    def feed(self, session: Session) -> None:
+        cases = list(session.tools.call("enumerate", self.start, self.stop))
+        session.try_cases(cases, "an enumerated input")
+
+
+def _most_unusual(cases: Sequence[str], answers: Sequence[str]) -> list[str]:
+    """Rare answers first. Most random cases share a few dull answers, and the rest lie near the hard logic."""
+    if len(answers) != len(cases):
+        return list(cases)
+    frequency = Counter(answers)
+    return [case for case, _ in sorted(zip(cases, answers, strict=True), key=lambda pair: frequency[pair[1]])]
+
+
+def _try_mutants(session: Session, parents: Sequence[str], seed: int, count: int) -> None:
+    if not parents or not count or not session.tools.has("mutate") or session.over:
+        return
+    chosen = parents[: max(1, count // _MUTANTS_A_PARENT)]
+    calls = [(chosen[number % len(chosen)], derive_seed(seed, "mutant", number)) for number in range(count)]
+    session.try_cases(list(dict.fromkeys(session.tools.call_each("mutate", calls))), "a mutated input")

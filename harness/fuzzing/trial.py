@@ -1,0 +1,95 @@
+"""One program on trial: quick runs that only raise suspicion, and ordinary runs that settle it."""
+
+from dataclasses import replace
+
+from harness.errors import InputError, JudgeError
+from harness.fuzzing.clock import Clock
+from harness.fuzzing.finding import Doubt, Finding, Sample
+from harness.fuzzing.sanitizer import read_report
+from harness.fuzzing.solvers import Solvers
+from harness.judging.judge import Judged, judge
+from harness.judging.verdict import Ruling, Verdict
+from harness.problem.model import Rules
+from harness.programs.program import Program
+from harness.running.facts import OVERRUN
+from harness.support.text import as_bytes, excerpt
+from harness.work.workbench import Workbench
+
+FAR_LONGER = 20
+"""A timeout is a finding only at this multiple of the plain solver's time. A textbook search stays well under it."""
+
+_SHORTEST_RUN_SECONDS = 0.3
+
+
+class Trial:
+    def __init__(self, bench: Workbench, rules: Rules, program: Program) -> None:
+        built = bench.build(program)
+        if built.executable is None:
+            raise InputError(f"{program.entry} does not compile:\n{built.messages}")
+        self.bench, self.rules, self.program = bench, rules, program
+        self.solvers = Solvers(bench, rules)
+        self.warm = program.language == "python" and "interact" not in rules.tools
+        self._executable = built.executable
+        self.time_limit = self._executable.limits(rules.limits).time_seconds
+        """This and all other seconds here are real ones, with the language's factor applied."""
+        self.time_factor = self.time_limit / rules.limits.time_seconds
+
+    def screen(self, sample: Sample, seconds: float) -> Judged:
+        """A run that may be forked from a warm interpreter, under any time limit."""
+        return self._run(sample, seconds, self.warm)
+
+    def examine(self, sample: Sample, clock: Clock | None = None) -> Finding | Doubt | None:
+        """An ordinary run on a legal input; None if it passes. Only a likely hang may outlast `clock`."""
+        clock = clock or Clock()
+        seconds = min(self.time_limit, max(clock.left / OVERRUN, _SHORTEST_RUN_SECONDS))
+        judged = self._run(sample, seconds)
+        if judged.ruling.verdict is Verdict.TLE:
+            return self._weigh_timeout(sample, judged, seconds, clock)
+        return self.convict(sample, judged)
+
+    def convict(self, sample: Sample, judged: Judged) -> Finding | None:
+        """The finding that an ordinary run amounts to, once the plain solver has confirmed the answer."""
+        ruling, run = judged.ruling, judged.run
+        if ruling.verdict is Verdict.AC:
+            return None
+        if ruling.verdict is Verdict.JE:
+            raise JudgeError(f"{ruling.message}\nThe input was:\n{excerpt(sample.text)}")
+        self.solvers.confirm(sample)
+        return Finding(
+            verdict=ruling.verdict,
+            input=sample.text,
+            expected=sample.answer,
+            actual=run.stdout.decode(errors="replace"),
+            message=ruling.message,
+            stderr=run.stderr.decode(errors="replace"),
+            sanitizer=read_report(self.program, run.stderr),
+            checker_args=sample.checker_args,
+        )
+
+    def _weigh_timeout(self, sample: Sample, judged: Judged, allowed: float, clock: Clock) -> Finding | Doubt | None:
+        patience = FAR_LONGER * self.solvers.plain_seconds(sample, enough=allowed / FAR_LONGER)
+        if allowed < self.time_limit:
+            return self.examine(sample) if patience <= allowed else Doubt.OUT_OF_TIME
+        if judged.near_miss:
+            return Doubt.SLOW
+        if patience > allowed:
+            affordable = patience <= 2 * allowed or patience <= min(clock.left, FAR_LONGER * allowed)
+            if not affordable or self._run(sample, patience).ruling.verdict is not Verdict.TLE:
+                return Doubt.SLOW
+        return self.convict(sample, judged)
+
+    def _run(self, sample: Sample, seconds: float, warm: bool = False) -> Judged:
+        limits = self.rules.limits
+        judged = judge(
+            self.bench,
+            self.rules,
+            self._executable,
+            as_bytes(sample.text),
+            as_bytes(sample.answer),
+            limits=limits if seconds == self.time_limit else replace(limits, time_seconds=seconds / self.time_factor),
+            checker_args=sample.checker_args,
+            warm=warm,
+        )
+        if report := read_report(self.program, judged.run.stderr):
+            return replace(judged, ruling=Ruling(Verdict.RE, message=str(report)))
+        return judged
