@@ -2,7 +2,7 @@ format: 1
 name: flip
 title: Flip Game
 origin: POJ 1753, Timus 1060
-limits: {time: 1, memory: 256, output: 1}
+limits: {time: 2, memory: 256, output: 1}
 
 # A variant may have any shape of up to 20 cells. Families for which it has no board are left out.
 parameters:
