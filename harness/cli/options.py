@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -13,6 +13,7 @@ from harness.errors import InputError
 
 if TYPE_CHECKING:
     from harness.problem.model import Problem
+    from harness.problem.tools import Tools
     from harness.suite.model import Suite
     from harness.work.executor import Executor
 
@@ -32,7 +33,7 @@ class Amount(click.FloatRange):
         return number
 
 
-def _complete_problem(ctx: click.Context, param: click.Parameter, start: str) -> list[Any]:
+def complete_problem(ctx: click.Context, param: click.Parameter, start: str) -> list[Any]:
     from click.shell_completion import CompletionItem
 
     from harness.problem.builtin import builtin_problems
@@ -40,8 +41,10 @@ def _complete_problem(ctx: click.Context, param: click.Parameter, start: str) ->
     return [name for name in builtin_problems() if name.startswith(start)] or [CompletionItem(start, type="dir")]
 
 
-problem_argument = click.argument("problem", shell_complete=_complete_problem)
-seed_option = click.option("--seed", type=int, default=0, metavar="N", help="Seed of the generated cases.  [default: 0]")
+problem_argument = click.argument("problem", shell_complete=complete_problem)
+seed_option = click.option(
+    "--seed", type=int, default=0, metavar="N", help="Seed of the generated cases.  [default: 0]"
+)
 cases_option = click.option(
     "--cases",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
@@ -59,25 +62,55 @@ def running_options(function: Function) -> Function:
     return jobs(no_sandbox(function))
 
 
+def limit_options(function: Function) -> Function:
+    time = click.option(
+        "--time-limit", type=Amount(0, 3600, min_open=True), metavar="SECONDS", help="In place of the problem's."
+    )
+    memory = click.option("--memory-limit", type=Amount(1, 1 << 20), metavar="MIB", help="In place of the problem's.")
+    return time(memory(function))
+
+
 @contextmanager
 def workers(
     jobs: int | None, no_sandbox: bool, cluster: str | None = None, *, untrusted: bool = False
 ) -> Iterator["Executor"]:
     """Where this machine cannot isolate, `untrusted` programs are refused and others run with a warning."""
-    from harness.running.choose import sandbox_obstacle
+    from harness.programs.build import prune
+    from harness.support.blob_files import prune_blobs
     from harness.work.executor import open_executor
 
-    sandbox = not no_sandbox
-    if sandbox and not cluster and (obstacle := sandbox_obstacle()):
-        if untrusted:
-            raise InputError(
-                f"this machine cannot isolate submissions: {obstacle}. "
-                "With --no-sandbox they run under limits alone, with access to all your files"
-            )
-        warn(f"programs run under limits but without isolation: {obstacle}")
-        sandbox = False
+    sandbox = not no_sandbox and (bool(cluster) or _can_isolate(untrusted))
     with open_executor(jobs, sandbox, cluster) as executor:
         yield executor
+    prune()
+    prune_blobs()
+
+
+@contextmanager
+def tools_of(problem: "Problem", no_sandbox: bool) -> Iterator["Tools"]:
+    """For a command that only calls a problem's tools. Built-in ones need no sandbox, so none is set up for them."""
+    from harness.problem.model import BuiltinFunction
+    from harness.problem.tools import Tools
+    from harness.work.workbench import Workbench
+
+    rules = problem.rules
+    builtin = all(isinstance(tool, BuiltinFunction) for tool in (*rules.tools.values(), *rules.validators))
+    with closing(Workbench(not no_sandbox and (builtin or _can_isolate(untrusted=False)))) as bench:
+        yield Tools(rules, bench)
+
+
+def _can_isolate(untrusted: bool) -> bool:
+    from harness.running.choose import sandbox_obstacle
+
+    obstacle = sandbox_obstacle()
+    if obstacle and untrusted:
+        raise InputError(
+            f"this machine cannot isolate submissions: {obstacle}. "
+            "With --no-sandbox they run under limits alone, with access to all your files"
+        )
+    if obstacle:
+        warn(f"programs run under limits but without isolation: {obstacle}")
+    return not obstacle
 
 
 def open_problem(spec: str) -> "Problem":
@@ -96,3 +129,18 @@ def open_cases(problem: "Problem", executor: "Executor", seed: int = 0, cases: P
     for warning in suite.warnings:
         warn(warning)
     return suite
+
+
+def with_limits(
+    problem: "Problem", suite: "Suite", executor: "Executor", seconds: float | None, mib: float | None
+) -> "Problem":
+    """The flags' limits where given; else the problem's, inferring a time limit that a package leaves open."""
+    from dataclasses import replace
+
+    from harness.problem.foreign.time_limit import with_time_limit
+
+    if seconds is None:
+        problem = with_time_limit(problem, suite, executor)
+    limits = problem.rules.limits
+    limits = replace(limits, time_seconds=seconds or limits.time_seconds, memory_mib=mib or limits.memory_mib)
+    return replace(problem, rules=replace(problem.rules, limits=limits))

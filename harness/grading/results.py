@@ -35,7 +35,7 @@ class CaseResult:
     """An excerpt, kept for failures only. As secret as its case."""
     mismatch: Mismatch | None = None
     output_digest: str = ""
-    """Of the output's tokens, for telling whether two programs behave alike."""
+    """Of a failed run's output tokens, for telling whether two programs fail alike."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -161,7 +161,9 @@ class ProblemFolder:
             beside = [*self.path.iterdir(), *path.parent.iterdir()]
             headers = {header.name: self._blob(header) for header in beside if header.suffix in _HEADERS}
             program = replace(program, files=tuple(sorted((headers | dict(program.files)).items())))
-        return ProgramTool(replace(program, packages=program.language == "python"), section.convention, tuple(section.args))
+        return ProgramTool(
+            replace(program, packages=program.language == "python"), section.convention, tuple(section.args)
+        )
 
     def _files_with(self, path: Path) -> Files:
         files = dict(self._python_files) | {Path(os.path.relpath(path, self.path)).as_posix(): self._blob(path)}

@@ -45,11 +45,19 @@ class Tools:
 
     def rejection(self, text: str) -> str | None:
         """Why the input is illegal, or None. Without a validator nothing is rejected."""
-        return next(filter(None, (self._rejection(tool, text) for tool in self.rules.validators)), None)
+        return self.rejections([text])[0]
+
+    def rejections(self, texts: Sequence[str]) -> list[str | None]:
+        found: list[str | None] = [None] * len(texts)
+        for tool in self.rules.validators:
+            found = [earlier or new for earlier, new in zip(found, self._rejections(tool, texts), strict=True)]
+        return found
 
     def parameter_objection(self) -> str | None:
         tool = self.rules.tools.get("check_parameters")
-        return self._objection(tool) if isinstance(tool, BuiltinFunction | UserFunction) else None
+        if tool is None or isinstance(tool, ProgramTool):
+            return None
+        return _objection(tool, self._replies(tool, [()])[0])
 
     def solve(self, text: str, fast: bool = False) -> str:
         """`fast` falls back on the plain solver where there is no other."""
@@ -59,11 +67,24 @@ class Tools:
         return answer if answer.endswith("\n") or not answer else answer + "\n"
 
     def is_too_large_for_reference(self, text: str) -> bool:
+        return self.too_large_for_reference([text])[0]
+
+    def too_large_for_reference(self, texts: Sequence[str]) -> list[bool]:
         limit = self.rules.reference_effort_limit
-        return limit is not None and self.has("effort") and self.has("fast_solve") and self.call("effort", text) > limit
+        if limit is None or not self.has("effort") or not self.has("fast_solve"):
+            return [False] * len(texts)
+        return [effort > limit for effort in self.call_each("effort", [(text,) for text in texts])]
 
     def split(self, text: str) -> list[str]:
         return list(self.call("split", text)) if self.has("split") else [text]
+
+    def try_split(self, text: str) -> list[str] | str:
+        """For text that may be malformed: its cases, or why it cannot be split."""
+        tool = self.rules.tools.get("split")
+        if tool is None or isinstance(tool, ProgramTool):
+            return [text]
+        (reply,) = self._replies(tool, [(text,)])
+        return reply.objection or reply.failure or list(_value(tool, reply, RETURNS["split"]))
 
     def join(self, texts: Sequence[str]) -> str:
         return str(self.call("join", list(texts))) if self.has("join") else "".join(texts)
@@ -75,18 +96,12 @@ class Tools:
         text: str | None = _value(tool, self._replies(tool, [(seed,)], family.args)[0], str | None)
         return text
 
-    def _rejection(self, tool: Tool, text: str) -> str | None:
+    def _rejections(self, tool: Tool, texts: Sequence[str]) -> list[str | None]:
         if isinstance(tool, ProgramTool):
             from harness.problem.conventions import validator_rejection
 
-            return validator_rejection(self.bench, self._with_parameters(tool), as_bytes(text), self.rules.tool_limits)
-        return self._objection(tool, text)
-
-    def _objection(self, tool: BuiltinFunction | UserFunction, *arguments: Any) -> str | None:
-        (reply,) = self._replies(tool, [arguments])
-        if reply.objection is not None:
-            return reply.objection or f"{name_of(tool)} raised ValueError"
-        return f"{name_of(tool)} returned False" if _value(tool, reply, bool | None) is False else None
+            return [validator_rejection(self.bench, self._with_parameters(tool), as_bytes(text)) for text in texts]
+        return [_objection(tool, reply) for reply in self._replies(tool, [(text,) for text in texts])]
 
     def _replies(
         self,
@@ -109,6 +124,12 @@ class Tools:
 def fill_in(template: str, values: Mapping[str, Any]) -> str:
     """Replace each `{name}` that has a value, and leave all other braces alone."""
     return re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), template)
+
+
+def _objection(tool: BuiltinFunction | UserFunction, reply: Reply) -> str | None:
+    if reply.objection is not None:
+        return reply.objection or f"{name_of(tool)} raised ValueError"
+    return f"{name_of(tool)} returned False" if _value(tool, reply, bool | None) is False else None
 
 
 def _value(tool: BuiltinFunction | UserFunction, reply: Reply, kind: Any) -> Any:

@@ -46,7 +46,7 @@ def assemble(problem: Problem, seed: int, executor: Executor, stages: Stages, ve
             f"the solver of {problem.name} disagrees with {count_of(len(disputed), 'given answer')}, first that of "
             f"{disputed[0]}; the given answers are used"
         )
-    return Suite(_grouped(problem.groups, cases), seed, tuple(warnings))
+    return Suite(_grouped(problem.groups, cases), seed, tuple(warnings), tuple(disputed))
 
 
 def _units(problem: Problem, sources: dict[str, Source], executor: Executor, verify_all: bool) -> Iterator[AnswerCases]:
@@ -62,7 +62,9 @@ def _units(problem: Problem, sources: dict[str, Source], executor: Executor, ver
 def _case(name: str, source: Source, answered: Answered) -> Case | None:
     if isinstance(source, Drawn):
         if answered.answer is None:
-            raise JudgeError(f"the generator made an illegal input for {name} (seed {source.seed}): {answered.rejection}")
+            raise JudgeError(
+                f"the generator made an illegal input for {name} (seed {source.seed}): {answered.rejection}"
+            )
         return Case(name, source.input, answered.answer, (), source.family, source.seed, answered.answered_by)
     answer = answered.answer or source.answer
     if answered.rejection is None and answer is not None:

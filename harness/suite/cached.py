@@ -24,7 +24,11 @@ class _Index:
 
 def cached_suite(problem: Problem, seed: int, executor: Executor, stages: Stages) -> Suite:
     stored = {
-        blob.digest: blob for plan in problem.groups for case in plan.stored for blob in (case.input, case.answer) if blob
+        blob.digest: blob
+        for plan in problem.groups
+        for case in plan.stored
+        for blob in (case.input, case.answer)
+        if blob
     }
     with Store() as store:
         shelf = store.shelf(_Index, "suite", code_fingerprint(), problem.rules, problem.groups, seed)

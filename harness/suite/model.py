@@ -18,6 +18,11 @@ class Case:
     answered_by: str = "file"
     """file, both, reference, fast or fast+replay."""
 
+    @property
+    def key(self) -> str:
+        """Everything of the case that can change a verdict."""
+        return f"{self.input.digest[:24]}{self.answer.digest[:24]}{self.checker_args or ''}"
+
 
 @dataclass(frozen=True, slots=True)
 class Group:
@@ -31,6 +36,8 @@ class Suite:
     seed: int | None
     """None for cases that no seed of ours made."""
     warnings: tuple[str, ...] = ()
+    disputed: tuple[str, ...] = ()
+    """The cases whose stored answer the problem's solver disagrees with."""
 
     @property
     def cases(self) -> list[Case]:

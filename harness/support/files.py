@@ -28,17 +28,18 @@ def cache_folder(*parts: str) -> Path:
     return folder
 
 
-def read_limited(path: Path, limit: int) -> bytes:
+def read_limited(path: Path | None, limit: int) -> bytes:
+    """None stands for stdin."""
     try:
-        with path.open("rb") as file:
+        with path.open("rb") if path else open(0, "rb", closefd=False) as file:
             status = os.fstat(file.fileno())
             # Pipes and devices have no size; a known size spares allocating the whole limit.
             size = status.st_size if stat.S_ISREG(status.st_mode) else limit
             data = file.read(size + 1) if size <= limit else None
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
+        raise InputError(f"cannot read {path or 'stdin'}: {error.strerror}") from error
     if data is None or len(data) > limit:
-        raise InputError(f"{path} is larger than the limit of {limit / MIB:g} MiB")
+        raise InputError(f"{path or 'stdin'} is larger than the limit of {limit / MIB:g} MiB")
     return data
 
 

@@ -61,7 +61,9 @@ class Store:
         query = "SELECT key, value, checksum FROM items JOIN shelves ON shelf = id WHERE name = ?"
         rows = self._transact(lambda connection: connection.execute(query, (shelf,)).fetchall())
         return {
-            key: value for key, value, checksum in rows if isinstance(value, bytes) and checksum == _sum(shelf, key, value)
+            key: value
+            for key, value, checksum in rows
+            if isinstance(value, bytes) and checksum == _sum(shelf, key, value)
         }
 
     def write(self, shelf: str, items: Mapping[str, bytes]) -> None:

@@ -107,7 +107,7 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """The end of a message about an unknown name."""
     names = list(choices)
     close = difflib.get_close_matches(word, names, n=1)
-    return f"did you mean {close[0]}?" if close else f"choose from {', '.join(names)}"
+    return f"did you mean {close[0]}?" if close else f"choose from {excerpt(', '.join(names), 400)}"
 
 
 def natural_order(name: str) -> list[tuple[str, int]]:

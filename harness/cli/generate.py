@@ -1,0 +1,55 @@
+"""harness generate"""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from harness.cli import options
+from harness.cli.console import say, stage, warn
+
+_VOUCHERS = {
+    "both": "both solvers",
+    "fast+replay": "the fast solver, its witness replayed",
+    "fast": "the fast solver",
+    "reference": "the reference solver",
+    "file": "a stored answer",
+}
+
+
+@click.command()
+@options.problem_argument
+@click.option("-o", "--output", type=options.FOLDER, required=True, metavar="DIR", help="Where to write the cases.")
+@options.seed_option
+@click.option("--verify-all", is_flag=True, help="Use both solvers on every case, however large.")
+@options.running_options
+def command(problem: str, output: Path, seed: int, verify_all: bool, jobs: int | None, no_sandbox: bool) -> None:
+    """Write a problem's test data: DIR/GROUP/NAME.in and .ans, and DIR/manifest.json.
+
+    Every input is validated, and answered only when the problem's solvers agree. The same seed gives the same bytes.
+    An earlier suite in DIR is replaced; any other file there is left alone.
+
+    \b
+    Example:
+      harness generate maze -o data --seed 7
+    """
+    from harness.errors import JudgeError
+    from harness.suite.assemble import assemble
+    from harness.suite.write import write_suite
+    from harness.support.files import require_writable
+    from harness.support.text import count_of
+
+    loaded = options.open_problem(problem)
+    require_writable(output, folder=True)
+    with options.workers(jobs, no_sandbox) as executor:
+        suite = assemble(loaded, seed, executor, stage, verify_all)
+    if suite.disputed:
+        raise JudgeError(f"the solver of {loaded.name} disagrees with the stored answer of {suite.disputed[0]}")
+    for warning in suite.warnings:
+        warn(warning)
+    write_suite(loaded.name, suite, output)
+    say(
+        f"Wrote {count_of(len(suite.cases), 'case')} in {count_of(len(suite.groups), 'group')} to {output} (seed {seed})"
+    )
+    for voucher, count in Counter(case.answered_by for case in suite.cases).most_common():
+        say(f"  {count:>5} answered by {_VOUCHERS[voucher]}")

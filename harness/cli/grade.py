@@ -1,0 +1,124 @@
+"""harness grade"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from harness.cli import options
+from harness.cli.console import stage
+from harness.cli.grade_reports import Reports, report_options
+from harness.cli.options import Amount, open_cases, open_problem, workers
+from harness.errors import InputError
+
+if TYPE_CHECKING:
+    from harness.grading.results import GradeResult
+    from harness.intake.submission import Submission
+
+
+@click.command()
+@options.problem_argument
+@click.argument("paths", nargs=-1, metavar="[SUBMISSION]...", type=click.Path(exists=True, path_type=Path))
+@options.cases_option
+@options.seed_option
+@click.option("--group", "groups", multiple=True, metavar="NAME", help="Grade on this group only. May be repeated.")
+@click.option("--single", is_flag=True, help="Each folder or zip is one submission, not a class.")
+@click.option("--only", metavar="ID", help="Grade this submission only, and show every case.")
+@click.option("--zip-encoding", metavar="NAME", help="Encoding of the file names in a zip, if the guess is wrong.")
+@options.limit_options
+@click.option("--max-score", type=Amount(0, min_open=True), metavar="N", help="Scale full marks to this.")
+@click.option(
+    "--shrink-seconds",
+    type=Amount(0),
+    default=2,
+    metavar="S",
+    help="Time for each counterexample; 0 for none.  [default: 2]",
+)
+@report_options
+@click.option("--no-cache", is_flag=True, help="Run every case again.")
+@options.cluster_option
+@options.running_options
+def command(
+    problem: str,
+    paths: tuple[Path, ...],
+    cases: Path | None,
+    seed: int,
+    groups: tuple[str, ...],
+    single: bool,
+    only: str | None,
+    zip_encoding: str | None,
+    time_limit: float | None,
+    memory_limit: float | None,
+    max_score: float | None,
+    shrink_seconds: float,
+    reports: Reports,
+    no_cache: bool,
+    cluster: str | None,
+    jobs: int | None,
+    no_sandbox: bool,
+) -> int:
+    """Build, run and mark submissions.
+
+    A SUBMISSION is a source file, an executable, or a class: a folder, or a zip as Canvas, Moodle or Blackboard
+    gives it. With none, the problem's own solutions are judged against their labels. Finished runs are kept, so an
+    interrupted command goes on where it stopped.
+
+    \b
+    Examples:
+      harness grade maze solution.cpp
+      harness grade maze submissions.zip --seed 8431 --html class.html
+      harness grade flip class.zip --gradebook grades.csv --column "Lab 3" --csv upload.csv
+    """
+    from harness.grading.expectations import own_submissions, with_labels_checked
+    from harness.grading.grade import grade
+    from harness.grading.insight import with_insight
+    from harness.intake.read import read_submissions
+    from harness.suite.choose import only_groups
+
+    loaded = open_problem(problem)
+    reports.prepare(inputs=paths)
+    submissions = read_submissions(paths, single, zip_encoding) if paths else own_submissions(loaded)
+    if only is not None:
+        submissions = [_named(only, submissions)]
+    with workers(jobs, no_sandbox, cluster, untrusted=bool(paths)) as executor:
+        suite = open_cases(loaded, executor, seed, cases)
+        loaded = options.with_limits(loaded, suite, executor, time_limit, memory_limit)
+        result = grade(
+            loaded,
+            only_groups(suite, groups),
+            submissions,
+            executor,
+            max_score=max_score,
+            use_cache=not no_cache,
+            keep_details=only is not None,
+            stages=stage,
+        )
+        result = with_insight(
+            result, loaded, suite, executor, shrink_seconds=shrink_seconds, use_cache=not no_cache, stages=stage
+        )
+    if not paths:
+        result = with_labels_checked(result, loaded.solutions)
+    reports.deliver(result, every_case=only is not None)
+    return _exit_status(result)
+
+
+def _named(only: str, submissions: list["Submission"]) -> "Submission":
+    from harness.support.text import did_you_mean
+
+    found = [each for each in submissions if each.id == only] or [each for each in submissions if each.name == only]
+    if len(found) > 1:
+        raise InputError(f"several submissions are called {only}; give an id: {', '.join(each.id for each in found)}")
+    if not found:
+        raise InputError(f"no submission has the id {only}; {did_you_mean(only, (each.id for each in submissions))}")
+    return found[0]
+
+
+def _exit_status(result: "GradeResult") -> int:
+    from harness.judging.verdict import Verdict
+
+    if any(each.verdict is Verdict.JE for each in result.submissions):
+        return 3
+    passed = (
+        each.verdict is Verdict.AC if each.as_labelled is None else each.as_labelled for each in result.submissions
+    )
+    return 0 if all(passed) else 1

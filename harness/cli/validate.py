@@ -1,0 +1,50 @@
+"""harness validate"""
+
+from pathlib import Path
+
+import click
+
+from harness.cli import options
+from harness.cli.console import complain, say
+from harness.errors import InputError
+
+
+@click.command()
+@options.problem_argument
+@click.argument("files", nargs=-1, required=True, metavar="FILE...", type=click.Path(path_type=Path, allow_dash=True))
+@options.running_options
+def command(problem: str, files: tuple[Path, ...], jobs: int | None, no_sandbox: bool) -> int:
+    """Check that input files are legal. A folder stands for the .in files below it, and - for stdin.
+
+    A file is read as its clean form would be, and what would be tidied is said. No file is changed.
+
+    \b
+    Example:
+      harness validate maze data/*/*.in
+    """
+    from harness.suite.reading import read_input
+
+    loaded = options.open_problem(problem)
+    statuses = {0}
+    with options.tools_of(loaded, no_sandbox) as tools:
+        tools.require("validate", "validating")
+        for path in (each for file in files for each in _inputs_at(file)):
+            try:
+                saved = read_input(path, loaded.rules.free_spacing)
+            except InputError as error:
+                complain(f"error: {error}")
+                statuses.add(2)
+                continue
+            if rejection := tools.rejection(saved.text):
+                say(f"{saved.name}: invalid: {saved.relocated(rejection)}")
+                statuses.add(1)
+            else:
+                say(f"{saved.name}: valid" + (f"; would tidy: {', '.join(saved.changes)}" if saved.changes else ""))
+    return max(statuses)
+
+
+def _inputs_at(path: Path) -> list[Path]:
+    from harness.support.text import natural_order
+
+    found = sorted(path.rglob("*.in"), key=lambda file: natural_order(str(file))) if path.is_dir() else []
+    return found or [path]

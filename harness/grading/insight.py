@@ -1,0 +1,57 @@
+"""What is added after scoring to explain a failure: its likely cause, and a small input that shows it."""
+
+from dataclasses import replace
+
+from harness.grading.counterexample import find_counterexamples
+from harness.grading.diagnosis import TELLING, diagnose
+from harness.grading.results import GradeResult, SubmissionResult
+from harness.grading.schedule import Judging
+from harness.problem.model import Problem
+from harness.programs.program import Program
+from harness.suite.model import Case, Suite
+from harness.support.progress import Stages, unseen
+from harness.support.store import Store
+from harness.work.executor import Executor
+
+
+def with_insight(
+    result: GradeResult,
+    problem: Problem,
+    suite: Suite,
+    executor: Executor,
+    *,
+    shrink_seconds: float,
+    use_cache: bool = True,
+    stages: Stages = unseen,
+) -> GradeResult:
+    """`suite` is the whole one even if only some groups were graded, since all its secrets must be kept."""
+    failed: dict[Program, SubmissionResult] = {
+        each.submission.program: each
+        for each in result.submissions
+        if each.submission.program and each.score is not None and any(case.verdict in TELLING for case in each.cases)
+    }
+    if not failed:
+        return result
+    cases = {case.name: case for case in suite.cases}
+    graded = [cases[case.name] for case in next(iter(failed.values())).cases]
+    with Store(recall=use_cache) as store:
+        judging = Judging(problem.rules, executor, store)
+        behaviours = {program: {case.name: case for case in each.cases} for program, each in failed.items()}
+        diagnoses = diagnose(judging, problem.faults, graded, behaviours, stages)
+        starts = {program: _smallest_failure(each, cases) for program, each in failed.items() if shrink_seconds}
+        counterexamples = find_counterexamples(judging, suite, starts, shrink_seconds, stages)
+
+    def explained(each: SubmissionResult) -> SubmissionResult:
+        if not (program := each.submission.program):
+            return each
+        diagnosis = (diagnoses[program],) if program in diagnoses else ()
+        return replace(each, diagnosis=diagnosis, counterexample=counterexamples.get(program))
+
+    return replace(result, submissions=tuple(map(explained, result.submissions)))
+
+
+def _smallest_failure(result: SubmissionResult, cases: dict[str, Case]) -> Case:
+    """With the submission's own verdict, if that is one to explain."""
+    failures = [case for case in result.cases if case.verdict in TELLING]
+    chosen = min(failures, key=lambda case: (case.verdict is not result.verdict, cases[case.name].input.size))
+    return cases[chosen.name]

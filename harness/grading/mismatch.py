@@ -1,0 +1,43 @@
+"""Finding where a failed run first went wrong."""
+
+import re
+
+from harness.grading.results import Mismatch
+from harness.judging.compare import compare
+from harness.judging.verdict import Verdict
+from harness.problem.tools import Tools
+from harness.support.text import as_text, excerpt
+
+_SEARCHED_BYTES = 1 << 18
+
+
+def locate(tools: Tools, verdict: Verdict, input: bytes, answer: bytes, output: bytes) -> Mismatch:
+    if verdict is not Verdict.WA:
+        # A program that died may have lost buffered output, so what it printed points at no case.
+        return Mismatch(excerpt(input), excerpt(answer), excerpt(output))
+    surplus = _holds_answer_among_more(answer, output)
+    if not surplus and tools.has("split") and not tools.has("check") and not tools.has("interact"):
+        cases, answers = tools.split(as_text(input)), answer.splitlines()
+        if len(cases) == len(answers) > 1 and (wrong := _first_wrong_line(tools, answers, output)):
+            index, actual = wrong
+            return Mismatch(excerpt(cases[index]), excerpt(answers[index]), excerpt(actual), index + 1)
+    return Mismatch(excerpt(input), excerpt(answer), excerpt(output), surplus=surplus)
+
+
+def _first_wrong_line(tools: Tools, answers: list[bytes], output: bytes) -> tuple[int, bytes] | None:
+    """Counts tokens, not lines, because the output's line breaks need not be the answer's."""
+    tokens = re.finditer(rb"\S+", output)
+    for index, answer in enumerate(answers):
+        taken = [token for _, token in zip(answer.split(), tokens, strict=False)]
+        if compare(b" ".join(answer.split()), b" ".join(t[0] for t in taken), tools.rules.comparison).fraction < 1:
+            rest = output[taken[0].start() :] if taken else b""
+            return index, rest.partition(b"\n")[0].rstrip()
+    return None
+
+
+def _holds_answer_among_more(answer: bytes, output: bytes) -> bool:
+    if len(output) > _SEARCHED_BYTES:
+        output = output[: _SEARCHED_BYTES // 2] + b"\n" + output[-_SEARCHED_BYTES // 2 :]
+    wanted, printed = answer[:_SEARCHED_BYTES].split(), output.split()
+    remaining = iter(printed)
+    return 0 < len(wanted) < len(printed) and all(token in remaining for token in wanted)

@@ -1,0 +1,179 @@
+"""Running programs on cases: in parallel, each result stored as it arrives, and nothing run twice.
+
+Programs are taken in order, and a started program's cases come before the next build, so few are open at once. A
+near miss of the time limit is set aside, and repeated when nothing else is running.
+"""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, field
+from typing import Any
+
+from harness.errors import JudgeError
+from harness.grading.record import Batch, Record
+from harness.grading.results import CaseResult
+from harness.grading.units import BuildProgram, Built, Ran, RunCases
+from harness.judging.verdict import Verdict
+from harness.problem.builtin import code_fingerprint
+from harness.problem.model import ProgramTool, Rules
+from harness.programs.build import prepare_batch
+from harness.programs.program import Program
+from harness.suite.model import Case
+from harness.support.blob import digest_of
+from harness.support.progress import Progress
+from harness.support.store import Shelf, Store
+from harness.work.executor import Executor
+
+_CASES_A_UNIT = 64
+
+
+class Judging:
+    """One problem's rules, with the executor and the store that serve them."""
+
+    def __init__(self, rules: Rules, executor: Executor, store: Store) -> None:
+        self.rules, self.executor, self.store = rules, executor, store
+        self._conditions: dict[str, str] = {}
+
+    def shelf(self, kind: Any, purpose: str, program: Program) -> Shelf[Any]:
+        """For findings about a program under these rules. Raises JudgeError when its toolchain is missing."""
+        if program.language not in self._conditions:
+            judges = (self.rules.tools.get("check"), self.rules.tools.get("interact"))
+            languages = [program.language, *(tool.program.language for tool in judges if isinstance(tool, ProgramTool))]
+            toolchains = [self.executor.toolchain_identity(language) for language in languages]
+            where = (self.executor.bench.sandbox, self.executor.local)
+            self._conditions[program.language] = digest_of(code_fingerprint(), self.rules, toolchains, where)
+        return self.store.shelf(kind, purpose, self._conditions[program.language], program)
+
+    def run(
+        self,
+        wanted: Iterable[tuple[Program, Sequence[Batch]]],
+        advance: Progress = lambda count: None,
+        *,
+        keep_details: bool = False,
+    ) -> Iterator[Record]:
+        """Each program's record as it is completed. `advance` counts cases, whether run, recalled or skipped."""
+        return _Schedule(self, advance).run([Record(program, batches, keep_details) for program, batches in wanted])
+
+
+@dataclass(slots=True)
+class _Task:
+    """Some cases of one batch; or, with no batch, the build."""
+
+    record: Record
+    batch: Batch | None = None
+    cases: list[Case] = field(default_factory=list)
+
+
+class _Schedule:
+    def __init__(self, judging: Judging, advance: Progress) -> None:
+        self._judging, self._advance = judging, advance
+        self._ready: deque[_Task] = deque()
+        self._near_misses: deque[_Task] = deque()
+        self._running: dict[Future[Any], _Task] = {}
+        self._open_tasks: dict[Record, int] = {}
+        self._uncounted: dict[Record, int] = {}
+        self._completed: deque[Record] = deque()
+
+    def run(self, records: list[Record]) -> Iterator[Record]:
+        executor = self._judging.executor
+        if executor.local and len(records) > 1:
+            prepare_batch([record.program for record in records], executor.bench.runner)
+        unopened = deque(records)
+        records.clear()  # So that a record's memory is freed once its caller is done with it.
+        try:
+            while unopened or self._open_tasks or self._completed:
+                # One more than the slots, so that a worker never waits for this loop.
+                while len(self._running) <= executor.slots and (self._ready or unopened) and not self._completed:
+                    self._start(self._ready.popleft()) if self._ready else self._open(unopened.popleft())
+                if self._completed:
+                    yield self._completed.popleft()
+                elif self._running:
+                    for future in wait(self._running, return_when=FIRST_COMPLETED).done:
+                        self._finish(self._running.pop(future), future.result())
+                elif self._near_misses:
+                    self._repeat_alone(self._near_misses.popleft())
+        finally:
+            for future in self._running:
+                future.cancel()
+
+    def _open(self, record: Record) -> None:
+        self._open_tasks[record] = 1
+        self._uncounted[record] = sum(len(batch.cases) for batch in record.batches)
+        try:
+            record.built = self._judging.shelf(Built, "build", record.program).load().get("")
+            record.known = self._judging.shelf(CaseResult, "cases", record.program).load()
+        except JudgeError as error:
+            record.built = Built(Verdict.JE, str(error))
+        if record.built is None or any(map(record.missing, record.batches)):
+            self._queue(_Task(record))
+        self._close_task(record)
+
+    def _start(self, task: _Task) -> None:
+        if task.batch is None:
+            self._running[self._judging.executor.submit(BuildProgram(task.record.program))] = task
+        elif unit := self._unit(task, task.batch):
+            self._running[self._judging.executor.submit(unit)] = task
+        else:
+            self._close_task(task.record)
+
+    def _unit(self, task: _Task, batch: Batch, most: int | None = None) -> RunCases | None:
+        if task.record.halted:
+            return None
+        if batch.stop_after:  # An earlier case may have stopped the batch meanwhile.
+            missing = set(map(id, task.record.missing(batch)))
+            task.cases = [case for case in task.cases if id(case) in missing]
+        stop_after = batch.stop_after | {Verdict.JE}
+        cases = tuple(task.cases[:most])
+        return RunCases(self._judging.rules, task.record.program, cases, stop_after) if cases else None
+
+    def _finish(self, task: _Task, outcome: Built | Ran) -> None:
+        record = task.record
+        if isinstance(outcome, Built):
+            record.built = outcome
+            if outcome.failure is not Verdict.JE:
+                self._judging.shelf(Built, "build", record.program).save({"": outcome})
+            for batch in reversed(record.batches):
+                self._queue_cases(record, batch, record.missing(batch))
+        elif task.batch:
+            settled = outcome.results[:-1] if outcome.near_miss else outcome.results
+            self._keep(record, task.cases, settled)
+            rest = task.cases[len(settled) :]
+            if outcome.near_miss:
+                self._open_tasks[record] += 1
+                self._near_misses.append(_Task(record, task.batch, rest))
+            else:
+                self._queue_cases(record, task.batch, rest)
+        self._close_task(record)
+
+    def _repeat_alone(self, task: _Task) -> None:
+        unit = self._unit(task, task.batch, most=1) if task.batch else None
+        results = self._judging.executor.submit(unit).result().results if unit else []
+        self._finish(task, Ran(results, near_miss=False))
+
+    def _keep(self, record: Record, cases: list[Case], results: list[CaseResult]) -> None:
+        found = {case.key: result for case, result in zip(cases, results, strict=False)}
+        record.known |= found
+        lasting = {key: result for key, result in found.items() if result.verdict is not Verdict.JE}
+        record.halted |= len(lasting) < len(found)
+        self._judging.shelf(CaseResult, "cases", record.program).save(lasting)
+        self._uncounted[record] -= len(results)
+        self._advance(len(results))
+
+    def _queue_cases(self, record: Record, batch: Batch, cases: list[Case]) -> None:
+        # A batch that may stop early stays in one piece while it is small, or every piece would pay for the stop.
+        spread = _CASES_A_UNIT if batch.stop_after else 1 + len(cases) // self._judging.executor.slots
+        size = min(_CASES_A_UNIT, spread)
+        for start in reversed(range(0, len(cases), size)):
+            self._queue(_Task(record, batch, cases[start : start + size]))
+
+    def _queue(self, task: _Task) -> None:
+        self._open_tasks[task.record] += 1
+        self._ready.appendleft(task)
+
+    def _close_task(self, record: Record) -> None:
+        self._open_tasks[record] -= 1
+        if not self._open_tasks[record]:
+            del self._open_tasks[record]
+            self._advance(self._uncounted.pop(record))
+            self._completed.append(record)

@@ -1,0 +1,125 @@
+"""The plain solver against the fast one: on the enumerated space, on random inputs and on the problem's own cases."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from harness.problem.model import Family, Problem, Rules
+from harness.problem.tools import Tools
+from harness.suite.answers import agree, describe_disagreement
+from harness.suite.drawing import case_seed
+from harness.support.blob import Blob
+from harness.support.text import as_text, count_of, excerpt
+from harness.work.workbench import Workbench
+
+_SLICE = 1000
+_RANDOM_BATCH = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Enumerated:
+    start: int
+    stop: int
+
+    def inputs(self, tools: Tools) -> list[str]:
+        return list(tools.call("enumerate", self.start, self.stop))
+
+
+@dataclass(frozen=True, slots=True)
+class Random:
+    seed: int
+    size: float
+    count: int
+
+    def inputs(self, tools: Tools) -> list[str]:
+        return list(tools.call("random_cases", self.seed, self.size, self.count))
+
+
+@dataclass(frozen=True, slots=True)
+class Generated:
+    family: Family
+    seed: int
+
+    def inputs(self, tools: Tools) -> list[str]:
+        text = tools.generate(self.family, self.seed)
+        return [] if text is None else [text]
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    input: Blob
+    inherited: bool
+
+    def inputs(self, tools: Tools) -> list[str]:
+        text = as_text(self.input.read())
+        return [] if self.inherited and tools.rejection(text) else [text]
+
+
+@dataclass(slots=True)
+class Tally:
+    compared: int = 0
+    too_large: int = 0
+    """Left to `generate --verify-all`, since the plain solver would take seconds on each."""
+    differences: list[str] = field(default_factory=list)
+
+    def add(self, other: "Tally") -> None:
+        self.compared += other.compared
+        self.too_large += other.too_large
+        self.differences += other.differences
+
+
+@dataclass(frozen=True, slots=True)
+class Compare:
+    rules: Rules
+    source: Enumerated | Random | Generated | Stored
+
+    def run(self, bench: Workbench) -> Tally:
+        tools = Tools(self.rules, bench)
+        drawn = self.source.inputs(tools)
+        if illegal := next(
+            ((text, why) for text, why in zip(drawn, tools.rejections(drawn), strict=True) if why), None
+        ):
+            return Tally(differences=[f"the validator rejects this input ({illegal[1]}):\n{excerpt(illegal[0])}"])
+        large = [False] * len(drawn) if isinstance(self.source, Enumerated) else tools.too_large_for_reference(drawn)
+        calls = [(text,) for text, skipped in zip(drawn, large, strict=True) if not skipped]
+        answers = tools.call_each("solve", calls)
+        differences = [
+            describe_disagreement(text, answer, other, name)
+            for role, name in (("fast_solve", "fast solver"), ("replay", "replayed witness"))
+            if tools.has(role)
+            for (text,), answer, other in zip(calls, answers, tools.call_each(role, calls), strict=True)
+            if not agree(tools, text, answer, other)
+        ]
+        return Tally(len(calls), sum(large), sorted(differences, key=len)[:1])
+
+
+def plan(problem: Problem, tools: Tools, seed: int, random_count: int) -> Iterator[tuple[str, list[Compare]]]:
+    """Each part's description, with its units."""
+    rules = problem.rules
+    if tools.has("space"):
+        space = tools.call("space")
+        slices = [Enumerated(start, min(start + _SLICE, space["count"])) for start in range(0, space["count"], _SLICE)]
+        yield f"all {space['count']:,} {space['noun']}", [Compare(rules, source) for source in slices]
+        if space["whole"]:
+            return
+    if tools.has("random_cases") and random_count:
+        starts = range(0, random_count, _RANDOM_BATCH)
+        # Mostly small ones, where a difference is as likely and costs far less to find.
+        batches = [
+            Random(
+                case_seed(seed, "crosscheck", start),
+                (number / len(starts)) ** 4,
+                min(_RANDOM_BATCH, random_count - start),
+            )
+            for number, start in enumerate(starts, 1)
+        ]
+        yield count_of(random_count, "random input"), [Compare(rules, source) for source in batches]
+    own = [
+        *(Stored(case.input, case.inherited) for group in problem.groups for case in group.stored),
+        *(
+            Generated(family, case_seed(seed, "crosscheck", family.name, number))
+            for group in problem.groups
+            for family in group.families
+            for number in range(family.count)
+        ),
+    ]
+    yield "the problem's stored cases and families", [Compare(rules, source) for source in own]
