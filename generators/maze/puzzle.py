@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from generators.dice import Dice
+from generators.maze.grid import Edge
 from generators.maze.layout import Layout, lay_out
 from reference.maze.case import START, WALL, Barrier, Cell, Key, Maze
 from reference.maze.limits import Limits
@@ -29,15 +30,22 @@ def puzzle(
     """
     layout = lay_out(dice, rows, columns, limits.max_records, len(palette))
     doors, keys = _lock(dice, layout, palette[: limits.max_keys], chained)
-    barriers = []
     walls = [edge for edge in layout.walls if not dice.chance(gaps)] if gaps else list(layout.walls)
+    return _built(dice, limits, layout, walls, doors, keys, max(palette, default=0))
+
+
+def _built(
+    dice: Dice, limits: Limits, layout: Layout, walls: list[Edge], doors: dict[int, int], keys: list[Key], colours: int
+) -> Maze:
+    """A door takes one edge of its room's entrance, and the rest of the entrance is walled up."""
+    barriers = []
     for room, colour in doors.items():
         doorway = dice.pick(layout.entrances[room])
         barriers.append(Barrier(*doorway, colour))
         walls += [edge for edge in layout.entrances[room] if edge != doorway]
     barriers += [Barrier(a, b, WALL) for a, b in walls]
     listed = dice.shuffled(barriers[: limits.max_records])
-    return Maze(rows, columns, max(palette, default=0), tuple(listed), tuple(dice.shuffled(keys)))
+    return Maze(*layout.rooms[-1][-1], colours, tuple(listed), tuple(dice.shuffled(keys)))
 
 
 def _lock(dice: Dice, layout: Layout, palette: Sequence[int], chained: float) -> tuple[dict[int, int], list[Key]]:
@@ -46,14 +54,16 @@ def _lock(dice: Dice, layout: Layout, palette: Sequence[int], chained: float) ->
     keys: dict[Cell, int] = {}
     needed = [len(layout.rooms) - 1]
     reachable = list(layout.ways)
-    for colour in palette:
+    for place, colour in enumerate(palette):
         target = needed[-1] if dice.chance(chained) else dice.pick(needed)
         choices = [room for room in layout.ways[target] if room not in doors]
         if not choices:
             choices = [room for wanted in needed for room in layout.ways[wanted] if room not in doors]
         if not choices:
             break
-        door = dice.pick(choices[-2:]) if dice.chance(0.4) else choices[-1]
+        # Mostly the last room, since an early door shuts off the places where later keys could lie.
+        reach = 1 + len(choices) // (len(palette) - place + 1) if dice.chance(0.4) else 1
+        door = dice.pick(choices[-reach:])
         before = [room for room in reachable if door not in layout.ways[room]]
         place = _hiding_place(dice, layout, before, target, keys)
         if place is not None:
@@ -76,3 +86,16 @@ def _hiding_place(
         if distance > farthest and cell != START and cell not in taken:
             best, farthest = (room, cell), distance
     return best
+
+
+def errands(dice: Dice, limits: Limits, rows: int, columns: int, palette: Sequence[int]) -> Maze:
+    """A key in each of several dead ends, to be fetched in any order, and all their doors in a row before the goal."""
+    layout = lay_out(dice, rows, columns, limits.max_records, len(palette))
+    way = layout.ways[len(layout.rooms) - 1]
+    gates = way[::-1][: min(len(palette), limits.max_keys, max(len(way) // 2, 1))]
+    passed = {room for rooms in layout.ways.values() for room in rooms[:-1]}
+    ends = [room for room, rooms in layout.ways.items() if room and room not in passed and not {*rooms} & {*gates}]
+    spots = [dice.pick(layout.rooms[room]) for room in dice.shuffled(ends)]
+    keys = [Key(cell, colour) for cell, colour in zip(spots, palette[: len(gates)], strict=False)]
+    doors = {room: key.colour for room, key in zip(gates, keys, strict=False)}
+    return _built(dice, limits, layout, list(layout.walls), doors, keys, max(palette, default=0))

@@ -1,17 +1,118 @@
-"""Files that mix every feature."""
+"""The one group in which traps meet: each other, the bounds, and the cases before them."""
 
 from __future__ import annotations
 
-from generators.maze.swarm import random_mazes
-from reference.maze.case import format_mazes
-from reference.maze.limits import limits_of
-from reference.parameters import Params
+from dataclasses import replace
+from typing import Any
+
+from generators.dice import Dice
+from generators.maze import changes
+from generators.maze.extremes import pendulum
+from generators.maze.families import basics, detours, keys, no_way, records
+from generators.maze.families.big import with_full_lists
+from generators.maze.families.craft import Family, doors_of, family
+from generators.maze.grid import colours_used, fits, flipped, recoloured, transposed, with_barriers
+from generators.maze.puzzle import puzzle
+from reference.maze.case import Maze, parse
+from reference.maze.limits import Limits
+
+RECIPES: tuple[tuple[Family, dict[str, Any]], ...] = (
+    (keys.start_key, {"colours": 2}),
+    (keys.stack, {"height": 2, "on_start": True}),
+    (basics.one_cell, {"colours": 2, "keys": 2}),
+    (keys.stack, {"height": 2}),
+    (keys.same_key_again, {"times": 2}),
+    (records.several_doors, {"doors": 2}),
+    (records.wall_and_door, {"order": "wall door"}),
+    (records.wall_and_door, {"order": "door wall"}),
+    (records.same_record_again, {"kind": "door", "times": 2}),
+    (no_way.key_missing, {"colours": 2}),
+    (no_way.key_behind_its_door, {"on_goal": False}),
+    (basics.locked, {"colours": 2, "gaps": 0.1}),
+    (detours.decoys, {"exposes": ()}),
+)
+TWISTS = (changes.key_to_start, changes.stack_key, changes.repeat_edge, changes.add_key, changes.add_barrier)
 
 
-def small(seed: int, params: Params) -> str:
-    return format_mazes(random_mazes(seed, 0.3, 1, limits_of(params)))
+@family(attempts=3)
+def traps_together(dice: Dice, limits: Limits, only_alone: bool = False) -> list[Maze] | None:
+    """A full file of small mazes, each built on one trap and dressed in others.
+
+    With `only_alone` there is a file only where a file holds one case, to make up for the cases lost.
+    """
+    if only_alone and limits.max_cases > 1:
+        return None
+    mazes: dict[Maze, None] = {}
+    for generate, args in dice.shuffled(RECIPES) + dice.shuffled(RECIPES):
+        if len(mazes) < limits.max_cases and (text := generate(dice.between(0, 1 << 48), limits._asdict(), **args)):
+            maze = _disguised(dice, limits, parse(text)[0])
+            twisted = changes.changed(dice, maze, limits, TWISTS)
+            mazes[twisted if dice.chance(0.3) else maze] = None
+    return list(mazes)
 
 
-def mixed(seed: int, params: Params) -> str:
-    limits = limits_of(params)
-    return format_mazes(random_mazes(seed, 0.2, limits.max_cases, limits))
+@family("start-keys-on-return", "first-key-a-cell", "last-key-a-cell", attempts=10)
+def stack_on_start(dice: Dice, limits: Limits) -> Maze | None:
+    """Three needed keys lie on the start, and the highest colour is among them."""
+    text = keys.stack(dice.between(0, 1 << 48), limits._asdict(), height=3, on_start=True)
+    if text is None:
+        return None
+    (maze,) = parse(text)
+    return _with_top_colour(limits, maze, dice.pick([key.colour for key in maze.keys if key.cell == (1, 1)]))
+
+
+@family("first-record-wins", "last-record-wins", attempts=10)
+def doors_back_to_back(dice: Dice, limits: Limits) -> Maze | None:
+    """Two doors on one edge list its ends in opposite orders, and one has the highest colour."""
+    text = records.several_doors(dice.between(0, 1 << 48), limits._asdict(), doors=2)
+    if text is None:
+        return None
+    (maze,) = parse(text)
+    turned = dice.pick(doors_of(maze))
+    maze = with_barriers(maze, [flipped(record) if record == turned else record for record in maze.barriers])
+    return _with_top_colour(limits, maze, dice.pick(doors_of(maze)).colour)
+
+
+@family(attempts=20)
+def every_bound(dice: Dice, limits: Limits) -> Maze | None:
+    """N, M, P, K and S are all at their bounds, and the first and last line of each list matter."""
+    palette = dice.shuffled(range(1, limits.max_colours + 1))
+    spare = min(palette) if len(palette) > 1 else None
+    needed = [colour for colour in palette if colour != spare]
+    maze = puzzle(dice, limits, limits.max_rows, limits.max_columns, needed, chained=1.0)
+    return with_full_lists(dice, limits, changes.reverse_ends(dice, maze) or maze, spare, dice.pick(("wall", "door")))
+
+
+@family(attempts=3)
+def largest_in_a_row(dice: Dice, limits: Limits) -> list[Maze] | None:
+    """A full file of the largest grids. Each holds all keys in the end, so it needs what the one before used."""
+    if limits.max_cases < 2:
+        return None
+    rows, columns = limits.max_rows, limits.max_columns
+    mazes = []
+    for place in range(min(limits.max_cases, 20)):
+        palette = dice.shuffled(range(1, limits.max_colours + 1))
+        if place % 7 == 3:
+            maze = Maze(rows - dice.between(0, rows // 2), columns, 0)
+        elif place % 7 < 2:
+            maze = pendulum(dice, limits, rows, columns, palette)
+        else:
+            maze = puzzle(dice, limits, rows, columns, palette[: dice.between(1, 4)], chained=1.0)
+        mazes.append(_disguised(dice, limits, maze))
+    return list(dict.fromkeys(mazes))
+
+
+def _disguised(dice: Dice, limits: Limits, maze: Maze) -> Maze:
+    """The same maze to a right solution: other colours, often the highest, ends in any order, perhaps transposed."""
+    used = colours_used(maze)
+    if used and dice.chance(0.6):
+        maze = _with_top_colour(limits, maze, dice.pick(used))
+    if dice.chance(0.3):
+        maze = replace(maze, colours=dice.between(maze.colours, limits.max_colours))
+    maze = changes.reverse_ends(dice, maze) or maze
+    return transposed(maze) if dice.chance(0.5) and fits(transposed(maze), limits) else maze
+
+
+def _with_top_colour(limits: Limits, maze: Maze, colour: int) -> Maze:
+    swap = {colour: limits.max_colours, limits.max_colours: colour}
+    return recoloured(maze, limits.max_colours, lambda old: swap.get(old, old))
