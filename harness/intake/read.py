@@ -1,32 +1,159 @@
 """From paths on the command line to programs and submissions."""
 
+import codecs
+import re
+from collections import Counter
 from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from harness.errors import InputError
+from harness.intake import limits
+from harness.intake.assemble import assemble
+from harness.intake.classes import open_class
+from harness.intake.entries import Entry, file_entry, folder_entries
+from harness.intake.lms import HandIn, gather, has_lms_names
 from harness.intake.submission import Submission
-from harness.programs.languages import language_of
+from harness.intake.unpacking import is_zip
+from harness.programs.languages import extension_of, language_of
 from harness.programs.program import Program
+from harness.programs.recipes.ready import interpreter_of
 from harness.support.blob import Blob
 from harness.support.files import MIB, read_limited
 from harness.support.text import unwrap
 
+_BINARY_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe\0\0\0\x02")
+_SCRIPT_EXTENSIONS = ((r".*/?(python|pypy)(3[\d.]*)?", ".py"), (r".*/?node(js)?", ".js"))
+
 
 def read_program(path: Path) -> tuple[Program, tuple[str, ...]]:
-    paths = sorted(file for file in path.rglob("*") if file.is_file()) if path.is_dir() else [path]
-    root = path if path.is_dir() else path.parent
-    files = {file.relative_to(root).as_posix(): read_limited(file, 64 * MIB) for file in paths}
-    sources = [name for name in files if language_of(name)]
-    if not sources and path.is_dir():
-        raise InputError(f"{path} holds no source file")
-    entry = next((name for name in sources if b"main" in files[name]), (sources or [path.name])[0])
-    files |= {name: unwrap(files[name]).data.replace(b"\xc2\xa0", b" ") for name in sources}
-    blobs = tuple((name, Blob.of(data)) for name, data in files.items())
-    return Program(language_of(entry) or "executable", blobs, entry), ()
+    """A source file, a folder or zip of sources, or an executable, with a note on each repair."""
+    _require_present(path)
+    try:
+        program, notes = _named_program(path, None, follow_links=True)
+    except InputError as error:
+        raise InputError(f"cannot use {path} as a program: {error}") from error
+    return program, tuple(notes)
 
 
 def read_submissions(paths: Iterable[Path], single: bool = False, zip_encoding: str | None = None) -> list[Submission]:
-    entries = [
-        entry for path in paths for entry in (sorted(path.iterdir()) if path.is_dir() and not single else [path])
-    ]
-    return [Submission(entry.name, entry.name, read_program(entry)[0]) for entry in entries]
+    """A folder or zip is a class, unless `single`. What cannot be graded comes back with its reason."""
+    _require_encoding(zip_encoding)
+    paths = [_require_present(path) for path in paths]
+    # The shell may have spread a download over the command line.
+    loose = [] if single else [path for path in paths if has_lms_names([path.name])]
+    if not has_lms_names([path.name for path in paths]) or len({path.name for path in loose}) < len(loose):
+        loose = []
+    uploads = {path.name: _upload(path) for path in loose}
+    found = [(row, row.name) for row in _from_hand_ins(gather(uploads), zip_encoding)]
+    for path in paths:
+        if path.name in uploads:
+            continue
+        if single or not (path.is_dir() or is_zip(path.name)):
+            found.append((_named_submission(path, zip_encoding), str(path)))
+        else:
+            found += [(row, f"{path}/{row.id}") for row in _read_class(path, zip_encoding)]
+    return _with_unique_ids(found)
+
+
+def _require_present(path: Path) -> Path:
+    try:
+        path.stat()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    return path
+
+
+def _require_encoding(encoding: str | None) -> None:
+    try:
+        codecs.lookup(encoding or "utf-8")
+    except LookupError:
+        raise InputError(f"{encoding!r} is not an encoding; try gbk, big5, shift_jis or utf-8") from None
+
+
+def _upload(path: Path) -> list[Entry]:
+    if not path.is_dir():
+        return [file_entry(path)]
+    return [entry.at(path.name, *entry.parts) for entry in folder_entries(path)]
+
+
+def _read_class(path: Path, zip_encoding: str | None) -> list[Submission]:
+    try:
+        with ExitStack() as open_files:
+            return _from_hand_ins(gather(open_class(path, zip_encoding, open_files)), zip_encoding)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+
+
+def _from_hand_ins(hand_ins: list[HandIn], zip_encoding: str | None) -> list[Submission]:
+    namesakes = Counter(hand_in.name for hand_in in hand_ins)
+    submissions, source_bytes = [], 0
+    for hand_in in sorted(hand_ins, key=lambda hand_in: (hand_in.name.casefold(), hand_in.id)):
+        program, reason, notes = None, "", list(hand_in.notes)
+        if namesakes[hand_in.name] > 1:
+            notes.append(f"another student has the same name; this one's id is {hand_in.id}")
+        try:
+            program, repairs = assemble(hand_in.entries, zip_encoding)
+            notes += repairs
+            source_bytes += sum(blob.size for _, blob in program.files)
+        except InputError as error:
+            reason = str(error)
+        if source_bytes > limits.SOURCE_BYTES_A_CLASS:
+            raise InputError(
+                f"the class holds more than the limit of {limits.SOURCE_BYTES_A_CLASS // MIB} MiB of source"
+            )
+        submissions.append(
+            Submission(hand_in.id, hand_in.name, program, reason, tuple(notes), hand_in.late, hand_in.student)
+        )
+    return submissions
+
+
+def _named_submission(path: Path, zip_encoding: str | None) -> Submission:
+    name = file_entry(path.resolve() if path.name in ("", "..") else path).name
+    try:
+        program, notes = _named_program(path, zip_encoding, follow_links=False)
+    except InputError as error:
+        return Submission(name, name, None, str(error))
+    return Submission(name, name, program, notes=tuple(notes))
+
+
+def _named_program(path: Path, zip_encoding: str | None, *, follow_links: bool) -> tuple[Program, list[str]]:
+    """Only here, where the user has named the file, can it be an executable."""
+    if path.is_dir():
+        return assemble(folder_entries(path, follow_links=follow_links), zip_encoding)
+    entry = file_entry(path)
+    if not path.is_file():
+        raise InputError(f"{entry.name} is not an ordinary file")
+    if language_of(entry.name) or extension_of(entry.name) in (".zip", ".txt"):
+        return assemble([entry], zip_encoding)
+    content = read_limited(path, limits.EXECUTABLE_BYTES)
+    if content.startswith(_BINARY_MARKS):
+        return Program("executable", ((entry.name, Blob.of(content)),), entry.name), []
+    script = unwrap(content[: limits.SOURCE_BYTES])
+    if not (interpreter := interpreter_of(script.data)):
+        return assemble([entry], zip_encoding)
+    for pattern, extension in _SCRIPT_EXTENSIONS:
+        if re.fullmatch(pattern, interpreter[0]):
+            return assemble([entry.at(entry.name + extension)])
+    # A script may carry data after its text, so only one whose first line would not work is touched.
+    if content.startswith(b"#!") and b"\r" not in content.partition(b"\n")[0]:
+        return Program("executable", ((entry.name, Blob.of(content)),), entry.name), []
+    notes = [f"{entry.name}: repaired {change}" for change in script.changes]
+    return Program("executable", ((entry.name, Blob.of(unwrap(content).data)),), entry.name), notes
+
+
+def _with_unique_ids(found: list[tuple[Submission, str]]) -> list[Submission]:
+    """Each comes with a longer id, for use if its own is not unique."""
+    uses = Counter(submission.id for submission, _ in found)
+    taken: set[str] = set()
+    submissions = []
+    for submission, longer in found:
+        wanted = identifier = submission.id if uses[submission.id] == 1 else longer
+        copy = 1
+        while identifier in taken:
+            copy += 1
+            identifier = f"{wanted}#{copy}"
+        taken.add(identifier)
+        submissions.append(replace(submission, id=identifier))
+    return submissions

@@ -22,6 +22,8 @@ __all__ = ["Build", "Executable", "build", "prepare_batch", "prune"]
 
 PRECOMPILE_FROM = 6
 """Precompiling bits/stdc++.h costs about as much as it saves on this many builds."""
+_LARGEST_STACK_MIB = 1024
+"""The most that a JVM accepts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +53,10 @@ class Executable:
         warm: bool = False,
     ) -> Job:
         language, (tool, *rest) = self.language, self.command.argv
-        heap = max(math.ceil(limits.memory_mib), 16) + language.heap_extra_mib
-        flags = (flag.format(heap=heap) for flag in language.run_flags)
-        variables = ((name, value.format(heap=heap)) for name, value in language.run_environment)
+        memory = max(math.ceil(limits.memory_mib), 16)
+        sizes = {"heap": memory + language.heap_extra_mib, "stack": min(memory, _LARGEST_STACK_MIB)}
+        flags = (flag.format_map(sizes) for flag in language.run_flags)
+        variables = ((name, value.format_map(sizes)) for name, value in language.run_environment)
         command = replace(
             self.command,
             argv=(tool, *flags, *rest, *args),

@@ -31,7 +31,7 @@ class Language:
     dialects: tuple[tuple[str, ...], ...] = ((),)
     """More flags, tried in turn until the program builds."""
     run_flags: tuple[str, ...] = ()
-    """In these and in `run_environment`, `{heap}` is the memory limit plus `heap_extra_mib`."""
+    """In these and in `run_environment`, `{heap}` and `{stack}` are sizes in MiB that follow the memory limit."""
     run_environment: tuple[tuple[str, str], ...] = ()
     heap_extra_mib: int = 0
     time_factor: float = 1
@@ -83,12 +83,13 @@ _ROWS = (
         install="a JDK (Debian and Ubuntu: apt install default-jdk-headless)",
         compile_flags=("-encoding", "UTF-8", "-proc:none", "-Xlint:none"),
         # The young generation is extra, so that one array may take the whole limit.
-        run_flags=("-Xms{heap}m", "-Xmx{heap}m", "-Xmn32m", "-Xss256m", "-DONLINE_JUDGE=true"),
+        run_flags=("-Xms{heap}m", "-Xmx{heap}m", "-Xmn32m", "-Xss{stack}m", "-DONLINE_JUDGE=true"),
         heap_extra_mib=32,
         time_factor=2,
         memory_allowance_mib=128,
         self_test="public class Main { public static void main(String[] arguments) {\n"
-        "java.util.Scanner in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt()); } }\n",
+        "java.util.Scanner in = new java.util.Scanner(System.in);\n"
+        "System.out.println(in.nextInt() + in.nextInt()); } }\n",
     ),
     Language(
         name="python",
@@ -137,7 +138,7 @@ _ROWS = (
         tools=("node", "nodejs"),
         variable="HARNESS_NODE",
         install="Node.js (Debian and Ubuntu: apt install nodejs)",
-        run_flags=("--stack-size=200000", "--max-old-space-size={heap}", "--max-semi-space-size=8"),
+        run_flags=("--stack-size={stack}000", "--max-old-space-size={heap}", "--max-semi-space-size=8"),
         run_environment=(("OPENSSL_CONF", ""), ("NODE_NO_WARNINGS", "1"), ("UV_USE_IO_URING", "0")),
         time_factor=2,
         memory_allowance_mib=80,

@@ -1,7 +1,7 @@
 """Telling code from comments and literals, which is all the parsing that repairs and hints need."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 _BLOCK_COMMENT = r"/\*.*?(?:\*/|\Z)"
 _LINE_COMMENT = r"//[^\n]*"
@@ -68,14 +68,6 @@ def without_comments(language: str, text: str) -> str:
 
 def line_at(text: str, position: int) -> int:
     return text.count("\n", 0, position) + 1
-
-
-def reachable(entry: str, mentions: Mapping[str, set[str]], provides: Mapping[str, set[str]]) -> list[str]:
-    """The entry, the files that provide a name which it mentions, and so on."""
-    found = [entry]
-    for name in found:
-        found += [other for other, names in provides.items() if other not in found and names & mentions[name]]
-    return found
 
 
 def _blank(text: str) -> str:

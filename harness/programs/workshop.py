@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from harness.errors import JudgeError
-from harness.programs.languages import LANGUAGES
+from harness.programs.languages import LANGUAGES, language_of
 from harness.programs.probing import Toolchain
 from harness.programs.program import Program
 from harness.running.facts import Command, Job, Limits, Run, Runner
@@ -54,6 +54,11 @@ class Workshop:
 
     def text(self, name: str) -> str:
         return self.files[name].decode(errors="replace")
+
+    def sources(self) -> dict[str, str]:
+        """The text of each file in the program's language, by name."""
+        names = [name for name in self.files if name == self.entry or language_of(name) == self.language.name]
+        return {name: self.text(name) for name in names}
 
     def write(self, name: str, content: bytes | str) -> Path:
         path = self.folder / name

@@ -4,10 +4,9 @@ import re
 from pathlib import Path, PurePosixPath
 
 from harness.programs.java_source import outline
-from harness.programs.languages import language_of
-from harness.programs.lexing import code_only, reachable
 from harness.programs.probing import MissingToolchain, Toolchain, ask, existing, own_libraries
 from harness.programs.program import Program
+from harness.programs.references import needed_by
 from harness.programs.workshop import OUTPUT, SCRATCH, Compiled, Workshop
 from harness.running.facts import Command
 
@@ -49,14 +48,10 @@ def locate(tool: str) -> Toolchain:
 
 
 def compile(shop: Workshop) -> Compiled:
-    sources = [name for name in shop.files if name == shop.entry or language_of(name) == "java"]
-    outlines = {name: outline(shop.text(name)) for name in sources}
-    mentions = {name: set(re.findall(r"[\w$]+", code_only("java", shop.text(name)))) for name in sources}
-    provides = {name: {*outlines[name].types, PurePosixPath(name).stem} for name in sources}
-    # A draft beside the entry may declare the same classes again.
-    mentions[shop.entry] -= provides[shop.entry]
+    sources = shop.sources()
+    outlines = {name: outline(text) for name, text in sources.items()}
     copies = {}
-    for number, name in enumerate(reachable(shop.entry, mentions, provides)):
+    for number, name in enumerate(needed_by(shop.entry, sources)):
         # javac insists that a public class and its file have one name.
         copy = f"{SCRATCH}/{number}/{(outlines[name].public_type or 'Main')[:60]}.java"
         shop.write(copy, shop.files[name])
@@ -82,7 +77,7 @@ def command(program: Program, toolchain: Toolchain, folder: Path, start: str) ->
     # Without the flag, running out of memory in a second thread would end as a success with no output.
     flags = (*_jvm_flags(toolchain), "-XX:+ExitOnOutOfMemoryError")
     argv = (f"{toolchain.details['home']}/bin/java", *flags, "-cp", str(folder), start)
-    return Command(argv, _environment(toolchain), (folder, *map(Path, toolchain.readable)))
+    return Command(argv, _environment(toolchain), (folder, *map(Path, toolchain.readable)), socket_pairs=True)
 
 
 def _jvm_flags(toolchain: Toolchain) -> tuple[str, ...]:

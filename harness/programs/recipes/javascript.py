@@ -5,10 +5,10 @@ import re
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from harness.programs.languages import language_of
-from harness.programs.lexing import code_only, reachable, without_comments
+from harness.programs.lexing import code_only
 from harness.programs.probing import Toolchain, ask, existing, own_libraries
 from harness.programs.program import Program
+from harness.programs.references import needed_by
 from harness.programs.workshop import OUTPUT, Compiled, Workshop, first_that_builds
 from harness.running.facts import Command
 
@@ -30,9 +30,7 @@ def compile(shop: Workshop) -> Compiled:
         names[shop.entry] += ".js"
     for name, copy in names.items():
         shop.write(f"{OUTPUT}/{copy}", shop.files[name])
-    sources = [name for name in shop.files if language_of(names[name]) == "javascript"]
-    mentions = {name: _required(shop.text(name)) for name in sources}
-    needed = reachable(shop.entry, mentions, {name: {PurePosixPath(name).stem} for name in sources})
+    needed = needed_by(shop.entry, shop.sources())
 
     def attempt(dialect: tuple[str, ...]) -> Compiled:
         # This also ends Node's search for a package.json in the folders above.
@@ -50,8 +48,3 @@ def compile(shop: Workshop) -> Compiled:
 
 def command(program: Program, toolchain: Toolchain, folder: Path, start: str) -> Command:
     return Command((toolchain.path, str(folder / start)), readable=(folder, *map(Path, toolchain.readable)))
-
-
-def _required(text: str) -> set[str]:
-    paths = re.findall(r"""["'](\.\.?/[^"'\n]+)["']""", without_comments("javascript", text))
-    return {PurePosixPath(path).stem for path in paths}

@@ -13,6 +13,7 @@ from harness.programs.languages import LANGUAGES, language_of
 from harness.programs.lexing import code_only, without_comments
 from harness.programs.probing import MissingToolchain, Toolchain, ask, existing, own_libraries, without_python
 from harness.programs.program import Program
+from harness.programs.references import mentioned
 from harness.programs.workshop import OUTPUT, SCRATCH, Compiled, Workshop, first_that_builds
 from harness.running.facts import Command, Runner
 from harness.support.blob import Blob, digest_of
@@ -67,7 +68,9 @@ def locate(tool: str) -> Toolchain:
         details={
             "PATH": os.pathsep.join(dict.fromkeys(str(path.parent) for path in programs)),
             "linking": "static" if sys.platform == "linux" and needed_for_static <= set(libraries) else "dynamic",
-            "everything": next((str(path) for i in includes if (path := Path(i, _EVERYTHING)).is_file()), ""),
+            "everything": next(
+                (f"{place}/{_EVERYTHING}" for place in includes if Path(place, _EVERYTHING).is_file()), ""
+            ),
         },
     )
 
@@ -149,10 +152,6 @@ def _run(shop: Workshop, arguments: tuple[str, ...], readable: list[Path]) -> Co
 
 def _translation_units(shop: Workshop) -> list[str]:
     """Every source file but those that another one includes."""
-    included = {
-        PurePosixPath(path).name
-        for name in shop.files
-        for path in re.findall(r'#\s*include\s*"([^"\n]+)"', without_comments("cpp", shop.text(name)))
-    }
+    included = {path for name in shop.files for path in mentioned(name, shop.text(name))}
     others = [name for name in shop.files if language_of(name) in ("c", "cpp") and name != shop.entry]
     return [shop.entry, *(name for name in others if PurePosixPath(name).name not in included)]

@@ -2,17 +2,15 @@
 
 import json
 import os
-import re
 import site
 import sys
 from dataclasses import replace
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from harness.programs.languages import language_of
-from harness.programs.lexing import code_only, reachable
 from harness.programs.probing import Toolchain, ask, existing, own_libraries
 from harness.programs.program import Program
+from harness.programs.references import needed_by
 from harness.programs.workshop import OUTPUT, Compiled, Workshop
 from harness.running.facts import Command
 
@@ -84,13 +82,12 @@ def own_toolchain() -> Toolchain:
 def compile(shop: Workshop) -> Compiled:
     for name, content in shop.files.items():
         shop.write(f"{OUTPUT}/{_SOURCES}/{name}", content)
-    sources = [name for name in shop.files if name == shop.entry or language_of(name) == "python"]
+    sources = shop.sources()
     # A lone file called queue.py must not hide the library's queue from itself.
     position = "len(sys.path)" if len(sources) == 1 else "0"
     starter = _START.format(recursion_limit=RECURSION_LIMIT, sources=_SOURCES, entry=shop.entry, position=position)
     shop.write(f"{OUTPUT}/{_STARTER}", starter)
-    mentions = {name: imported_names(shop.text(name)) for name in sources}
-    needed = reachable(shop.entry, mentions, {name: {module_name(name)} for name in sources})
+    needed = needed_by(shop.entry, sources)
     check = (shop.toolchain.path, "-I", "-S", "-B", "-X", "utf8", "-c", _CHECK_SYNTAX, *needed)
     return shop.run(*check, start=shop.entry)
 
@@ -101,16 +98,6 @@ def command(program: Program, toolchain: Toolchain, folder: Path, start: str) ->
     return Command(
         (toolchain.path, *arguments), tuple(toolchain.details.items()), readable, tuple(map(Path, toolchain.listable))
     )
-
-
-def imported_names(text: str) -> set[str]:
-    statements = re.findall(r"(?m)^[ \t]*(?:from|import)\b([^\n;]*)", code_only("python", text))
-    return {word for statement in statements for word in re.findall(r"\w+", statement)}
-
-
-def module_name(name: str) -> str:
-    path = PurePosixPath(name)
-    return path.parent.name if path.stem == "__init__" else path.stem
 
 
 def _toolchain(real: str, version: str, library: list[Path]) -> Toolchain:

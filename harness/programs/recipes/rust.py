@@ -19,7 +19,7 @@ def locate(tool: str) -> Toolchain:
     if not (linker_name := shutil.which("gcc") or shutil.which("cc") or shutil.which("clang")):
         raise MissingToolchain("rustc links with a C compiler, and gcc was not found")
     linker = native.locate(linker_name)
-    library = ask(str(real), "--print", "target-libdir")
+    library = Path(ask(str(real), "--print", "target-libdir"))
     own = [real, sysroot / "lib" / "rustlib", library, *own_libraries(real)]
     return Toolchain(
         path=str(real),

@@ -1,0 +1,164 @@
+"""Notes that name the likely cause of a failure. They quote the source and the compiler, never a case or an output."""
+
+import re
+from collections.abc import Iterator
+
+from harness.grading.results import CaseResult
+from harness.intake.repair import ODD_SPACES
+from harness.judging.verdict import Verdict
+from harness.programs.conditionals import judge_code
+from harness.programs.languages import language_of
+from harness.programs.lexing import code_only, line_at, without_comments
+from harness.programs.program import Program
+
+_MOST_NOTES = 5
+_DECLARED_IN = {
+    "string.h": "memset memcpy memmove memcmp strlen strcmp strncmp strcpy strncpy strcat strchr strstr strtok",
+    "limits.h": "INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN LLONG_MAX LLONG_MIN ULLONG_MAX CHAR_BIT",
+    "stdio.h": "printf scanf puts getchar putchar sprintf sscanf fprintf fgets freopen stdin stdout stderr EOF",
+    "stdlib.h": "malloc calloc realloc qsort atoi",
+    "math.h": "sqrt pow fabs ceil log2",
+    "stdint.h": "int32_t int64_t uint8_t uint16_t uint32_t uint64_t",
+    "assert.h": "assert",
+    "algorithm": "sort stable_sort next_permutation min_element max_element",
+    "iostream": "cin cout cerr",
+    "queue": "queue priority_queue",
+    "vector": "vector",
+    "map": "map",
+    "set": "set",
+    "bitset": "bitset",
+}
+_HEADER_OF = {name: header for header, names in _DECLARED_IN.items() for name in names.split()}
+_WINDOWS_HEADERS = ("conio.h", "windows.h", "stdafx.h", "pch.h", "tchar.h", "io.h")
+
+_DIAGNOSTIC = re.compile(r"(?m)^(?P<file>[^\n:]+):(?P<line>\d+):\d+: (?P<kind>(?:fatal )?error|warning): (?P<text>.*)")
+_UNDECLARED = re.compile(
+    r"'(\w+)' (?:was not declared|undeclared|does not name a type|is not a member of 'std')"
+    r"|(?:undeclared identifier|unknown type name|no template named) '(\w+)'"
+)
+_NOT_FOUND = re.compile(r"(.+): No such file or directory|'(.+)' file not found")
+_NO_RETURN = re.compile(r"(?:no return statement|control reaches end|non-void function does not return).*")
+_FREOPEN = re.compile(r'\bfreopen\s*\(\s*"(?!/dev/)[^"\n]*"\s*,\s*"[^"\n]*"\s*,\s*(stdin|stdout)\s*\)')
+_REDIRECTIONS = {
+    "python": re.compile(r"""(?m)^sys\.(stdin|stdout)\s*=\s*open\(\s*["'](?!/dev/)"""),
+    "java": re.compile(r'\bSystem\.set(In|Out)\s*\([^;"]{0,200}\bnew File\w*\s*\(\s*"(?!/dev/)'),
+}
+_PYTHON_2_NAMES = {"raw_input": "input", "xrange": "range"}
+
+
+def advice(
+    program: Program, verdict: Verdict, compiler_message: str, first_failure: CaseResult | None
+) -> tuple[str, ...]:
+    if verdict == Verdict.CE:
+        notes = [*_compile_errors(program, compiler_message)]
+    elif verdict in (Verdict.AC, Verdict.JE, Verdict.INVALID) or first_failure is None:
+        notes = []
+    else:
+        notes = [*_redirections(program), *_missing_returns(compiler_message), *_from_the_run(program, first_failure)]
+    return tuple(dict.fromkeys(notes))[:_MOST_NOTES]
+
+
+def _compile_errors(program: Program, messages: str) -> Iterator[str]:
+    if program.language == "python" and re.search(r"Missing parentheses in call to '(print|exec)'", messages):
+        yield "this is Python 2 source, but it is judged with Python 3: write print(...) with parentheses"
+    if program.language not in ("c", "cpp"):
+        return
+    included = {name for _, text in _texts(program) for name in re.findall(r"#\s*include\s*[<\"]([^>\"\n]+)", text)}
+    for diagnostic in _DIAGNOSTIC.finditer(messages):
+        if diagnostic["kind"] != "warning" and (fix := _fix(diagnostic["text"], program.language, included)):
+            yield f"{diagnostic['file']} line {diagnostic['line']}: {fix}"
+
+
+def _fix(error: str, language: str, included: set[str]) -> str | None:
+    """Adds a header to `included` as it suggests it, so that each is suggested once."""
+    if match := _NOT_FOUND.fullmatch(error):
+        return _header_fix(match[1] or match[2], language)
+    if (match := _UNDECLARED.match(error.removeprefix("use of "))) and (header := _HEADER_OF.get(match[1] or match[2])):
+        spellings = {header, f"c{header.removesuffix('.h')}", "bits/stdc++.h"}
+        if included.isdisjoint(spellings) and (language == "cpp" or header.endswith(".h")):
+            included.add(header)
+            also = f" (or <c{header.removesuffix('.h')}>)" if language == "cpp" and header.endswith(".h") else ""
+            return f"{match[1] or match[2]} needs a header; add #include <{header}>{also}"
+    if re.fullmatch(r"'(::)?main' must return 'int'", error):
+        return "write int main, not void main"
+    return None
+
+
+def _header_fix(header: str, language: str) -> str | None:
+    if language == "c" and (header in ("iostream", "cstdio", "cstring") or header.startswith("bits")):
+        return f"<{header}> is a C++ header, but the file's name says C; end the name in .cpp"
+    if "\\" in header:
+        portable = re.sub(r"\\+", "/", header)
+        return f"a backslash in <{header}> works only on Windows; write #include <{portable}>"
+    if header.lower() in _WINDOWS_HEADERS:
+        return f"{header} exists only on Windows; remove the #include and what needs it"
+    if header == "iostream.h":
+        return "<iostream.h> is no longer provided; write #include <iostream> and using namespace std;"
+    return None
+
+
+def _redirections(program: Program) -> Iterator[str]:
+    for name, text in _texts(program):
+        if program.language in ("c", "cpp"):
+            live = judge_code(text)
+            pattern, what, cure = _FREOPEN, "freopen", "remove it, or put it between #ifndef ONLINE_JUDGE and #endif"
+        elif program.language in _REDIRECTIONS:
+            live, pattern, what, cure = text, _REDIRECTIONS[program.language], "this line", "remove it"
+        else:
+            return
+        code = code_only(program.language, live)
+        for match in pattern.finditer(live):
+            if code[match.start()] != " " and not _is_conditional(code, match.start()):
+                stream = "input" if match[1].lower().endswith("in") else "output"
+                place = f"{name} line {line_at(live, match.start())}"
+                yield f"{place}: {what} swaps standard {stream} for a file, which the judge does not use; {cure}"
+
+
+def _is_conditional(code: str, position: int) -> bool:
+    """Whether the statement or its block follows an `if`, as in `if (fopen(...)) freopen(...)`."""
+    before = code[max(position - 2000, 0) : position]
+    statement = re.split(r"[;{}]", before)[-1]
+    block_heads = re.findall(r"([^;{}]*)\{[^{}]*\Z", before[before.rfind("}") + 1 :][-500:])
+    return any(re.search(r"(?<!#)\b(?:if|else|try|define)\b", text) for text in (statement, *block_heads))
+
+
+def _missing_returns(messages: str) -> Iterator[str]:
+    for diagnostic in _DIAGNOSTIC.finditer(messages):
+        if _NO_RETURN.match(diagnostic["text"]):
+            yield (
+                f"{diagnostic['file']} line {diagnostic['line']}: warning: {diagnostic['text']}; a function that ends"
+                " without its return can crash or misbehave once optimised: add the return, or make it void"
+            )
+
+
+def _from_the_run(program: Program, failure: CaseResult) -> Iterator[str]:
+    if failure.verdict == Verdict.WA and failure.mismatch and failure.mismatch.surplus:
+        yield "the right answer is there, among other output: remove debug prints and prompts, or print them to stderr"
+    for name, text in _texts(program):
+        code = code_only(program.language, text)
+        if failure.verdict == Verdict.WA and (odd := re.search(rf"[A-Za-z][{ODD_SPACES}][A-Za-z]", text)):
+            yield f"{name} line {line_at(text, odd.start())}: text in quotes holds a non-breaking or wide space"
+        if failure.verdict != Verdict.RE:
+            continue
+        if program.language == "c" and "status" in failure.message and re.search(r"\bvoid\s+main\s*\(", code):
+            yield f"{name}: void main leaves the exit status to chance; write int main and return 0"
+        if program.language == "python":
+            yield from _python_crash(code, failure.stderr)
+
+
+def _python_crash(code: str, stderr: str) -> Iterator[str]:
+    """Only names that stand in the source are repeated, because stderr may hold a secret case."""
+    for old, new in _PYTHON_2_NAMES.items():
+        if f"NameError: name '{old}'" in stderr and re.search(rf"\b{old}\b", code):
+            yield f"this is Python 2 source, but it is judged with Python 3: write {new} for {old}"
+    imported = re.findall(r"(?m)^[ \t]*(?:import|from) +(\w+)", code)
+    for module in imported:
+        if f"ModuleNotFoundError: No module named '{module}'" in stderr:
+            yield f"{module} cannot be imported: only Python 3's standard library and the submitted files are there"
+
+
+def _texts(program: Program) -> Iterator[tuple[str, str]]:
+    """Each source without its comments."""
+    for name, blob in program.files if program.language != "executable" else ():
+        if language_of(name) or program.language in ("c", "cpp"):
+            yield name, without_comments(program.language, blob.text())

@@ -1,0 +1,146 @@
+"""From one person's files to a program, or to the reason why there is none."""
+
+import re
+from pathlib import PurePosixPath
+
+from harness.errors import InputError
+from harness.intake import limits
+from harness.intake.entries import Entry
+from harness.intake.mains import find_entry, listed
+from harness.intake.repair import repair
+from harness.intake.unpacking import unpack
+from harness.programs.java_source import outline
+from harness.programs.languages import LANGUAGES, extension_of, language_of
+from harness.programs.lexing import without_comments
+from harness.programs.program import Program
+from harness.support.blob import Blob
+from harness.support.files import MIB
+
+COPY_SUFFIX = re.compile(r"(?:-\d{1,3}| ?\(\d{1,3}\))+(?=\.[^./]+\Z)")
+"""What Canvas, or a browser, adds to the name of a file that it has seen before."""
+
+_HEADERS = {extension for language in LANGUAGES.values() for extension in language.headers}
+_CPP_ONLY = re.compile(r"\busing\s+namespace\b|\bstd::|#\s*include\s*<(?:\w+|bits/.*)>")
+_OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
+_KINDS = (
+    (_OTHER_ARCHIVES, "is an archive, but only zip archives are opened"),
+    ((".pdf",), "is a PDF document, not source code"),
+    ((".doc", ".docx", ".odt", ".rtf", ".pages", ".wps"), "is a word processor's document, not source code"),
+    ((".png", ".jpg", ".jpeg", ".gif", ".heic", ".bmp"), "is a picture, not source code"),
+    ((".exe", ".out", ".o", ".class", ".jar", ".pyc"), "is a compiled program, not source code"),
+    ((".html", ".htm"), "is a web page or text typed online, not a source file"),
+    (tuple(_HEADERS), "is a header with no source file"),
+    (("",), "has no extension to tell its language; an executable is run only when named on the command line"),
+)
+
+
+def assemble(entries: list[Entry], zip_encoding: str | None = None) -> tuple[Program, list[str]]:
+    """The program and a note on each repair. Raises InputError with the reason."""
+    files = unpack(entries, zip_encoding)
+    if not any(language_of(_source_name(file.name)) for file in files):
+        raise InputError(_no_source(files))
+    texts, notes = _read_sources(files)
+    sources = {name: text for name, text in texts.items() if language_of(name) and text.strip()}
+    if not sources:
+        empty = [name for name in texts if language_of(name)]
+        raise InputError(f"{listed(empty)} {'is' if len(empty) == 1 else 'are'} empty")
+    entry = find_entry(sources)
+    language = _language(entry, sources)
+    texts = _belonging(language, entry, texts)
+    kept_notes = [note for name in texts for note in notes[name]]
+    kept_notes += _restore_names(entry, texts) + _java_notes(entry, texts[entry])
+    kept_notes += [
+        f"{file.name} was not opened: only zip archives are"
+        for file in files
+        if extension_of(file.name) in _OTHER_ARCHIVES
+    ]
+    blobs = tuple((name, Blob.of(texts[name].encode())) for name in sorted(texts))
+    return Program(language, blobs, entry), kept_notes
+
+
+def _source_name(name: str) -> str:
+    """Notepad adds .txt to the name that it is given."""
+    if extension_of(name) != ".txt":
+        return name
+    inner = COPY_SUFFIX.sub("", name)[:-4]
+    return inner if language_of(inner) or extension_of(inner) in _HEADERS else name
+
+
+def _no_source(files: list[Entry]) -> str:
+    if not files:
+        return "no file was handed in"
+    if len(files) > 1:
+        return f"there is no source file among {listed([file.name for file in files])}"
+    name = files[0].name
+    known = ", ".join(language.extensions[0] for language in LANGUAGES.values() if language.extensions)
+    kind = next((kind for extensions, kind in _KINDS if extension_of(name) in extensions), None)
+    return f"{name} {kind or f'is not a source file of a known language ({known})'}"
+
+
+def _read_sources(files: list[Entry]) -> tuple[dict[str, str], dict[str, list[str]]]:
+    present = {file.name for file in files}
+    named = [(_source_name(file.name), file) for file in files]
+    wanted = [
+        (name, file)
+        for name, file in named
+        if (language_of(name) or extension_of(name) in _HEADERS) and (name == file.name or name not in present)
+    ]
+    if len(wanted) > limits.SOURCE_FILES:
+        raise InputError(f"it holds more than the limit of {limits.SOURCE_FILES} source files")
+    if sum(file.size for _, file in wanted) > limits.SOURCE_BYTES:
+        largest = max((file for _, file in wanted), key=lambda file: file.size)
+        raise InputError(f"{largest.name} takes the source past the limit of {limits.SOURCE_BYTES // MIB} MiB")
+    folders = {str(folder) for name, _ in wanted for folder in PurePosixPath(name).parents}
+    texts: dict[str, str] = {}
+    notes: dict[str, list[str]] = {}
+    for name, file in wanted:
+        if name in texts or name in folders:
+            raise InputError(f"two files are called {name}")
+        if len(name.encode()) > limits.NAME_BYTES:
+            raise InputError(f"the name {name[:40]}... is longer than the limit of {limits.NAME_BYTES} bytes")
+        texts[name], notes[name] = repair(name, language_of(name) or "cpp", file.read())
+        if name != file.name:
+            notes[name].insert(0, f"{file.name}: read as {name}")
+    return texts, notes
+
+
+def _language(entry: str, sources: dict[str, str]) -> str:
+    """An upper-case .C is C++ on Unix and C on Windows, so the text decides."""
+    language = language_of(entry) or ""
+    if language == "c" and entry.endswith(".C") and _CPP_ONLY.search(without_comments("cpp", sources[entry])):
+        return "cpp"
+    return language
+
+
+def _belonging(language: str, entry: str, texts: dict[str, str]) -> dict[str, str]:
+    """The entry's language, without a second program and without the copies that a backup folder holds."""
+    row = LANGUAGES[language]
+    extensions = {*row.extensions, *row.headers, *(LANGUAGES["c"].extensions if language == "cpp" else ())}
+    kept = {entry: texts[entry]}
+    for name in sorted(texts, key=lambda name: (len(name), name)):
+        is_copy = bool(row.compile_flags and language_of(name)) and texts[name] in kept.values()
+        is_test = language in ("c", "cpp") and not {"test", "tests", "examples"}.isdisjoint(name.split("/")[:-1])
+        if extension_of(name) in extensions and not is_copy and not is_test:
+            kept[name] = texts[name]
+    return kept
+
+
+def _restore_names(entry: str, texts: dict[str, str]) -> list[str]:
+    """Renames util-1.h in place when the other files know it as util.h."""
+    notes = []
+    for name in list(texts):
+        original = COPY_SUFFIX.sub("", name)
+        in_use = any(PurePosixPath(name).stem in text for text in texts.values())
+        if name != entry and original not in texts and not in_use:
+            texts[original] = texts.pop(name)
+            notes.append(f"{name}: read as {original}")
+    return notes
+
+
+def _java_notes(entry: str, text: str) -> list[str]:
+    if language_of(entry) != "java":
+        return []
+    public = outline(text).public_type
+    if public and public != PurePosixPath(entry).stem:
+        return [f"{entry}: compiled as {public}.java, the name of its public class"]
+    return []

@@ -1,0 +1,18 @@
+"""How much is taken in. A submission past its limits is INVALID; a class past its own is refused whole."""
+
+from harness.support.files import MIB
+
+SOURCE_BYTES = 4 * MIB
+"""All the source of one submission."""
+SOURCE_FILES = 200
+FILES_A_SUBMISSION = 10_000
+ARCHIVE_BYTES = 64 * MIB
+"""All the zips of one submission, packed."""
+UNPACKED_BYTES = 512 * MIB
+ARCHIVE_DEPTH = 3
+FOLDER_DEPTH = 32
+NAME_BYTES = 240
+EXECUTABLE_BYTES = 256 * MIB
+
+FILES_A_CLASS = 200_000
+SOURCE_BYTES_A_CLASS = 256 * MIB

@@ -1,0 +1,84 @@
+"""Undoing what editors and web pages did to a source file. The code itself is never changed."""
+
+import re
+from contextlib import suppress
+
+from harness.errors import InputError
+from harness.intake.encodings import TITLES, source_encoding
+from harness.programs.lexing import code_only, rewrite
+from harness.support.text import unwrap
+
+ODD_SPACES = "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
+_INVISIBLE = "\u200b\u2060\ufeff"
+_TO_PLAIN = str.maketrans(ODD_SPACES, " " * len(ODD_SPACES), _INVISIBLE)
+_ODD = re.compile(f"[{ODD_SPACES}{_INVISIBLE}]")
+_PYTHON_CODING = re.compile(rb"\A((?:[ \t]*(?:#[^\n]*)?\n)??[ \t]*#[^\n]*?coding[:=][ \t]*)([-\w.]+)")
+_OTHER_FORMATS = (
+    (b"%PDF", "a PDF document"),
+    (b"PK\x03\x04", "a zip or an office document"),
+    (b"\xd0\xcf\x11\xe0", "an office document"),
+    (b"{\\rtf", "a rich text document"),
+    (b"\x7fELF", "a compiled program"),
+    (b"\x89PNG", "a picture"),
+    (b"\xff\xd8\xff", "a picture"),
+)
+
+
+def repair(name: str, language: str, data: bytes) -> tuple[str, list[str]]:
+    """The clean text and a note on each repair. Raises InputError if it is not text at all."""
+    for mark, kind in _OTHER_FORMATS:
+        if data.startswith(mark):
+            raise InputError(f"{name} is {kind}, not source code")
+    unwrapped = unwrap(data)
+    data, changes = unwrapped.data.rstrip(b"\x1a\0"), list(unwrapped.changes)
+    if data != unwrapped.data:
+        changes.append("an end-of-file mark")
+    if data.count(0) * 100 > len(data):
+        raise InputError(f"{name} is a binary file, not source code")
+    was_unicode = any(change.endswith(("encoding", "order mark")) for change in changes)
+    text, encoding = _decode_python(data, was_unicode) if language == "python" else _decode(data)
+    if encoding:
+        changes.insert(0, f"{TITLES.get(encoding, encoding)} encoding")
+    spaced = _plain_spaces(language, text)
+    if spaced != text:
+        changes.append("non-breaking spaces" if "\xa0" in text else "wide or invisible spaces")
+    return spaced, [f"{name}: repaired {change}" for change in changes]
+
+
+def _decode(data: bytes) -> tuple[str, str | None]:
+    with suppress(UnicodeError):
+        return data.decode(), None
+    text = data.decode(errors="replace")
+    if text.count("\ufffd") * 8 < len(re.findall(r"[^\x00-\x7f]", text)):
+        return text, "damaged UTF-8"
+    encoding = source_encoding(data)
+    return data.decode(encoding), encoding
+
+
+def _decode_python(data: bytes, was_unicode: bool) -> tuple[str, str | None]:
+    """A coding line is believed where it can be true, and must be true of the copy."""
+    declaration = _PYTHON_CODING.match(data)
+    if not declaration or declaration[2].lower() in (b"utf-8", b"utf8"):
+        return _decode(data)
+    declared = declaration[2].decode()
+    copy = declaration[1] + b"utf-8" + data[declaration.end() :]
+    with suppress(LookupError, ValueError):
+        if not was_unicode:
+            text = copy.decode(declared)
+            text.encode()  # Some codecs yield lone surrogates.
+            return text, None if data.isascii() else declared
+    text, encoding = _decode(copy)
+    return text, encoding or "a wrongly declared"
+
+
+def _plain_spaces(language: str, text: str) -> str:
+    """Literals are the program's data. They are touched only if the page replaced every space, theirs too."""
+    if not _ODD.search(text):
+        return text
+    code = code_only(language, text)
+    if not _ODD.search(code):
+        return text
+    odd_gaps, plain_gaps = (len(re.findall(rf"\S{space}\S", code)) for space in ("\xa0", " "))
+    if odd_gaps > plain_gaps * 4:
+        return text.translate(_TO_PLAIN)
+    return rewrite(language, text, code=lambda stretch: stretch.translate(_TO_PLAIN))

@@ -1,0 +1,39 @@
+"""Which lines of C or C++ the judge's compiler is sure to see."""
+
+import re
+
+_DIRECTIVE = re.compile(r"\s*#\s*(ifdef|ifndef|if|elif|else|endif|define)\b\s*(.*)")
+_DEFINED = re.compile(r"(!?)\s*defined\s*\(?\s*(\w+)\s*\)?")
+
+
+def judge_code(text: str) -> str:
+    """Empties every line that the preprocessor drops or may drop. `text` has no comments."""
+    defined = {"ONLINE_JUDGE"}
+    branches: list[bool | None] = []
+    lines = []
+    for line in text.split("\n"):
+        directive = _DIRECTIVE.match(line)
+        lines.append(line if all(branches) else "")
+        if not directive:
+            continue
+        word, rest = directive[1], directive[2].strip()
+        if word.startswith("if"):
+            condition = {"ifdef": f"defined {rest}", "ifndef": f"!defined {rest}"}.get(word, rest)
+            branches.append(_evaluate(condition, defined))
+        elif word == "define" and all(branches):
+            defined.update(re.findall(r"\A\w+", rest))
+        elif word == "endif" and branches:
+            branches.pop()
+        elif word in ("else", "elif") and branches:
+            branches[-1] = True if word == "else" and branches[-1] is False else None
+    return "\n".join(lines)
+
+
+def _evaluate(condition: str, defined: set[str]) -> bool | None:
+    """None where it cannot be told: compilers define many names that start with an underscore."""
+    if condition in ("0", "1"):
+        return condition == "1"
+    match = _DEFINED.fullmatch(condition)
+    if not match or (match[2].startswith("_") and match[2] not in defined):
+        return None
+    return (match[2] in defined) != bool(match[1])
