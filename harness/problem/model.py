@@ -11,6 +11,7 @@ from harness.support.blob import Blob
 
 Convention = Literal["plain", "testlib", "kattis"]
 Aggregate = Literal["all", "sum"]
+CheckerScores = Literal["optional", "required", "averaged", "forbidden"]
 TOOL_LIMITS = Limits(time_seconds=20, memory_mib=2048, output_mib=256)
 
 
@@ -112,8 +113,9 @@ class GroupRules:
     """Earlier groups that must be passed whole for this one to score."""
     stop_at_failure: bool = False
     """Cases after the first failure earn nothing."""
-    checker_scores: Literal["optional", "required", "forbidden"] = "optional"
-    """Whether a checker that accepts gives a score too. A `required` one is bounded by the group, not the case."""
+    checker_scores: CheckerScores = "optional"
+    """Whether a checker that accepts gives a score too. The legacy Kattis format's are `required`, or `averaged`
+    where each case is scored out of the whole group's points. Those are bounded by the group, not case by case."""
 
 
 @dataclass(frozen=True, slots=True)

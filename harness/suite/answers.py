@@ -1,11 +1,11 @@
 """Validating an input and answering it, trusting no solver further than the other confirms it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from harness.errors import JudgeError
 from harness.judging.checker import check
 from harness.judging.verdict import Verdict
-from harness.problem.model import BuiltinFunction, Rules
+from harness.problem.model import BuiltinFunction, Rules, Tool
 from harness.problem.tools import Tools
 from harness.support.blob import Blob
 from harness.support.text import as_bytes, as_text, excerpt
@@ -25,14 +25,14 @@ class Answered:
 @dataclass(frozen=True, slots=True)
 class AnswerCases:
     rules: Rules
-    cases: tuple[tuple[str, Blob, Blob | None], ...]
-    """Each one's name, input, and answer if it has one."""
+    cases: tuple[tuple[str, Blob, Blob | None, tuple[Tool, ...] | None], ...]
+    """Each one's name, input, and answer and validators if it has its own."""
     verify_all: bool
 
     def run(self, bench: Workbench) -> list[Answered]:
-        tools = Tools(self.rules, bench)
         answered = []
-        for name, given_input, given_answer in self.cases:
+        for name, given_input, given_answer, validators in self.cases:
+            tools = Tools(self.rules if validators is None else replace(self.rules, validators=validators), bench)
             try:
                 answered.append(self._answer(tools, as_text(given_input.read()), given_answer))
             except JudgeError as error:

@@ -51,7 +51,7 @@ def assemble(problem: Problem, seed: int, executor: Executor, stages: Stages, ve
 
 def _units(problem: Problem, sources: dict[str, Source], executor: Executor, verify_all: bool) -> Iterator[AnswerCases]:
     cases = [
-        (name, source.input, source.answer if isinstance(source, StoredCase) else None)
+        (name, source.input, *((source.answer, source.validators) if isinstance(source, StoredCase) else (None, None)))
         for name, source in sources.items()
     ]
     size = min(100, 1 + len(cases) // (16 * executor.slots))

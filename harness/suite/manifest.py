@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from harness.errors import InputError
-from harness.problem.model import Aggregate, GroupRules
+from harness.problem.model import Aggregate, CheckerScores, GroupRules
 from harness.problem.schema import FormatVersion, Number
 from harness.suite.model import Suite
 from harness.support.files import MIB, read_limited
@@ -33,12 +33,15 @@ class ListedGroup(BaseModel):
     visibility: Literal["public", "secret"]
     sample: bool = False
     requires: tuple[str, ...] = ()
+    stop_at_failure: bool = False
+    checker_scores: CheckerScores = "optional"
     cases: list[ListedCase]
 
     @property
     def rules(self) -> GroupRules:
         public = self.visibility == "public"
-        return GroupRules(self.name, self.points, self.aggregate, public, self.sample, self.requires)
+        scoring = (self.requires, self.stop_at_failure, self.checker_scores)
+        return GroupRules(self.name, self.points, self.aggregate, public, self.sample, *scoring)
 
 
 class Manifest(BaseModel):
@@ -68,6 +71,8 @@ def manifest_of(problem: str, suite: Suite) -> Manifest:
             visibility="public" if group.rules.public else "secret",
             sample=group.rules.sample,
             requires=group.rules.requires,
+            stop_at_failure=group.rules.stop_at_failure,
+            checker_scores=group.rules.checker_scores,
             cases=[
                 ListedCase(
                     name=case.name,

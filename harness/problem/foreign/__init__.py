@@ -1,0 +1,1 @@
+"""Problems in other people's formats: Kattis packages, and bare folders of cases."""

@@ -1,0 +1,121 @@
+"""The time limit of a package that states none, from the running times of its own solutions."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from harness.errors import JudgeError
+from harness.judging.judge import judge
+from harness.judging.verdict import Verdict
+from harness.problem.model import Problem, Rules, Solution, StoredCase, Timing
+from harness.programs.program import Program
+from harness.support.store import Store
+from harness.work.executor import Executor
+from harness.work.workbench import Workbench
+
+FORMAT = 1
+MEASURING_SECONDS = 20
+"""A solution that takes longer on a case is taken to hang."""
+
+
+@dataclass(frozen=True, slots=True)
+class Measured:
+    solution: str
+    seconds: float = 0
+    obstacle: str = ""
+    """Why this solution says nothing about the limit."""
+
+
+@dataclass(frozen=True, slots=True)
+class MeasureCase:
+    rules: Rules
+    solution: str
+    program: Program
+    case: StoredCase
+
+    def run(self, bench: Workbench) -> Measured:
+        try:
+            executable = bench.build(self.program).executable
+        except JudgeError as error:
+            return Measured(self.solution, obstacle=str(error))
+        if executable is None:
+            return Measured(self.solution, obstacle="it does not build")
+        input, answer = self.case.input.read(), self.case.answer.read() if self.case.answer else b""
+        # A short try comes first, because a submission that an interactor has rejected may spin until it is stopped.
+        for seconds in (1, MEASURING_SECONDS) if "interact" in self.rules.tools else (MEASURING_SECONDS,):
+            limits = replace(self.rules.limits, time_seconds=seconds / executable.language.time_factor)
+            judged = judge(
+                bench, self.rules, executable, input, answer, limits=limits, checker_args=self.case.checker_args
+            )
+            if judged.ruling.verdict is not Verdict.TLE:
+                break
+        else:
+            return Measured(self.solution, obstacle=f"it does not finish within {MEASURING_SECONDS} s")
+        if judged.ruling.verdict is Verdict.JE:
+            raise JudgeError(judged.ruling.message)
+        return Measured(self.solution, 0 if judged.run.stopped_for == "time" else judged.run.charged_seconds)
+
+
+def with_time_limit(problem: Problem, suite: object, executor: Executor) -> Problem:
+    """Measured once, always on the package's own cases, so that every later run has the same limit."""
+    timing = problem.timing
+    if timing is None:
+        return problem
+    solutions = [solution for solution in problem.solutions if solution.name in dict(timing.bounds)]
+    with Store() as store:
+        toolchains = [_toolchain(executor, solution.program) for solution in solutions]
+        cases = [group.stored for group in problem.groups]
+        shelf = store.shelf(Measured, "timing", FORMAT, problem.rules, timing.bounds, solutions, cases, toolchains)
+        if not (measured := shelf.load()):
+            measured = _measure(problem, timing, solutions, executor)
+            shelf.save(measured)
+    return _conclude(problem, timing, sorted(measured.values(), key=lambda each: each.solution))
+
+
+def inferred_limit(slowest: float, timing: Timing) -> float:
+    steps = math.ceil(round(slowest * timing.multiplier / timing.resolution, 9))
+    return round(max(steps, 1) * timing.resolution, 9)
+
+
+def _toolchain(executor: Executor, program: Program) -> str | None:
+    try:
+        return executor.toolchain_identity(program.language)
+    except JudgeError:
+        return None
+
+
+def _measure(problem: Problem, timing: Timing, solutions: list[Solution], executor: Executor) -> dict[str, Measured]:
+    """Each solution's slowest case, or its first obstacle."""
+    # Only an interactor bears on the time, so a checker need not run.
+    tools = {role: tool for role, tool in problem.rules.tools.items() if role == "interact"}
+    rules = replace(problem.rules, tools=tools, further_checkers=())
+    worst: dict[str, Measured] = {}
+
+    def units() -> Iterator[MeasureCase]:
+        for group in problem.groups:
+            for case in group.stored:
+                name = f"{group.rules.name}/{case.name}"
+                bound = {solution for solution, cases in timing.bounds if re.match(cases, name)}
+                for solution in solutions:
+                    if solution.name in bound and not (solution.name in worst and worst[solution.name].obstacle):
+                        yield MeasureCase(
+                            rules, solution.name, solution.program, case if tools else replace(case, checker_args=())
+                        )
+
+    for each in executor.map(units()):
+        worst[each.solution] = max(worst.get(each.solution, each), each, key=lambda m: (bool(m.obstacle), m.seconds))
+    return worst
+
+
+def _conclude(problem: Problem, timing: Timing, measured: list[Measured]) -> Problem:
+    notes = [
+        f"{each.solution} does not count towards the time limit: {each.obstacle}" for each in measured if each.obstacle
+    ]
+    seconds = problem.rules.limits.time_seconds
+    if timed := [each.seconds for each in measured if not each.obstacle]:
+        seconds = inferred_limit(max(timed), timing)
+    else:
+        notes.append(f"{problem.name} states no time limit and has no solution to infer one from; it is {seconds:g} s")
+    rules = replace(problem.rules, limits=replace(problem.rules.limits, time_seconds=seconds))
+    return replace(problem, rules=rules, timing=None, warnings=(*problem.warnings, *notes))
