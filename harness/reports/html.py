@@ -7,14 +7,15 @@ from harness.reports.pages import charts
 from harness.reports.pages.drawings import Drawings
 from harness.reports.pages.environment import render_page
 from harness.reports.pages.listings import Listings
+from harness.support.store import Store
 
 
 def render(result: GradeResult) -> str:
-    listings = Listings()
     # Where a large class leaves no room for every source, a teacher wants those that failed.
     failed_first = sorted(result.submissions, key=lambda graded: graded.verdict is Verdict.AC)
-    sources = {graded.submission.id: listings.of(graded.submission.program) for graded in failed_first}
-    listings.trim_cache()
+    with Store() as store:
+        listings = Listings(store)
+        sources = {graded.submission.id: listings.of(graded.submission.program) for graded in failed_first}
     return render_page(
         "class.html",
         result=result,
@@ -25,7 +26,7 @@ def render(result: GradeResult) -> str:
         unscored=[graded for graded in result.submissions if graded.score is None],
         distribution=charts.score_distribution(result),
         pass_rates=charts.pass_rates(result),
-        bugs=[(bug, _clearest_example(bug)) for bug in overview.shared_bugs(result)],
+        bugs=[(bug, _clearest_example(bug)) for bug in overview.shared_bugs(result) + overview.look_alikes(result)],
         drawings=Drawings(),
         sources=sources,
     )

@@ -55,3 +55,16 @@ def shared_bugs(result: GradeResult) -> list[SharedBug]:
             members.setdefault(diagnosis, []).append(graded)
     bugs = [SharedBug(diagnosis, tuple(found)) for diagnosis, found in members.items()]
     return sorted(bugs, key=lambda bug: (-len(bug.members), bug.diagnosis.name))
+
+
+def look_alikes(result: GradeResult) -> list[SharedBug]:
+    """Wrong answers that match no known fault, but match each other on every case."""
+    members: dict[tuple[tuple[Verdict, str], ...], list[SubmissionResult]] = {}
+    for graded in result.submissions:
+        if graded.verdict is Verdict.WA and not graded.diagnosis:
+            behaviour = tuple((case.verdict, case.output_digest) for case in graded.cases)
+            if all(digest for verdict, digest in behaviour if verdict is Verdict.WA):
+                members.setdefault(behaviour, []).append(graded)
+    sets = sorted((found for found in members.values() if len(found) > 1), key=len, reverse=True)
+    hint = "These match no known fault, but print the same as each other on every case."
+    return [SharedBug(Diagnosis(f"Unnamed bug {n}", hint), tuple(found)) for n, found in enumerate(sets, 1)]

@@ -1,22 +1,19 @@
 """Students' source for the class page, coloured by Pygments, within bounds of size and time."""
 
 import time
-import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from markupsafe import Markup, escape
 
-from harness.errors import InputError
 from harness.programs.program import Program
 from harness.reports import wording
-from harness.support.blob import Blob, digest_of
-from harness.support.files import MIB, cache_folder, write_atomically
+from harness.support.blob import Blob
+from harness.support.files import MIB
+from harness.support.store import Store
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
@@ -27,7 +24,6 @@ ALL_SOURCE = 6 * MIB
 _CPU_SECONDS = 8.0
 _CPU_SECONDS_A_FILE = 0.5
 _CACHE_FORMAT = 1
-_MOST_CACHED = 5000
 _CLASSES = (
     ("Token.Comment.Preproc", "p"),
     ("Token.Comment", "c"),
@@ -50,10 +46,10 @@ class Listing:
 class Listings:
     """Pygments takes longer than all the rest of an unchanged rerun, so its work is kept in the cache."""
 
-    def __init__(self) -> None:
+    def __init__(self, store: Store) -> None:
         self._room = ALL_SOURCE
         self._seconds_left = _CPU_SECONDS
-        self._folder = cache_folder("listings")
+        self._store = store
 
     def of(self, program: Program | None) -> list[Listing] | None:
         """None when the page has no room left."""
@@ -64,38 +60,23 @@ class Listings:
         files = sorted(program.files, key=lambda file: file[0] != program.entry)[:MOST_FILES]
         return [self._listing(path, blob, program.language) for path, blob in files]
 
-    def trim_cache(self) -> None:
-        with suppress(OSError):
-            entries = list(self._folder.iterdir())
-            if len(entries) > _MOST_CACHED:
-                for entry in sorted(entries, key=lambda entry: entry.stat().st_mtime)[:-_MOST_CACHED]:
-                    entry.unlink()
-
     def _listing(self, path: str, blob: Blob, language: str) -> Listing:
         text = wording.visible(wording.clipped(blob.text(), lines=1000, characters=LONGEST_FILE))
         self._room -= len(text)
-        stored = self._folder / digest_of(_CACHE_FORMAT, language, text)
-        html = _recall(stored) or self._colour(text, language, stored) or escape(text)
-        return Listing(path, text.count("\n") + 1, Markup(html))
+        return Listing(path, text.count("\n") + 1, self._coloured(text, language))
 
-    def _colour(self, text: str, language: str, stored: Path) -> str | None:
+    def _coloured(self, text: str, language: str) -> Markup:
+        shelf = self._store.shelf(str, "listing", _CACHE_FORMAT, language, text)
+        if html := shelf.load().get(""):
+            return Markup(html)
         if self._seconds_left <= 0:
-            return None
+            return escape(text)
         lexer = _lexer(language)
         started = time.process_time()
         html = _marked_up(_classified(lexer, text, started + _CPU_SECONDS_A_FILE))
         self._seconds_left -= time.process_time() - started
-        with suppress(InputError):  # The page is worth more than a quicker next one.
-            write_atomically(stored, zlib.compress(html.encode()))
-        return html
-
-
-def _recall(stored: Path) -> str | None:
-    """zlib's checksum tells a damaged entry."""
-    try:
-        return zlib.decompress(stored.read_bytes()).decode()
-    except (OSError, zlib.error):
-        return None
+        shelf.save({"": html})
+        return Markup(html)
 
 
 @cache

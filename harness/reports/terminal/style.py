@@ -1,5 +1,6 @@
 """Colour, and users' text measured and made safe for a terminal."""
 
+import re
 from dataclasses import dataclass
 
 from wcwidth import wcswidth, wcwidth
@@ -54,6 +55,10 @@ class Style:
             else:
                 lines.append(rest + item)
         return lines
+
+
+def without_colour(text: str) -> str:
+    return re.sub(r"\x1b\[\d+m", "", text)
 
 
 def one_line(text: str) -> str:

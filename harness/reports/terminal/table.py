@@ -9,7 +9,7 @@ from tabulate import DataRow, TableFormat, tabulate
 from harness.grading.results import GradeResult, GroupResult, SubmissionResult
 from harness.judging.verdict import Verdict
 from harness.reports import overview, wording
-from harness.reports.terminal.style import Style, columns, one_line, padded, shortened
+from harness.reports.terminal.style import Style, columns, one_line, padded, shortened, without_colour
 
 _NARROWEST_NAME = 12
 _LETTERS = {verdict: verdict[0] for verdict in Verdict} | {Verdict.AC: ".", Verdict.SKIPPED: "-"}
@@ -25,7 +25,7 @@ class Column:
 
     @property
     def width(self) -> int:
-        return max(map(columns, [self.heading, *self.cells]))
+        return max(columns(without_colour(text)) for text in [self.heading, *self.cells])
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,199 @@
+from dataclasses import replace
+
+import pytest
+
+from harness.grading.results import Diagnosis
+from harness.judging.verdict import Verdict
+from harness.reports import feedback, html
+from harness.reports.pages import charts, listings
+from tests.harness.reports.browser import Browser
+from tests.harness.reports.helpers import (
+    COUNTEREXAMPLE,
+    START_KEYS,
+    diagnosed,
+    graded,
+    hostile,
+    invalid,
+    result_of,
+    uncompiled,
+)
+
+SOURCE = "\n#include <cstdio>\nint main() {\n\treturn 1 < 2; // 注释 &amp;\n}"
+CLASS = (
+    diagnosed("Student 10", source=SOURCE),
+    graded("Student 2", late=True),
+    invalid("Student 3"),
+    uncompiled("Student 4"),
+    diagnosed("Student 5", score=5.0),
+)
+NAMES = "#results tbody a"
+# The least contrast between any visible text and what is behind it, as WCAG defines it.
+LEAST_CONTRAST = """(() => {
+  const light = colour => colour.match(/[\\d.]+/g).slice(0, 3).map(v => v / 255)
+    .map(v => v <= 0.04045 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4)
+    .reduce((sum, v, i) => sum + v * [0.2126, 0.7152, 0.0722][i], 0.05);
+  const ground = each => getComputedStyle(each).backgroundColor.startsWith("rgba")
+    ? ground(each.parentElement) : getComputedStyle(each).backgroundColor;
+  const hasText = each => [...each.childNodes].some(node => node.nodeType === 3 && node.data.trim());
+  return Math.min(...[...document.body.querySelectorAll("*")].filter(each => hasText(each) && each.checkVisibility())
+    .map(each => light(getComputedStyle(each).color) / light(ground(each))).map(r => Math.max(r, 1 / r)));
+})()"""
+
+
+@pytest.fixture(scope="module")
+def browser(needs, tmp_path_factory):
+    needs("chromium")
+    chromium = Browser(tmp_path_factory.mktemp("profile"))
+    yield chromium
+    chromium.close()
+
+
+@pytest.fixture
+def show(browser, write):
+    def open_page(*submissions, **screen):
+        browser.open(write("class.html", html.render(result_of(*submissions))), **screen)
+        return browser
+
+    yield open_page
+    assert browser.complaints() == []
+
+
+def numbers(page):
+    return [int(name.split()[1]) for name in page.texts(NAMES)]
+
+
+def test_the_table_sorts_from_the_keyboard_with_missing_values_last(show):
+    page = show(*CLASS)
+    page.activate("#results th:nth-child(1) button")
+    assert numbers(page) == [2, 3, 4, 5, 10]
+    page.press("Tab")
+    page.press("Tab")
+    page.press("Enter")
+    assert page.texts("[aria-sort=ascending]") == ["Score"]
+    assert numbers(page) == [4, 5, 10, 2, 3]
+    page.press("Enter")
+    assert numbers(page) == [2, 10, 5, 4, 3]
+    page.activate("#results th:nth-child(6) button")
+    assert numbers(page)[:3] == [10, 5, 2]
+
+
+def test_the_table_is_filtered_by_name_verdict_or_bug(show):
+    page = show(*CLASS)
+    page.focus("#filter")
+    page.call("Input.insertText", text="START-keys wa")
+    assert numbers(page) == [10, 5]
+    assert page.texts("#shown") == ["2 of 5 shown"]
+
+
+def test_a_submission_opens_steps_and_closes_from_the_keyboard(show):
+    page = show(*CLASS)
+    page.activate(NAMES)
+    assert page.texts("dialog h2") == ["Student 10"]
+    assert page.evaluate("document.querySelector('dialog img').decode().then(() => true)")
+    page.activate("dialog details:last-of-type summary")
+    assert page.evaluate("document.querySelector('dialog .listing code').textContent") == SOURCE
+    assert page.texts("dialog .listing .k") == ["int", "return"]
+    page.activate("[data-step='1']")
+    assert page.texts("dialog h2") == ["Student 2"]
+    page.press("Escape")
+    assert page.texts(".panel") == []
+    assert page.evaluate("document.activeElement.innerText") == "Student 10"
+
+
+def test_students_are_gathered_by_bug_and_can_be_hidden(show):
+    page = show(*CLASS)
+    assert page.texts(".bugs h3") == ["start-keys-ignored\n2 submissions"]
+    assert page.texts(".bugs .members a") == ["Student 10", "Student 5"]
+    assert page.texts(".undecided a") == ["Student 3"]
+    page.activate("#anonymous")
+    assert "Student" not in page.evaluate("document.body.innerText")
+
+
+def test_both_themes_are_readable_and_the_button_swaps_them(show):
+    ground, grounds = "getComputedStyle(document.body).backgroundColor", []
+    for scheme in ("light", "dark"):
+        page = show(*CLASS, graded("Student 6", {"large": Verdict.TLE}), scheme=scheme)
+        grounds.append(page.evaluate(ground))
+        page.activate(NAMES)
+        page.activate("dialog details:last-of-type summary")
+        assert page.evaluate(LEAST_CONTRAST) >= 4.5
+    page.press("Escape")
+    page.activate("#dark")
+    assert page.evaluate(ground) == grounds[0] != grounds[1]
+
+
+def test_hostile_text_and_drawings_do_nothing_even_on_a_phone(show, tmp_path):
+    page = show(hostile(), graded("x" * 300), width=390)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    page.activate(NAMES)
+    assert page.texts("dialog h2")[0].startswith("<img src=x onerror=")
+    assert page.evaluate("[document.title, document.scripts.length]") == ["Keys and doors: class results", 1]
+    assert page.evaluate("[...document.images].every(image => image.src.startsWith('data:image/svg+xml'))")
+    assert page.complaints() == []
+    feedback.write(result_of(hostile()), tmp_path / "feedback")
+    page.open(next((tmp_path / "feedback").iterdir()))
+    assert page.evaluate("[document.images.length, document.images[0].naturalWidth, document.scripts.length]") == [
+        1,
+        80,
+        0,
+    ]
+
+
+def test_the_policy_stops_a_script_that_got_in(browser, write):
+    page = html.render(result_of(*CLASS)).replace("</main>", "</main><script>document.title = 'owned'</script>")
+    browser.open(write("class.html", page))
+    assert browser.evaluate("document.title") != "owned"
+    assert "Content Security Policy" in str(browser.complaints())
+
+
+def test_a_drawing_is_stored_once_and_the_seed_not_at_all():
+    page = html.render(result_of(*(diagnosed(f"s{n}") for n in range(20)), seed=424242))
+    assert page.count("data:image/svg+xml") == 1
+    assert "424242" not in page
+
+
+def test_a_secret_counterexample_is_not_projected():
+    secret = diagnosed("a", counterexample=replace(COUNTEREXAMPLE, input="MARK", secret=True))
+    in_view, panels = html.render(result_of(secret)).split('id="panels"')
+    assert START_KEYS.hint in in_view
+    assert "MARK" not in in_view
+    assert "MARK" in panels
+
+
+def test_equal_wrong_outputs_are_gathered_without_a_known_fault():
+    def printing(name, digest, **fields):
+        return graded(name, {"large": Verdict.WA}, case={"output_digest": digest}, **fields)
+
+    members = (
+        printing("a", "1"),
+        printing("b", "1"),
+        printing("c", "2"),
+        printing("d", "1", diagnosis=(Diagnosis("x", ""),)),
+    )
+    page = html.render(result_of(*members))
+    assert 'Unnamed bug 1 <span class="tag">2 submissions' in page
+    assert "Unnamed bug 2" not in page
+
+
+def test_when_room_runs_out_the_failed_sources_are_kept(monkeypatch):
+    monkeypatch.setattr(listings, "ALL_SOURCE", 10)
+    page = html.render(result_of(graded("a", source="passed_source"), diagnosed("b", source="failed_source")))
+    assert ("failed_source" in page, "passed_source" in page, "source is left out" in page) == (True, False, True)
+
+
+def test_huge_texts_are_cut():
+    huge = "x" * 2_000_000
+    example = replace(COUNTEREXAMPLE, input=huge, actual=huge, explanation=huge, svg=huge)
+    work = diagnosed("a", source=huge, compiler_message=huge, counterexample=example, case={"stderr": huge})
+    assert len(html.render(result_of(work))) < 150_000
+
+
+def test_scores_fall_into_tenths_with_full_marks_apart():
+    scores = (0, 0.29, 0.3, 2.1, 2.99, 3, 3)
+    bars = charts.score_distribution(result_of(*(graded("a", score=s) for s in scores), invalid("b"), max_score=3))
+    assert [bar.count for bar in bars] == [2, 1, 0, 0, 0, 0, 0, 1, 0, 1, 2]
+
+
+@pytest.mark.parametrize("members", [(), (invalid("a"),), (graded("a", score=0),)])
+def test_a_grading_with_nothing_to_score_still_gives_a_page(members):
+    assert "Score distribution" in html.render(result_of(*members, max_score=0))
