@@ -48,8 +48,7 @@ def command(problem: str, output: Path, seed: int, verify_all: bool, jobs: int |
     for warning in suite.warnings:
         warn(warning)
     write_suite(loaded.name, suite, output)
-    say(
-        f"Wrote {count_of(len(suite.cases), 'case')} in {count_of(len(suite.groups), 'group')} to {output} (seed {seed})"
-    )
+    size = f"{count_of(len(suite.cases), 'case')} in {count_of(len(suite.groups), 'group')}"
+    say(f"Wrote {size} to {output} (seed {seed})")
     for voucher, count in Counter(case.answered_by for case in suite.cases).most_common():
         say(f"  {count:>5} answered by {_VOUCHERS[voucher]}")

@@ -140,7 +140,9 @@ def with_limits(
     from harness.problem.foreign.time_limit import with_time_limit
 
     if seconds is None:
-        problem = with_time_limit(problem, suite, executor)
+        problem = with_time_limit(replace(problem, warnings=()), suite, executor)
+        for warning in problem.warnings:
+            warn(warning)
     limits = problem.rules.limits
     limits = replace(limits, time_seconds=seconds or limits.time_seconds, memory_mib=mib or limits.memory_mib)
     return replace(problem, rules=replace(problem.rules, limits=limits))

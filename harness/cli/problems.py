@@ -49,9 +49,7 @@ def _show(spec: str, jobs: int | None, no_sandbox: bool) -> None:
         suite = options.open_cases(problem, executor)
         limits = options.with_limits(problem, suite, executor, None, None).rules.limits
     say(statement.content.text().strip() if statement and statement.format != "pdf" else problem.title)
-    say(
-        f"\nLimits: {limits.time_seconds:g} s, {limits.memory_mib:g} MiB of memory, {limits.output_mib:g} MiB of output\n"
-    )
+    say(f"\nLimits: {limits.time_seconds:g} s, {limits.memory_mib:g} MiB, {limits.output_mib:g} MiB of output\n")
     rows = [
         (rules.name, len(cases), rules.points, rules.aggregate, "public" if rules.public else "secret")
         for rules, cases in ((group.rules, group.cases) for group in suite.groups)

@@ -22,7 +22,9 @@ def witness_cases(judging: Judging, faults: Sequence[Fault]) -> dict[str, Case]:
     shelf = judging.store.shelf(dict[str, str], "witnesses", code_fingerprint(), rules, inputs)
     answers = shelf.load().get("")
     if answers is None:
-        units = (AnswerCases(rules, ((f"the witness of {name}", text, None, None),), False) for name, text in inputs.items())
+        units = (
+            AnswerCases(rules, ((f"the witness of {name}", text, None, None),), False) for name, text in inputs.items()
+        )
         answered = zip(inputs, judging.executor.map(units), strict=True)
         answers = {name: each.answer.text() for name, (each,) in answered if each.answer}
         shelf.save({"": answers})

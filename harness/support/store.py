@@ -30,6 +30,9 @@ PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS shelves (id INTEGER PRIMARY KEY, name TEXT UNIQUE, used REAL);
 CREATE TABLE IF NOT EXISTS items (shelf INTEGER, key TEXT, value BLOB, checksum INTEGER, PRIMARY KEY (shelf, key));
 """
+_BYTES_IN_USE = """
+SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size
+"""
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
@@ -79,9 +82,8 @@ class Store:
     def _evict(self, connection: sqlite3.Connection) -> None:
         now = time.time()
         connection.executemany("UPDATE shelves SET used = ? WHERE name = ?", [(now, name) for name in self._recalled])
-        in_use = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
         for (oldest,) in connection.execute("SELECT id FROM shelves ORDER BY used").fetchall():
-            if connection.execute(in_use).fetchone()[0] <= self._max_bytes:
+            if connection.execute(_BYTES_IN_USE).fetchone()[0] <= self._max_bytes:
                 break
             connection.execute("DELETE FROM items WHERE shelf = ?", (oldest,))
             connection.execute("DELETE FROM shelves WHERE id = ?", (oldest,))

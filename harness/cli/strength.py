@@ -1,0 +1,85 @@
+"""harness strength"""
+
+import shutil
+from pathlib import Path
+
+import click
+
+from harness.cli import options
+from harness.cli.console import say, stage
+from harness.support.files import require_writable, write_atomically
+
+
+@click.command()
+@options.problem_argument
+@options.cases_option
+@options.seed_option
+@click.option("--mutate", is_flag=True, help="Also try mutants of an accepted C, C++ or Python solution.")
+@click.option("--solution", metavar="LABEL/NAME", help="The solution to mutate; implies --mutate.")
+@click.option(
+    "--max-mutants",
+    type=click.IntRange(1),
+    default=500,
+    show_default=True,
+    metavar="N",
+    help="Sample if there are more.",
+)
+@click.option("--harden", "folder", type=options.FOLDER, metavar="DIR", help="Save a case for each survivor here.")
+@click.option(
+    "--harden-seconds",
+    type=options.Amount(0, min_open=True),
+    default=10,
+    show_default=True,
+    metavar="S",
+    help="Time to search for each such case.",
+)
+@options.limit_options
+@click.option("--json", "json_file", type=options.FILE, help="Write the whole measurement as JSON.")
+@options.running_options
+def command(
+    problem: str,
+    cases: Path | None,
+    seed: int,
+    mutate: bool,
+    solution: str | None,
+    max_mutants: int,
+    folder: Path | None,
+    harden_seconds: float,
+    time_limit: float | None,
+    memory_limit: float | None,
+    json_file: Path | None,
+    jobs: int | None,
+    no_sandbox: bool,
+) -> int:
+    """Measure which wrong programs a problem's test data catches.
+
+    Exits 1 when a program that is known to be wrong passes every case.
+
+    \b
+    Examples:
+      harness strength maze
+      harness strength maze --cases my-data --mutate --harden more-cases
+    """
+    from harness.grading.schedule import Judging
+    from harness.strength import report
+    from harness.strength.harden import harden
+    from harness.strength.measure import measure, solution_to_mutate
+    from harness.support.store import Store
+
+    loaded = options.open_problem(problem)
+    mutated = solution_to_mutate(loaded, solution) if mutate or solution else None
+    if json_file:
+        require_writable(json_file)
+    if folder:
+        require_writable(folder, folder=True)
+    with options.workers(jobs, no_sandbox) as executor, Store() as store:
+        suite = options.open_cases(loaded, executor, seed, cases)
+        loaded = options.with_limits(loaded, suite, executor, time_limit, memory_limit)
+        judging = Judging(loaded.rules, executor, store)
+        strength = measure(judging, loaded, suite, mutated, max_mutants, stage)
+        if folder:
+            strength = harden(judging, loaded, strength, folder, harden_seconds, stage)
+    if json_file:
+        write_atomically(json_file, report.as_json(strength))
+    say(report.as_text(strength, shutil.get_terminal_size((120, 24)).columns))
+    return int(strength.has_gaps)

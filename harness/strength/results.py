@@ -1,0 +1,57 @@
+"""What a measurement of strength found."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from harness.fuzzing.finding import Finding
+from harness.programs.program import Program
+
+
+class Status(StrEnum):
+    CAUGHT = "caught"
+    SURVIVED = "survived"
+    INAPPLICABLE = "inapplicable"
+    """A known fault that no legal input of this problem is known to expose."""
+    SANITIZER_ONLY = "sanitizer-only"
+    NOT_BUILT = "not built"
+    NO_DIFFERENCE = "no difference found"
+    """It survived, and so did a search for a case that catches it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """A wrong program, and how the suite did against it."""
+
+    name: str
+    program: Program
+    status: Status
+    caught_by: tuple[str, ...] = ()
+    """Case names. For a mutant, only the first that caught it."""
+    hint: str = ""
+    witness: str | None = None
+    """A legal input known to expose it."""
+    hardening: Finding | None = None
+    saved_as: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Strength:
+    problem: str
+    seed: int | None
+    suite_hash: str
+    groups: dict[str, tuple[str, ...]]
+    """Each group's case names."""
+    faults: tuple[Subject, ...]
+    mutated: str | None
+    """The solution that the mutants were made from."""
+    mutants: tuple[Subject, ...]
+    idle_cases: tuple[str, ...]
+    """Without all of these, every fault is still caught by two cases where it was, and every mutant by one."""
+    unreached_bounds: tuple[str, ...] | None
+    """None when the problem has no `bounds` tool."""
+
+    @property
+    def has_gaps(self) -> bool:
+        """Some program that is known to be wrong passes. A surviving mutant may be right."""
+        missed = (Status.SURVIVED, Status.NO_DIFFERENCE)
+        return any(fault.status in missed for fault in self.faults) or any(each.hardening for each in self.mutants)
