@@ -65,9 +65,9 @@ def _lock(dice: Dice, layout: Layout, palette: Sequence[int], chained: float) ->
         reach = 1 + len(choices) // (len(palette) - place + 1) if dice.chance(0.4) else 1
         door = dice.pick(choices[-reach:])
         before = [room for room in reachable if door not in layout.ways[room]]
-        place = _hiding_place(dice, layout, before, target, keys)
-        if place is not None:
-            room, cell = place
+        spot = _hiding_place(dice, layout, before, target, keys)
+        if spot is not None:
+            room, cell = spot
             doors[door], keys[cell], reachable = colour, colour, before
             needed.append(room)
     return doors, [Key(cell, colour) for cell, colour in keys.items()]

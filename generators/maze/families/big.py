@@ -20,9 +20,9 @@ from generators.maze.families.craft import (
     walls_of,
     without,
 )
-from generators.maze.grid import cells, edges, transposed, with_barriers, with_keys
+from generators.maze.grid import Edge, cells, edges, transposed, with_barriers, with_keys
 from generators.maze.puzzle import puzzle
-from reference.maze.case import START, WALL, Barrier, Key, Maze
+from reference.maze.case import START, WALL, Barrier, Cell, Key, Maze
 from reference.maze.fast import least_time, shortest_route
 from reference.maze.limits import Limits
 
@@ -126,22 +126,34 @@ def most_states(dice: Dice, limits: Limits, keys: Sequence[str], sealed: bool = 
 
 
 def with_full_lists(dice: Dice, limits: Limits, maze: Maze, spare: int | None, last: str) -> Maze | None:
-    """Fills the lists with walls off the best route and keys of the spare colour, then puts what matters at their ends."""
-    steps = {(min(step), max(step)) for step in pairwise(shortest_route(maze) or [])}
-    used = steps | {record.edge for record in maze.barriers}
-    sides = dice.shuffled(edge for edge in edges(maze.rows, maze.columns) if edge not in used)
-    walls = [Barrier(*edge, WALL) for edge in sides[: limits.max_records - len(maze.barriers)]]
+    """Adds harmless records and keys of the spare colour up to the bounds, then ends each list on what matters."""
+    route = shortest_route(maze) or []
+    added = _harmless_records(dice, maze, route)[: limits.max_records - len(maze.barriers)]
     spares = [Key(cell, spare) for cell in dice.shuffled(free_cells(maze))] if spare else []
     full = replace(
         maze,
-        barriers=tuple(dice.shuffled([*maze.barriers, *walls])),
+        barriers=tuple(dice.shuffled([*maze.barriers, *added])),
         keys=tuple(dice.shuffled([*maze.keys, *spares[: limits.max_keys - len(maze.keys)]])),
     )
-    on_route = {cell for step in steps for cell in step}
+    on_route = set(route)
     shortcuts = [wall for wall in walls_of(maze) if on_route.issuperset(wall.edge)]
     records = _ending_in(full, full.barriers, (doors_of(maze) if last == "door" else []) + dice.shuffled(shortcuts))
     keys = _ending_in(full, full.keys, list(maze.keys)) if maze.keys else ()
     return None if records is None or keys is None else replace(full, barriers=records, keys=keys)
+
+
+def _harmless_records(dice: Dice, maze: Maze, route: list[Cell]) -> list[Barrier]:
+    """A record for each free edge: walls off the route first, then doors on it whose key is already held."""
+    keys = dict(maze.keys)
+    held: list[int] = []
+    crossed: dict[Edge, int | None] = {}
+    for here, there in pairwise(route):
+        held += [keys[here]] if here in keys else []
+        crossed.setdefault((min(here, there), max(here, there)), dice.pick(held) if held else None)
+    listed = {record.edge for record in maze.barriers}
+    free = dice.shuffled(edge for edge in edges(maze.rows, maze.columns) if edge not in listed)
+    walls = [Barrier(*edge, WALL) for edge in free if edge not in crossed]
+    return walls + [Barrier(*edge, colour) for edge in free if (colour := crossed.get(edge))]
 
 
 def _ending_in(maze: Maze, lines: tuple[Line, ...], candidates: list[Line]) -> tuple[Line, ...] | None:
@@ -150,7 +162,7 @@ def _ending_in(maze: Maze, lines: tuple[Line, ...], candidates: list[Line]) -> t
     last, first = next(decisive, None), next(decisive, None)
     if last is None:
         return None
-    middle = (line for line in lines if line not in (first, last))
+    middle = [line for line in lines if line not in (first, last)]
     return (*middle, last) if first is None else (first, *middle, last)
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from generators.dice import Dice
 from generators.maze.changes import inserted
 from generators.maze.extremes import pendulum
@@ -89,7 +91,7 @@ def one_key_many_doors(dice: Dice, limits: Limits) -> Maze | None:
     later = route[route.index(key.cell) :] if key.cell in route else []
     earlier, listed = set(route[: len(route) - len(later)]), {record.edge for record in maze.barriers}
     steps = sorted(
-        {(min(s), max(s)) for s in zip(later, later[1:], strict=False) if not earlier.issuperset(s)} - listed
+        {(min(s), max(s)) for s in pairwise(later) if not earlier.issuperset(s)} - listed
     )
     spots = [cell for cell in later if cell not in earlier and cell in free_cells(maze)]
     if len(steps) < 3 or not spots:
