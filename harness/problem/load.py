@@ -22,7 +22,8 @@ _OUR_KEYS = {"format", "extends", "tools", "groups", "parameters"}
 def load_problem(spec: str) -> Problem:
     path = _locate(spec, Path())
     file = read_yaml(path / "problem.yaml") if (path / "problem.yaml").exists() else None
-    if file is None or (isinstance(file.data, dict) and not _OUR_KEYS & set(file.data)):
+    empty_package = file is not None and file.data is None and (path / "data").is_dir()
+    if file is None or empty_package or (isinstance(file.data, dict) and not _OUR_KEYS & set(file.data)):
         from harness.problem.foreign.load import load_foreign
 
         return load_foreign(path, file)

@@ -35,7 +35,7 @@ def load_package(tree: Tree, name: str, yaml: YamlFile | None) -> Problem:
     labelled = read_solutions(tree, metadata, includes, groups)
     solutions = tuple(each.solution for each in labelled)
     rules = replace(_rules(name, metadata, validators, solutions), includes=includes)
-    rules, groups = _share_settings(rules, groups)
+    rules, groups = _share_settings(rules, groups, tuple(metadata.file.validator_flags))
     bounds = tuple((each.solution.name, cases) for each in labelled for cases in each.must_fit)
     timing = None if metadata.time_limit else Timing(metadata.time_multiplier, metadata.limits.time_resolution, bounds)
     statement = _statement(tree)
@@ -61,14 +61,17 @@ def _rules(name: str, metadata: Metadata, validators: Validators, solutions: tup
     )
 
 
-def _share_settings(rules: Rules, groups: tuple[GroupPlan, ...]) -> tuple[Rules, tuple[GroupPlan, ...]]:
+def _share_settings(
+    rules: Rules, groups: tuple[GroupPlan, ...], flags: tuple[str, ...]
+) -> tuple[Rules, tuple[GroupPlan, ...]]:
     """Move what the cases have in common into the rules, where it also serves inputs that are not the package's.
 
-    Such an input is validated as the last case is, since the last group is as a rule the least constrained.
+    `flags` start every case's checker arguments. Such an input is validated as the last case is, since the last group is as a rule the least constrained.
     """
     cases = [case for group in groups for case in group.stored]
-    first = cases[0].checker_args
-    shared = first if all(case.checker_args == first for case in cases) else ()
+    shared = cases[0].checker_args
+    if any(case.checker_args != shared for case in cases):
+        shared = flags
     tools = {
         role: replace(tool, args=shared) if role != "solve" and isinstance(tool, ProgramTool) else tool
         for role, tool in rules.tools.items()

@@ -48,13 +48,13 @@ class LimitsSection(_Section):
     time_multiplier: Factor | None = None
     time_safety_margin: Factor | None = None
     memory: Mebibytes = 2048
-    output: Number = Field(8, gt=0, le=1024)
+    output: Number = Field(default=8, gt=0, le=1024)
     code: Number | None = None
     compilation_time: Any = None
     compilation_memory: Any = None
     validation_time: Seconds | None = None
     validation_memory: Mebibytes | None = None
-    validation_output: Number | None = Field(None, gt=0, le=1024)
+    validation_output: Number | None = Field(default=None, gt=0, le=1024)
     validation_passes: Any = None
 
 
@@ -106,7 +106,7 @@ class CaseFile(_Section):
 class DraftScoring(_Section):
     score: Score | Literal["unbounded"] | None = None
     aggregation: Aggregation | None = None
-    require_pass: Words = Field([], alias="require-pass")
+    require_pass: Words = Field(default=[], alias="require-pass")
 
     model_config = ConfigDict(populate_by_name=True)
 
