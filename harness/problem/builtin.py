@@ -14,7 +14,7 @@ from harness.errors import InputError
 from harness.problem.model import BuiltinFunction
 
 INSTALL_ROOT = Path(__file__).resolve().parents[2]
-_PACKAGES = ("reference", "generators")
+BUILTIN_PACKAGES = ("reference", "generators")
 
 
 def builtin_problems() -> dict[str, Path]:
@@ -23,12 +23,12 @@ def builtin_problems() -> dict[str, Path]:
 
 def is_builtin_module(module: str) -> bool:
     path = INSTALL_ROOT.joinpath(*module.split("."))
-    return module.partition(".")[0] in _PACKAGES and (path.is_dir() or path.with_suffix(".py").is_file())
+    return module.partition(".")[0] in BUILTIN_PACKAGES and (path.is_dir() or path.with_suffix(".py").is_file())
 
 
 def claim_builtin_packages() -> None:
     """In a process that is ours, import our packages whatever else the import path holds."""
-    for package in _PACKAGES:
+    for package in BUILTIN_PACKAGES:
         spec = importlib.machinery.PathFinder.find_spec(package, [str(INSTALL_ROOT)])
         if package not in sys.modules and spec and spec.loader:
             sys.modules[package] = importlib.util.module_from_spec(spec)
@@ -37,7 +37,7 @@ def claim_builtin_packages() -> None:
 
 @cache
 def import_function(tool: BuiltinFunction) -> Callable[..., Any]:
-    for package in _PACKAGES:
+    for package in BUILTIN_PACKAGES:
         _require_visible(package)
     function: Callable[..., Any] | None = getattr(importlib.import_module(tool.module), tool.function, None)
     # A name that the module merely imported, from the standard library say, is no built-in tool.
@@ -50,7 +50,7 @@ def import_function(tool: BuiltinFunction) -> Callable[..., Any]:
 def code_fingerprint() -> str:
     """Changes with any of the installed code, so that no cache and no cluster mixes two versions."""
     digest = hashlib.sha256()
-    for package in ("harness", *_PACKAGES):
+    for package in ("harness", *BUILTIN_PACKAGES):
         for path in sorted((INSTALL_ROOT / package).rglob("*")):
             if path.suffix in (".py", ".c", ".h"):
                 digest.update(path.read_bytes())

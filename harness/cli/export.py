@@ -1,0 +1,78 @@
+"""harness export"""
+
+from pathlib import Path
+
+import click
+
+from harness.cli.console import say
+from harness.cli.options import (
+    cases_option,
+    open_cases,
+    open_problem,
+    problem_argument,
+    running_options,
+    seed_option,
+    with_limits,
+    workers,
+)
+from harness.export.formats import FORMATS
+
+
+@click.command()
+@problem_argument
+@click.option("--format", "format", type=click.Choice(list(FORMATS)), required=True, help="The judge's format.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    required=True,
+    metavar="PATH",
+    help="A folder, unless it ends in .zip or .xml.",
+)
+@seed_option
+@cases_option
+@click.option(
+    "--scoring/--pass-fail",
+    default=None,
+    help="Whether a Kattis package keeps the groups' points.  [default: --scoring for kattis, "
+    "--pass-fail for kattis-2025, since BAPCtools refuses scoring]",
+)
+@click.option("--all-solutions", is_flag=True, help="Put solutions of every language in a Kattis package.")
+@running_options
+def command(
+    problem: str,
+    format: str,
+    output: Path,
+    seed: int,
+    cases: Path | None,
+    scoring: bool | None,
+    all_solutions: bool,
+    jobs: int | None,
+    no_sandbox: bool,
+) -> None:
+    """Write a problem and its cases in another judge's format, and list what that format cannot hold.
+
+    PATH is replaced only if it is an earlier export that nobody has changed.
+
+    \b
+    Examples:
+      harness export maze --format kattis -o maze.zip
+      harness export flip --format fps -o flip.xml
+      harness export ./mine --format gradescope -o autograder.zip --seed 2026
+    """
+    from harness.export.package import Source
+    from harness.export.run import export, require_usable
+    from harness.support.text import count_of
+
+    if (scoring is not None or all_solutions) and not format.startswith("kattis"):
+        raise click.UsageError("--scoring, --pass-fail and --all-solutions are for kattis and kattis-2025 only.")
+    require_usable(format, output)
+    loaded = open_problem(problem)
+    with workers(jobs, no_sandbox) as executor:
+        suite = open_cases(loaded, executor, seed, cases)
+        loaded = with_limits(loaded, suite, executor, None, None)
+        scoring = format != "kattis-2025" if scoring is None else scoring
+        package = export(Source(loaded, suite, executor.bench, scoring, all_solutions), format, output)
+    say(f"Wrote {output}: {loaded.name} as {format}, {count_of(len(suite.cases), 'case')}.")
+    for note in package.notes:
+        say(f"note: {note}")

@@ -1,0 +1,1 @@
+"""Writing a problem and its suite in the formats of other judges."""

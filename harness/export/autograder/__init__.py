@@ -1,0 +1,1 @@
+"""The part of a Gradescope bundle that runs on Gradescope."""

@@ -1,0 +1,13 @@
+"""One module a format. Each has `build(source) -> Package`."""
+
+FORMATS = {
+    "kattis": "kattis_legacy",
+    "kattis-2025": "kattis_2025",
+    "hydro": "hydro",
+    "dmoj": "dmoj",
+    "fps": "fps",
+    "luogu": "luogu",
+    "zip": "numbered",
+    "gradescope": "gradescope",
+}
+"""Each format's module, which is imported only when it is asked for."""

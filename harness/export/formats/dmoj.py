@@ -1,0 +1,92 @@
+"""A DMOJ problem folder."""
+
+import math
+from typing import Any
+
+from harness.export.adapting.judging import (
+    decider,
+    deciding_tool,
+    is_exact,
+    refuse_feedback_folder,
+    refuse_kattis_features,
+)
+from harness.export.adapting.tools import adapt
+from harness.export.groups import note_lost_stops, required_names, tidy_number
+from harness.export.names import listed, named_cases, named_groups
+from harness.export.package import Package, Source, resource
+from harness.export.statement import as_markdown, carried_statement, fenced
+from harness.suite.model import Group
+from harness.support.files import MIB
+
+
+def build(source: Source) -> Package:
+    refuse_kattis_features(source)
+    package = Package()
+    limits = source.rules.limits
+    settings = _add_judging(source, package) | {
+        "output_limit_length": math.ceil(limits.output_mib * MIB),
+        # Otherwise a program could echo a secret input and read its start in the results.
+        "output_prefix_length": 0,
+        "binary_data": True,
+        "test_cases": _add_cases(source, package),
+    }
+    package.add_yaml("init.yml", settings)
+    _add_statement(source, package)
+    package.note(
+        f"DMOJ keeps limits and statements on its site: enter {limits.time_seconds:g} s and "
+        f"{math.ceil(limits.memory_mib * 1024)} KB there, and paste statement.md."
+    )
+    package.note("There is no room for a validator or for solutions.")
+    note_lost_stops(source.suite.groups, package)
+    return package
+
+
+def _add_statement(source: Source, package: Package) -> None:
+    parts = [as_markdown(carried_statement(source, package), package)]
+    for number, case in enumerate(source.samples if "interact" not in source.rules.tools else (), 1):
+        parts += [f"## Sample Input {number}\n", fenced(case.input.text())]
+        parts += [f"## Sample Output {number}\n", fenced(case.answer.text())]
+    package.add("statement.md", "\n".join(parts))
+
+
+def _add_judging(source: Source, package: Package) -> dict[str, Any]:
+    if decider(source.rules) is None and is_exact(source):
+        package.add("tokens.py", resource("dmoj_tokens.py"))
+        return {"checker": "tokens.py"}
+    role, tool = deciding_tool(source)
+    refuse_feedback_folder(role, tool, "DMOJ's sandbox")
+    program = adapt(source, package, tool, role, "dmoj")
+    package.add(program.entry, program.files[0][1])
+    # DMOJ picks its newest C or C++ by itself, but may take a .py file for Python 2.
+    language = "PY3" if program.language == "python" else None
+    bridge = {"files": program.entry, "lang": language, "type": "coci", "feedback": False}
+    if role == "check":
+        return {"checker": {"name": "bridged", "args": bridge}}
+    return {"interactive": bridge | {"args_format_string": "{input_file} {output_file} {answer_file}"}}
+
+
+def _add_cases(source: Source, package: Package) -> list[dict[str, Any]]:
+    """After a failed case that is worth nothing, DMOJ stops at the next failure; so such groups go last."""
+    required = required_names(source.suite.groups)
+    if early := [g.rules.name for g in source.suite.groups if not g.rules.points and g.rules.name in required]:
+        package.note(f"A submission that fails {listed(early)} scores nothing in the groups after it either.")
+    groups = sorted(source.suite.groups, key=lambda group: not group.rules.points and group.rules.name not in required)
+    entries: list[dict[str, Any]] = []
+    batches: dict[str, list[int]] = {}
+    for folder, group in named_groups(groups):
+        needed = [number for name in group.rules.requires for number in batches[name]]
+        dependencies = {"dependencies": needed} if needed else {}
+        own = _batches(package, folder, group)
+        batches[group.rules.name] = list(range(len(entries) + 1, len(entries) + len(own) + 1))
+        points = tidy_number(group.rules.points / len(own))
+        entries += [{"points": points, **dependencies, "batched": batch} for batch in own]
+    return entries
+
+
+def _batches(package: Package, folder: str, group: Group) -> list[list[dict[str, str]]]:
+    """Only batches can depend on one another, so a case that scores by itself is a batch of one."""
+    cases = []
+    for name, case in named_cases(group.cases):
+        package.add_case(f"{folder}/{name}", case, ".out")
+        cases.append({"in": f"{folder}/{name}.in", "out": f"{folder}/{name}.out"})
+    return [cases] if group.rules.aggregate == "all" else [[case] for case in cases]

@@ -1,0 +1,51 @@
+"""A Gradescope autograder. It carries the harness itself, which therefore judges there as it does here."""
+
+import importlib.metadata
+import json
+
+from harness.export.autograder.frozen import freeze
+from harness.export.autograder.results import judge_error
+from harness.export.package import Package, Source, resource
+from harness.problem.builtin import BUILTIN_PACKAGES, INSTALL_ROOT
+
+_CONTAINER_MIB = 768
+_HARNESS_MIB = 200
+_TIMEOUT_SECONDS = 600
+
+
+def build(source: Source) -> Package:
+    package = Package()
+    for script in ("setup.sh", "run_autograder"):
+        package.add(script, resource(script), executable=True)
+    requirements = importlib.metadata.requires("judge-harness") or []
+    package.add("requirements.txt", "".join(f"{line}\n" for line in requirements if "extra ==" not in line))
+    unfinished = judge_error("Grading did not finish.")
+    package.add("unfinished.json", json.dumps(unfinished, indent=2) + "\n")
+    for path, content in freeze(source.problem, source.suite).items():
+        package.add(path, content)
+    _add_harness(package)
+    package.note("There is no room for the statement, a validator or solutions; students get no counterexamples.")
+    package.note(
+        "Where Gradescope's kernel cannot confine programs, every submission gets a judge error. "
+        "Try one with Test Autograder first."
+    )
+    _note_settings(source, package)
+    return package
+
+
+def _add_harness(package: Package) -> None:
+    for name in ("harness", *BUILTIN_PACKAGES):
+        for path in sorted((INSTALL_ROOT / name).rglob("*")):
+            relative = path.relative_to(INSTALL_ROOT)
+            if path.is_file() and not any(part.startswith(".") or part == "__pycache__" for part in relative.parts):
+                package.add(f"lib/{relative.as_posix()}", path.read_bytes())
+
+
+def _note_settings(source: Source, package: Package) -> None:
+    limits = source.rules.limits
+    if (memory := limits.memory_mib + _HARNESS_MIB) > _CONTAINER_MIB:
+        package.note(f"Give the container at least {memory:g} MB; the default is {_CONTAINER_MIB}.")
+    if (seconds := limits.time_seconds * len(source.suite.cases)) > _TIMEOUT_SECONDS:
+        package.note(f"A slow submission may need {seconds / 60:.0f} minutes or more; the default timeout is 10.")
+    if source.suite.seed == 0:
+        package.note("Anyone who has this problem can generate the cases of seed 0; choose a secret one with --seed.")

@@ -1,0 +1,135 @@
+"""The 2025-09 Kattis package, which BAPCtools checks."""
+
+from typing import Any
+
+from harness.export.adapting.judging import decider, note_lost_partial_credit, refuse_checker_scores
+from harness.export.groups import note_lost_stops, points_out_of_100, required_names, tidy_number
+from harness.export.kattis_layout import (
+    SAMPLE,
+    SECRET,
+    add_cases,
+    add_statement,
+    data_folders,
+    identity,
+    is_scored,
+    size_limits,
+)
+from harness.export.kattis_programs import (
+    OutputValidation,
+    add_includes,
+    add_input_validators,
+    add_program_folder,
+    add_submissions,
+    demanded_verdicts,
+    known_cases_validator,
+    output_validation,
+    standard_label,
+)
+from harness.export.package import Package, Source, UnfitError
+from harness.judging.verdict import Verdict
+from harness.problem.model import GroupRules, Solution
+from harness.suite.model import Group
+
+_AGGREGATIONS = {"all": "min", "sum": "sum"}
+_VERDICTS = {Verdict.AC: "AC", Verdict.WA: "WA", Verdict.TLE: "TLE", Verdict.RE: "RTE", Verdict.MLE: "RTE"}
+
+
+def build(source: Source) -> Package:
+    refuse_checker_scores(source)
+    package = Package()
+    scored = is_scored(source, package, "--scoring keeps them, but BAPCtools refuses such a package.")
+    # In a pass-fail group, a score from the checker is a judge error.
+    partial_credit = scored and not any(_is_pass_fail(source, group.rules) for group in source.suite.groups)
+    validation = output_validation(source, package, multiplier=partial_credit)
+    folders = data_folders(source.suite.groups)
+
+    package.add_yaml("problem.yaml", _settings(source, validation, scored))
+    add_statement(source, package, "statement")
+    scoring = _scoring(source, package, folders) if scored else {}
+    if scored:
+        package.add_yaml(f"{SECRET}/test_group.yaml", scoring[SECRET])
+    for folder, group in folders.items():
+        _add_group(package, folder, group, validation, scoring.get(folder, {}))
+
+    add_input_validators(source, package)
+    add_includes(source, package)
+    if not validation.interactive:
+        # Not in the specification, but `bt validate` fails without one.
+        package.add("answer_validators/known_answers.py", known_cases_validator(source, "answer"))
+    if validation.program and (found := decider(source.rules)):
+        add_program_folder(package, "output_validator", validation.program)
+        if not partial_credit and not (scored and validation.native):
+            note_lost_partial_credit(source, found[1], package)
+    _add_lenient_labels(package, add_submissions(source, package, _label))
+    return package
+
+
+def _settings(source: Source, validation: OutputValidation, scored: bool) -> dict[str, Any]:
+    seconds = tidy_number(source.rules.limits.time_seconds)
+    # The limit must be a multiple of the resolution.
+    time = {"time_limit": seconds} | ({} if isinstance(seconds, int) else {"time_resolution": seconds})
+    kind = "scoring" if scored else "pass-fail"
+    return {
+        "problem_format_version": "2025-09",
+        "type": [kind, "interactive"] if validation.interactive else kind,
+        **identity(source),
+        "limits": time | size_limits(source),
+    }
+
+
+def _add_group(
+    package: Package, folder: str, group: Group, validation: OutputValidation, scoring: dict[str, Any]
+) -> None:
+    flags = validation.flags(group.cases[0])
+    public = True if group.rules.public and folder != SAMPLE else None
+    package.add_yaml(f"{folder}/test_group.yaml", scoring | {"output_validator_args": flags, "full_feedback": public})
+    for stem, case in add_cases(package, folder, group).items():
+        if validation.flags(case) != flags:
+            package.add_yaml(f"{stem}.yaml", {"output_validator_args": validation.flags(case)})
+
+
+def _is_pass_fail(source: Source, rules: GroupRules) -> bool:
+    if rules.sample or rules.aggregate == "sum":
+        return False
+    has_fractions = decider(source.rules) is not None and rules.checker_scores != "forbidden"
+    return not has_fractions or rules.name in required_names(source.suite.groups)
+
+
+def _scoring(source: Source, package: Package, folders: dict[str, Group]) -> dict[str, dict[str, Any]]:
+    note_lost_stops(source.suite.groups, package)
+    secret = {folder: group for folder, group in folders.items() if folder != SAMPLE}
+    points = [tidy_number(group.rules.points) for group in secret.values()]
+    if not all(isinstance(each, int) for each in points):
+        points = [*points_out_of_100(list(secret.values()), package)]
+    paths = {group.rules.name: "sample" for group in source.suite.groups if group.rules.sample}
+    paths |= {group.rules.name: folder.removeprefix("data/") for folder, group in secret.items()}
+    required = required_names(source.suite.groups)
+    settings: dict[str, dict[str, Any]] = {SECRET: {"max_score": sum(points), "score_aggregation": "sum"}}
+    for (folder, group), worth in zip(secret.items(), points, strict=True):
+        rules = group.rules
+        if rules.aggregate == "sum" and rules.name in required:
+            raise UnfitError(f"{rules.name} has `aggregate: sum`, but a group that another requires must be pass-fail")
+        settings[folder] = {
+            "max_score": worth,
+            "score_aggregation": "pass-fail" if _is_pass_fail(source, rules) else _AGGREGATIONS[rules.aggregate],
+            "require_pass": sorted({paths[name] for name in rules.requires}) or None,
+        }
+    return settings
+
+
+def _label(solution: Solution) -> str | None:
+    required = demanded_verdicts(solution)
+    fails = solution.expectation.partial or (required and required <= _VERDICTS.keys() - {Verdict.AC})
+    return standard_label(solution) or ("rejected" if fails else None)
+
+
+def _add_lenient_labels(package: Package, placed: list[tuple[str, Solution]]) -> None:
+    """A legacy package lets a solution that crashes be wrong elsewhere too. Here that must be said."""
+    permitted: dict[str, set[str]] = {}
+    for label, solution in placed:
+        verdicts = {_VERDICTS[verdict] for verdict in solution.expectation.permitted & _VERDICTS.keys()}
+        permitted.setdefault(label, set()).update(verdicts)
+    lenient = {label: sorted(names) for label, names in permitted.items() if len(names) > 2 and label != "rejected"}
+    if lenient:
+        rules = {label: {"permitted": names} for label, names in lenient.items()}
+        package.add_yaml("submissions/submissions.yaml", rules)

@@ -1,0 +1,145 @@
+"""The legacy Kattis package, which problemtools checks and DOMjudge imports."""
+
+from functools import partial
+from typing import Any
+
+from harness.errors import JudgeError
+from harness.export.adapting.judging import decider, note_lost_partial_credit
+from harness.export.groups import note_public_groups, tidy_number, with_required_cases
+from harness.export.kattis_layout import (
+    SECRET,
+    add_cases,
+    add_statement,
+    data_folders,
+    identity,
+    is_scored,
+    size_limits,
+)
+from harness.export.kattis_programs import (
+    OutputValidation,
+    add_includes,
+    add_input_validators,
+    add_program_folder,
+    add_submissions,
+    output_validation,
+    standard_label,
+)
+from harness.export.package import Package, Source, UnfitError
+from harness.judging.judge import judge
+from harness.judging.verdict import Verdict
+from harness.problem.model import Solution
+from harness.suite.model import Case, Group
+
+
+def build(source: Source) -> Package:
+    package = Package()
+    scored = is_scored(source, package, "--scoring keeps them.")
+    validation = output_validation(source, package)
+    folders = data_folders(with_required_cases(source.suite.groups, package) if scored else source.suite.groups)
+    flags = {folder: _flags(group, validation) for folder, group in folders.items()}
+    shared = set(flags.values()).pop() if len(set(flags.values())) == 1 else None
+
+    package.add_yaml("problem.yaml", _settings(source, validation, scored, shared))
+    _add_time_limit(source, package)
+    add_statement(source, package, "problem_statement")
+    if scored:
+        _add_totals(package, sum(tidy_number(group.rules.points) for group in folders.values()))
+    for folder, group in folders.items():
+        own_flags = {"output_validator_flags": flags[folder]} if shared is None else {}
+        if settings := (_group_scoring(group) if scored else {}) | own_flags:
+            package.add_yaml(f"{folder}/testdata.yaml", settings)
+        add_cases(package, folder, group)
+    note_public_groups(source.suite.groups, package)
+
+    add_input_validators(source, package)
+    add_includes(source, package)
+    if validation.program and (found := decider(source.rules)):
+        add_program_folder(package, "output_validators/checker", validation.program)
+        if not (scored and _checker_sets_scores(source)):
+            note_lost_partial_credit(source, found[1], package)
+    secret = [group for group in folders.values() if not group.rules.sample]
+    placed = add_submissions(source, package, partial(_scored_label, source, secret) if scored else standard_label)
+    if any(label == "partially_accepted" for label, _ in placed):
+        package.note("Wrong solutions that pass a group go in partially_accepted; --pass-fail keeps their labels.")
+    return package
+
+
+def _settings(source: Source, validation: OutputValidation, scored: bool, flags: str | None) -> dict[str, Any]:
+    custom = "custom" + " interactive" * validation.interactive + " score" * (scored and _checker_sets_scores(source))
+    return identity(source) | {
+        "type": "scoring" if scored else None,
+        "limits": size_limits(source),
+        "validation": custom if validation.program else "default",
+        "validator_flags": flags or None,
+        "grading": {"show_test_data_groups": True} if scored else None,
+    }
+
+
+def _checker_sets_scores(source: Source) -> bool:
+    return any(group.rules.checker_scores == "required" for group in source.suite.groups)
+
+
+def _add_time_limit(source: Source, package: Package) -> None:
+    seconds = tidy_number(source.rules.limits.time_seconds)
+    package.add(".timelimit", f"{seconds}\n")
+    package.note(
+        f"The time limit of {seconds} s is in .timelimit, which DOMjudge reads. "
+        "Kattis and verifyproblem derive their own from the accepted solutions."
+    )
+
+
+def _add_totals(package: Package, points: float) -> None:
+    for folder, flags in (("data", "ignore_sample"), (SECRET, "first_error accept_if_any_accepted")):
+        settings = {"on_reject": "continue", "grader_flags": flags, "range": f"0 {tidy_number(points)}"}
+        package.add_yaml(f"{folder}/testdata.yaml", settings)
+
+
+def _group_scoring(group: Group) -> dict[str, Any]:
+    rules = group.rules
+    if rules.aggregate == "all":
+        on_reject, flags, each = "break", "min", rules.points
+    elif rules.stop_at_failure or rules.checker_scores == "required":
+        on_reject = "break" if rules.stop_at_failure else "continue"
+        flags, each = "sum accept_if_any_accepted", rules.points / len(group.cases)
+    else:
+        # Shares such as a third would not add up to the whole.
+        on_reject, flags, each = "continue", "avg accept_if_any_accepted", rules.points
+    return {
+        "on_reject": on_reject,
+        "grader_flags": f"first_error {flags}",
+        "accept_score": tidy_number(each),
+        "range": f"0 {tidy_number(rules.points)}",
+    }
+
+
+def _flags(group: Group, validation: OutputValidation) -> str:
+    first, *others = group.cases
+    flags = validation.flags(first)
+    if other := next((case for case in others if validation.flags(case) != flags), None):
+        raise UnfitError(
+            f"{first.name} and {other.name} are checked with different flags in one group; kattis-2025 allows that"
+        )
+    if " ".join(flags).split() != flags:
+        raise UnfitError(f"the checker's arguments {flags} cannot be split on blanks; kattis-2025 allows them")
+    return " ".join(flags)
+
+
+def _scored_label(source: Source, groups: list[Group], solution: Solution) -> str | None:
+    """In a scoring package, whatever passes one group counts as accepted. Only a run can tell."""
+    if solution.accepted:
+        return "accepted"
+    try:
+        executable = source.bench.build(solution.program).executable
+    except JudgeError:
+        executable = None
+    if executable is None:
+        return standard_label(solution)
+
+    def passes(case: Case) -> bool:
+        input, answer = case.input.read(), case.answer.read()
+        judged = judge(source.bench, source.rules, executable, input, answer, checker_args=case.checker_args)
+        return judged.ruling.verdict is Verdict.AC
+
+    if any((all if group.rules.aggregate == "all" else any)(map(passes, group.cases)) for group in groups):
+        return "partially_accepted"
+    return standard_label(solution)

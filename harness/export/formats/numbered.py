@@ -1,0 +1,39 @@
+"""Only the data, as 1.in, 1.out, 2.in and so on: what QDUOJ and many other judges take."""
+
+from harness.export.adapting.calls import NOUNS
+from harness.export.adapting.judging import comparison_of, decider, refuse_kattis_features
+from harness.export.groups import note_lost_scoring
+from harness.export.package import Package, Source, UnfitError
+from harness.problem.calling import name_of
+from harness.problem.model import Comparison
+
+
+def build(source: Source) -> Package:
+    refuse_kattis_features(source)
+    if found := decider(source.rules):
+        raise UnfitError(
+            f"the {NOUNS[found[0]]} {name_of(found[1])} has no place among bare cases, and without it they would be "
+            "judged wrongly; `harness generate` writes the cases alone"
+        )
+    package = Package()
+    for number, case in enumerate(source.suite.cases, 1):
+        package.add_case(str(number), case, ".out")
+    limits = source.rules.limits
+    package.note(
+        f"Set on the judge: {limits.time_seconds:g} s, {limits.memory_mib:g} MiB, "
+        f"and a comparison of tokens {_in_words(comparison_of(source))}."
+    )
+    note_lost_scoring(source.suite.groups, package)
+    package.note("There is no room for the statement, a validator or solutions.")
+    return package
+
+
+def _in_words(comparison: Comparison) -> str:
+    parts = [
+        f"that {'minds' if comparison.case_sensitive else 'ignores'} letter case",
+        f"{'minds' if comparison.space_sensitive else 'ignores'} spacing",
+    ]
+    tolerances = {"an absolute": comparison.absolute_tolerance, "a relative": comparison.relative_tolerance}
+    if allowed := [f"{kind} error of {value:g}" for kind, value in tolerances.items() if value is not None]:
+        parts.append(f"allows {' or '.join(allowed)}")
+    return " and ".join(parts)

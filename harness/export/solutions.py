@@ -1,0 +1,38 @@
+"""The problem's labelled solutions, for formats that have room for them."""
+
+from harness.export.adapting.tools import adapt
+from harness.export.names import listed
+from harness.export.package import Package, Source, UnfitError
+from harness.judging.verdict import Verdict
+from harness.problem.model import Expectation, ProgramTool, Solution
+
+_ACCEPTED = Expectation(frozenset({Verdict.AC}), frozenset({Verdict.AC}))
+
+
+def solutions_of(source: Source, package: Package) -> list[Solution]:
+    """Where none is accepted, the problem's solver stands in as one."""
+    solutions = list(source.problem.solutions)
+    solver = source.rules.tools.get("fast_solve") or source.rules.tools.get("solve")
+    if solver is None or any(solution.accepted for solution in solutions):
+        return solutions
+    if isinstance(solver, ProgramTool):
+        program = None if solver.args else solver.program
+    else:
+        try:
+            program = adapt(source, package, solver, "solve", "kattis")
+        except UnfitError:
+            program = None
+    return [Solution(f"accepted/{program.entry}", program, _ACCEPTED), *solutions] if program else solutions
+
+
+def accepted_files(source: Source, package: Package, languages: dict[str, str], most: int) -> list[Solution]:
+    """For a format that holds only accepted solutions of one file."""
+    solutions = solutions_of(source, package)
+    kept = [
+        solution
+        for solution in solutions
+        if solution.accepted and len(solution.program.files) == 1 and solution.program.language in languages
+    ][:most]
+    if dropped := [solution.name for solution in solutions if solution not in kept]:
+        package.note(f"There is room for {most} accepted solutions of one file each. Left out: {listed(dropped)}.")
+    return kept
