@@ -41,6 +41,9 @@ _OUT_OF_MEMORY = (
     b"\nMemoryError",
     b"JavaScript heap out of memory",
     b"runtime: out of memory",
+    b"runtime: cannot allocate memory",
+    b"Fatal JavaScript out of memory",
+    b"Array buffer allocation failed",
     b"memory allocation of ",
 )
 
@@ -56,7 +59,7 @@ def decide(run: Run, limits: Limits, check: Callable[[], Ruling]) -> Ruling:
         return Ruling(Verdict.TLE, message=f"took more than {limits.time_seconds:g} s{waiting}")
     if run.exit_code == 0:
         return check()
-    if any(sign in run.stderr for sign in _OUT_OF_MEMORY):
+    if run.refused_allocation or any(sign in run.stderr for sign in _OUT_OF_MEMORY):
         return Ruling(Verdict.MLE, message=f"ran out of memory under a limit of {limits.memory_mib:g} MiB")
     return Ruling(Verdict.RE, message=describe_ending(run))
 

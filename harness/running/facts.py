@@ -33,6 +33,8 @@ class Command:
     """Folders whose names it may list, as Python's importer does, without reading the files."""
     workspace: Path | None = None
     """For compilers only: the working folder, freely writable. It also allows child processes."""
+    socket_pairs: bool = False
+    """Allow a pair of sockets that reach only each other. Java's file channels do not start without one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +67,8 @@ class Run:
     """The limit for which the runner ended the program."""
     outputs: Mapping[str, bytes] = field(default_factory=dict)
     """Those of `Job.outputs` that are not empty."""
+    refused_allocation: bool = False
+    """It asked at once for more memory than the machine has. Only the sandbox can tell."""
 
     @property
     def charged_seconds(self) -> float:

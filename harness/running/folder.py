@@ -19,6 +19,7 @@ SCRATCH_FILES = ("scratch.txt", "tmp.txt", "temp.txt", "debug.txt", "log.txt", "
 
 class WorkFolder:
     def __init__(self) -> None:
+        self._owner = os.getpid()
         parent = cache_folder("runs")
         _remove_abandoned(parent)
         self.path = Path(tempfile.mkdtemp(dir=parent))
@@ -54,7 +55,8 @@ class WorkFolder:
     def close(self) -> None:
         for descriptor in (self.descriptor, *self._scratch):
             os.close(descriptor)
-        shutil.rmtree(self.path, ignore_errors=True)
+        if self._owner == os.getpid():
+            shutil.rmtree(self.path, ignore_errors=True)
 
     def _place_of(self, job: Job, name: str) -> Path:
         relative = PurePosixPath(name)

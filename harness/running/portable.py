@@ -46,8 +46,7 @@ class PortableRunner:
 
     def close(self) -> None:
         if watchdog := self.__dict__.pop("_watchdog", None):
-            watchdog.kill()
-            watchdog.communicate()
+            watchdog.communicate()  # Called from a signal handler, this also ends a run in progress.
 
     @cached_property
     def _watchdog(self) -> subprocess.Popen[bytes]:
@@ -117,7 +116,7 @@ def _limiting_script(job: Job, ignore_broken_pipe: bool) -> str:
     """A shell sets the limits, as `preexec_fn` is unsafe beside threads. macOS refuses a stack over 64 MiB."""
     return (
         ("trap '' PIPE; " if ignore_broken_pipe else "")
-        + f'{{ ulimit -s {stack_bytes(job.limits) >> 10} || ulimit -s "$(ulimit -H -s)"; ulimit -c 0; '
+        + f'{{ ulimit -S -s {stack_bytes(job.limits) >> 10} || ulimit -S -s "$(ulimit -H -s)"; ulimit -c 0; '
         + f"ulimit -f {output_bytes(job.limits) // 512 + 1}; "
         + f"ulimit -t {math.ceil(job.limits.time_seconds * OVERRUN) + 2}; "
         + '} 2>/dev/null; unset PWD OLDPWD; exec "$@"'

@@ -1,0 +1,159 @@
+/* Watching one program, or a submission and its interactor, until they have ended. */
+#include "launcher.h"
+
+#include <linux/seccomp.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+enum { TICK = 10000 };
+
+/* The launcher leads its process group, so this ends every descendant with it. */
+_Noreturn void quit(void) {
+    kill(-getpid(), SIGKILL);
+    _exit(1);
+}
+
+void release(int *descriptor) {
+    if (*descriptor >= 0) close(*descriptor);
+    *descriptor = -1;
+}
+
+static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
+static int64_t most(int64_t a, int64_t b) { return a > b ? a : b; }
+
+static void read_stderr(struct program *program) {
+    static char chunk[STDERR_HALF];
+    ssize_t length = read(program->stderr_pipe[0], chunk, sizeof chunk);
+    if (length <= 0) return;
+    char *kept = program->report.messages;
+    int64_t dropped = most(0, program->messages_length + length - 2 * STDERR_HALF);
+    program->messages_length -= dropped;
+    if (dropped) memmove(kept + STDERR_HALF, kept + STDERR_HALF + dropped, program->messages_length - STDERR_HALF);
+    memcpy(kept + program->messages_length, chunk, length);
+    program->messages_length += length;
+    explicit_bzero(chunk, length);
+}
+
+/* The filter asks before each new thread, and tells of each allocation that is larger than the machine. */
+static void answer_filter(struct program *programs, int count) {
+    struct seccomp_notif call = {0};
+    if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &call) < 0) return;
+    struct seccomp_notif_resp answer = {.id = call.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
+    if (call.data.nr == SYS_mmap) {
+        bool by_interactor = count == 2 && programs[1].pid && syscall(SYS_tgkill, programs[1].pid, call.pid, 0) == 0;
+        programs[by_interactor].report.refused_allocation = true;
+    } else if (thread_count(call.pid) >= policy.max_threads) {
+        answer = (struct seccomp_notif_resp){.id = call.id, .error = -EAGAIN};
+    }
+    ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &answer);
+}
+
+static enum breach breach_of(struct program *program, struct sample sample, int64_t wall) {
+    struct job *job = &program->job;
+    struct stat output = {0};
+    fstat(program->descriptors[STDOUT], &output);
+    if (sample.memory > job->memory || sample.threads > 2 * policy.max_threads) return MEMORY;
+    if (output.st_size > job->output || sample.written > job->disk) return OUTPUT;
+    int64_t idle = least(program->report.idle, most(0, wall - sample.cpu));
+    return sample.cpu + idle > job->time || wall > job->backstop ? TIME : NO_BREACH;
+}
+
+static int64_t cpu_used(struct program *programs, int count) {
+    int64_t total = 0;
+    clockid_t clock;
+    for (int i = 0; i < count; i++)
+        if (programs[i].pid && clock_getcpuclockid(programs[i].pid, &clock) == 0) total += microseconds(clock);
+    return total;
+}
+
+/* Nobody is running. That counts against whoever is not waiting for the other; a deadlock, against the first. */
+static void charge_idle_time(struct program *programs, struct sample *samples, int count, int64_t elapsed) {
+    bool someone_sleeps = false;
+    for (int i = count - 1; i >= 0; i--) {
+        bool sleeps = programs[i].pid && !samples[i].listening;
+        bool is_first_alive = i == 0 || !programs[0].pid;
+        if (sleeps || (programs[i].pid && is_first_alive && !someone_sleeps)) programs[i].report.idle += elapsed;
+        someone_sleeps |= sleeps;
+        /* Our copies of the pipes keep each side from seeing the other end before we do. Now they may be in the way. */
+        if (count == 2) release(&programs[i].descriptors[STDIN]), release(&programs[i].descriptors[STDOUT]);
+    }
+}
+
+static void inspect(struct program *programs, int count, int64_t now, int64_t elapsed) {
+    struct sample samples[2] = {0};
+    int64_t cpu_before = cpu_used(programs, count);
+    for (int i = 0; i < count; i++)
+        if (programs[i].pid) samples[i] = sample_of(programs[i].pid);
+    /* Threads that take turns can each be seen asleep, but then the CPU clock moves meanwhile. */
+    if (!samples[0].busy && !samples[1].busy && cpu_used(programs, count) == cpu_before)
+        charge_idle_time(programs, samples, count, elapsed);
+    for (int i = 0; i < count; i++) {
+        struct report *report = &programs[i].report;
+        if (!programs[i].pid || report->breach) continue;
+        report->peak = most(report->peak, samples[i].memory);
+        report->cpu = most(report->cpu, samples[i].cpu);
+        report->breach = breach_of(&programs[i], samples[i], now - programs[i].started);
+        if (report->breach) kill(programs[i].pid, SIGKILL);
+    }
+}
+
+static void kill_process(pid_t pid, struct sample *unused) {
+    (void)unused;
+    kill(pid, SIGKILL);
+}
+
+static void reap(struct program *program) {
+    struct report *report = &program->report;
+    struct rusage usage;
+    int status;
+    if (wait4(program->pid, &status, 0, &usage) < 0) quit();
+    program->pid = 0;
+    report->status = status;
+    report->wall = microseconds(CLOCK_MONOTONIC) - program->started;
+    int64_t seconds = usage.ru_utime.tv_sec + usage.ru_stime.tv_sec;
+    report->cpu = most(report->cpu, seconds * 1000000 + usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+    report->idle = least(report->idle, most(0, report->wall - report->cpu));
+    report->peak = most(report->peak, usage.ru_maxrss * 1024);
+    if (policy.kind == WARM) report->error = take_start_error();
+    /* A compiler's orphans become our children. */
+    while (policy.kind == COMPILER && waitpid(-1, NULL, WNOHANG) >= 0) {
+        for_each_descendant(kill_process, NULL);
+        waitpid(-1, NULL, 0);
+    }
+    for (int unread; ioctl(program->stderr_pipe[0], FIONREAD, &unread) == 0 && unread;) read_stderr(program);
+    release(&program->stderr_pipe[0]);
+    release(&program->stderr_pipe[1]);
+    release(&program->pidfd);
+    release(&program->descriptors[STDOUT]);
+}
+
+void supervise(struct program *programs, int count) {
+    int64_t inspected = microseconds(CLOCK_MONOTONIC), now = inspected;
+    for (int alive = count; alive;) {
+        struct pollfd events[7] = {{channel, POLLIN, 0}, {harness_pidfd, POLLIN, 0}, {listener, POLLIN, 0}};
+        struct pollfd *stderr_event = events + 3, *end_event = stderr_event + count;
+        for (int i = 0; i < count; i++) {
+            stderr_event[i] = (struct pollfd){programs[i].stderr_pipe[0], POLLIN, 0};
+            end_event[i] = (struct pollfd){programs[i].pidfd, POLLIN, 0};
+        }
+        poll(events, 3 + 2 * count, (inspected + TICK - now + 999) / 1000);
+        if (events[0].revents || events[1].revents) quit();
+        if (events[2].revents) answer_filter(programs, count);
+        for (int i = 0; i < count; i++) {
+            if (stderr_event[i].revents) read_stderr(&programs[i]);
+            if (!end_event[i].revents) continue;
+            programs[i].report.ended_first = alive-- == count;
+            reap(&programs[i]);
+        }
+        now = microseconds(CLOCK_MONOTONIC);
+        if (alive && now - inspected >= TICK) {
+            inspect(programs, count, now, now - inspected);
+            inspected = now;
+        }
+    }
+    for (int i = 0; i < count; i++)
+        for (int j = 0; j < DESCRIPTORS; j++) release(&programs[i].descriptors[j]);
+}

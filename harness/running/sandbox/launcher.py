@@ -1,0 +1,145 @@
+"""The harness's end of a launcher process. The messages are declared in c/launcher.h."""
+
+import os
+import secrets
+import signal
+import socket
+import struct
+import subprocess
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from harness.errors import JudgeError
+from harness.running.bounds import STDERR_HALF, backstop_seconds, output_bytes, stack_bytes
+from harness.running.facts import OVERRUN, Limits
+from harness.running.sandbox import bpf, calls, landlock, toolkit
+from harness.running.sandbox.calls import Kind
+from harness.support.files import MIB
+
+MAX_THREADS = 256
+MAX_OPEN_FILES = {Kind.PROGRAM: 64, Kind.WARM: 64, Kind.COMPILER: 1024}
+COMPILER_DISK_FACTOR = 4
+"""All of a compiler's files together may be this many times the limit on one."""
+
+_POLICY = struct.Struct("=4qQ2q")
+_JOB = struct.Struct("=9q")
+_REPORT = struct.Struct("=9q")
+_MAX_WORDS = 128 << 10
+_MICRO = 1_000_000
+
+
+class Profile(NamedTuple):
+    """What the programs of one launcher have in common."""
+
+    kind: Kind
+    landlock_version: int
+    socket_pairs: bool = False
+
+
+class Report(NamedTuple):
+    error: int
+    status: int
+    cpu_microseconds: int
+    wall_microseconds: int
+    idle_microseconds: int
+    peak_bytes: int
+    breach: int
+    refused_allocation: int
+    ended_first: int
+    stderr: bytes
+
+
+class Launcher:
+    def __init__(self, profile: Profile, start: Callable[[int], subprocess.Popen[bytes]]) -> None:
+        """`start` is given the descriptor to serve on, and must start the process in a new session."""
+        policy = _policy(profile)
+        self._owner = os.getpid()
+        self._channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        try:
+            with theirs:
+                self._process = start(theirs.fileno())
+        except OSError as error:
+            self._channel.close()
+            raise JudgeError(f"cannot start the sandbox's launcher: {error}") from error
+        try:
+            self._channel.settimeout(120)
+            with suppress(OSError):
+                self._channel.send(policy)
+            if refusal := self.receive().error:
+                raise JudgeError(f"the kernel refused to confine the launcher: {os.strerror(refusal)}")
+            self._channel.settimeout(None)
+        except BaseException:
+            self.close()
+            raise
+
+    def send(self, job: bytes, stdin: int, stdout: int, folder: int, ruleset: int) -> None:
+        rights = (socket.SOL_SOCKET, socket.SCM_RIGHTS, struct.pack("4i", stdin, stdout, folder, ruleset))
+        try:
+            self._channel.sendmsg((job,), (rights,), socket.MSG_NOSIGNAL)
+        except OSError as error:
+            raise JudgeError(f"the sandbox's launcher is gone: {error.strerror}") from error
+
+    def receive(self) -> Report:
+        try:
+            message = self._channel.recv(_REPORT.size + 2 * STDERR_HALF)
+        except OSError:
+            message = b""
+        if not message:
+            raise JudgeError("the sandbox's launcher died; this machine may be out of memory or processes")
+        return Report._make((*_REPORT.unpack_from(message), message[_REPORT.size :]))
+
+    def close(self) -> None:
+        self._channel.close()
+        if self._owner == os.getpid() and self._process.returncode is None:
+            # Everything that it started is in its group, whose number is not reused until the wait.
+            with suppress(ProcessLookupError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.wait()
+
+
+def start_plain(channel: int) -> subprocess.Popen[bytes]:
+    quiet = subprocess.DEVNULL
+    return subprocess.Popen(
+        [toolkit.launcher_program(), str(channel)],
+        stdin=quiet,
+        stdout=quiet,
+        stderr=quiet,
+        pass_fds=[channel],
+        cwd="/",
+        env={},
+        start_new_session=True,
+    )
+
+
+@lru_cache(maxsize=32)
+def encode_job(
+    argv: tuple[str, ...], environment: tuple[tuple[str, str], ...], limits: Limits, has_partner: bool
+) -> bytes:
+    words = [*argv, *(f"{name}={value}" for name, value in environment)]
+    text = os.fsencode("".join(f"{word}\0" for word in words))
+    if len(text) > _MAX_WORDS or text.count(0) != len(words):
+        raise JudgeError(f"cannot start {argv[0]}: its arguments exceed 128 KiB or hold a zero byte")
+    numbers = (
+        has_partner,
+        limits.time_seconds * OVERRUN * _MICRO,
+        backstop_seconds(limits) * _MICRO,
+        limits.memory_mib * MIB,
+        output_bytes(limits),
+        output_bytes(limits) * COMPILER_DISK_FACTOR,
+        stack_bytes(limits),
+        len(argv),
+        len(environment),
+    )
+    return _JOB.pack(*(int(min(number, 1 << 62)) for number in numbers)) + text
+
+
+def _policy(profile: Profile) -> bytes:
+    kind, landlock_version, socket_pairs = profile
+    numbers, machine, password = toolkit.call_numbers(), os.uname().machine, secrets.randbits(64)
+    shared = bpf.assemble(calls.shared_rules(kind, password, socket_pairs), calls.UNLISTED, numbers, machine)
+    own_rules = list(calls.own_rules(kind, landlock_version >= landlock.SIGNAL_SCOPE_VERSION))
+    own = bpf.assemble(own_rules, bpf.ALLOW, numbers, machine) if own_rules else b""
+    lengths = (len(code) // bpf.INSTRUCTION.size for code in (shared, own))
+    return _POLICY.pack(kind, os.getpid(), MAX_THREADS, MAX_OPEN_FILES[kind], password, *lengths) + shared + own
