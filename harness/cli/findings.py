@@ -14,6 +14,7 @@ from harness.support.files import require_writable, write_atomically
 
 if TYPE_CHECKING:
     from harness.fuzzing.results import Contender, FuzzResult
+    from harness.problem.model import Problem
     from harness.programs.program import Program
 
 DEFAULT_SECONDS = 10.0
@@ -33,7 +34,7 @@ def finding_options(function: Function) -> Function:
         click.option(
             "--shrink-seconds",
             type=Amount(min=0),
-            default=30,
+            default=20,
             show_default=True,
             metavar="S",
             help="Most time to shrink.",
@@ -66,11 +67,12 @@ def open_program(path: Path) -> "Program":
     return program
 
 
-def open_contenders(paths: Sequence[Path], sanitize: bool) -> list["Contender"]:
+def open_contenders(paths: Sequence[Path], sanitize: bool, problem: "Problem | None" = None) -> list["Contender"]:
     from harness.fuzzing.results import Contender
     from harness.fuzzing.sanitizer import sanitized
+    from harness.problem.includes import with_includes
 
-    programs = [open_program(path) for path in paths]
+    programs = [with_includes(open_program(path), problem.rules.includes if problem else {}) for path in paths]
     names = [path.resolve().name if not path.name else path.name for path in paths]
     names = names if len(set(names)) == len(names) else [str(path) for path in paths]
     return list(map(Contender, names, sanitized(programs) if sanitize else programs))

@@ -56,7 +56,7 @@ def command(
 
     findings.check_outputs(save, json_path)
     loaded = open_problem(problem)
-    contenders = findings.open_contenders([program, against] if against else [program], sanitize)
+    contenders = findings.open_contenders([program, against] if against else [program], sanitize, loaded)
     with workers(jobs, no_sandbox, cluster) as executor:
         common = loaded, contenders, executor, findings.watch
         if exhaustive:

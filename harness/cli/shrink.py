@@ -45,7 +45,7 @@ def command(
 
     findings.check_outputs(save, json_path)
     loaded = open_problem(problem)
-    (contender,) = findings.open_contenders([program], sanitize)
+    (contender,) = findings.open_contenders([program], sanitize, loaded)
     text = as_text(tidy_case(read_limited(file, _LARGEST_INPUT), keep_spacing=not loaded.rules.free_spacing).data)
     with workers(1, no_sandbox) as executor:  # Each step needs the last, so more workers would only wait.
         if rejection := Tools(loaded.rules, executor.bench).rejection(text):

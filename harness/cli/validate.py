@@ -1,5 +1,6 @@
 """harness validate"""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -22,12 +23,20 @@ def command(problem: str, files: tuple[Path, ...], jobs: int | None, no_sandbox:
     Example:
       harness validate maze data/*/*.in
     """
+    from harness.problem.tools import Tools
     from harness.suite.reading import read_input
 
     loaded = options.open_problem(problem)
     statuses = {0}
     with options.tools_of(loaded, no_sandbox) as tools:
         tools.require("validate", "validating")
+        # A package may give each of its own cases different validator arguments.
+        own_tools = {
+            Path(case.origin).absolute(): Tools(replace(loaded.rules, validators=case.validators), tools.bench)
+            for group in loaded.groups
+            for case in group.stored
+            if case.validators
+        }
         for path in (each for file in files for each in _inputs_at(file)):
             try:
                 saved = read_input(path, loaded.rules.free_spacing)
@@ -35,7 +44,7 @@ def command(problem: str, files: tuple[Path, ...], jobs: int | None, no_sandbox:
                 complain(f"error: {error}")
                 statuses.add(2)
                 continue
-            if rejection := tools.rejection(saved.text):
+            if rejection := own_tools.get(path.absolute(), tools).rejection(saved.text):
                 say(f"{saved.name}: invalid: {saved.relocated(rejection)}")
                 statuses.add(1)
             else:

@@ -10,6 +10,7 @@ from harness.grading.schedule import Judging
 from harness.grading.scoring import overall_verdict, rounded, score_groups
 from harness.intake.submission import Submission
 from harness.judging.verdict import Verdict
+from harness.problem.includes import with_includes
 from harness.problem.model import Problem
 from harness.programs.program import Program
 from harness.suite.model import Suite
@@ -43,7 +44,7 @@ def grade(
     results = {}
     for submission in submissions:
         if submission.program:
-            authors.setdefault(submission.program, []).append(submission)
+            authors.setdefault(with_includes(submission.program, problem.rules.includes), []).append(submission)
         else:
             notes = (*submission.notes, submission.invalid_reason)
             results[submission.id] = SubmissionResult(submission, Verdict.INVALID, None, notes=notes)

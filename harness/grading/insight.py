@@ -6,6 +6,7 @@ from harness.grading.counterexample import find_counterexamples
 from harness.grading.diagnosis import TELLING, diagnose
 from harness.grading.results import GradeResult, SubmissionResult
 from harness.grading.schedule import Judging
+from harness.problem.includes import with_includes
 from harness.problem.model import Problem
 from harness.programs.program import Program
 from harness.suite.model import Case, Suite
@@ -26,7 +27,7 @@ def with_insight(
 ) -> GradeResult:
     """`suite` is the whole one even if only some groups were graded, since all its secrets must be kept."""
     failed: dict[Program, SubmissionResult] = {
-        each.submission.program: each
+        with_includes(each.submission.program, problem.rules.includes): each
         for each in result.submissions
         if each.submission.program and each.score is not None and any(case.verdict in TELLING for case in each.cases)
     }
@@ -44,6 +45,7 @@ def with_insight(
     def explained(each: SubmissionResult) -> SubmissionResult:
         if not (program := each.submission.program):
             return each
+        program = with_includes(program, problem.rules.includes)
         diagnosis = (diagnoses[program],) if program in diagnoses else ()
         return replace(each, diagnosis=diagnosis, counterexample=counterexamples.get(program))
 

@@ -10,7 +10,7 @@ from harness.errors import JudgeError
 from harness.programs import languages, store
 from harness.programs.languages import LANGUAGES, Language
 from harness.programs.probing import Toolchain
-from harness.programs.program import Program
+from harness.programs.program import Files, Program
 from harness.programs.recipes import RECIPES, native, python
 from harness.programs.store import prune
 from harness.programs.toolchains import find_toolchain, recipe_digest
@@ -32,6 +32,7 @@ class Executable:
     command: Command
     """Without the language's run flags and environment, which depend on the limits."""
     sanitized: bool = False
+    data: Files = ()
 
     def limits(self, limits: Limits) -> Limits:
         """The problem's limits, with what this language is allowed on top."""
@@ -62,7 +63,8 @@ class Executable:
             argv=(tool, *flags, *rest, *args),
             environment=(("ONLINE_JUDGE", "1"), *variables, *self.command.environment),
         )
-        return Job(command, self.limits(limits), stdin, files or {}, tuple(outputs), warm and language.name == "python")
+        files = {**{name: blob.read() for name, blob in self.data}, **(files or {})}
+        return Job(command, self.limits(limits), stdin, files, tuple(outputs), warm and language.name == "python")
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +88,7 @@ def build(program: Program, runner: Runner) -> Build:
         return Build(None, compiled.messages)
     command = recipe.command(program, toolchain, folder, compiled.start)
     sanitized = program.sanitize and recipe is native
-    return Build(Executable(LANGUAGES[program.language], command, sanitized), compiled.messages)
+    return Build(Executable(LANGUAGES[program.language], command, sanitized, program.data), compiled.messages)
 
 
 def prepare_batch(programs: Iterable[Program], runner: Runner) -> None:

@@ -19,6 +19,8 @@ class Program:
     """Build C and C++ with ASan and UBSan."""
     packages: bool = False
     """For a problem's own Python tools: run on the harness's interpreter, with its installed packages."""
+    data: Files = ()
+    """Put in the working folder of each run, as a Kattis package's included data files are."""
 
     @property
     def digest(self) -> str:

@@ -6,9 +6,9 @@ from typing import Literal, cast
 
 from harness.judging.compare import with_flags
 from harness.problem.foreign.data import DEFAULT_COMPARISON, read_data
-from harness.problem.foreign.includes import read_includes
 from harness.problem.foreign.labels import read_solutions
 from harness.problem.foreign.metadata import Metadata, read_metadata
+from harness.problem.foreign.programs import read_includes
 from harness.problem.foreign.scoring import plan_groups
 from harness.problem.foreign.tree import Tree
 from harness.problem.foreign.validators import Validators, read_validators

@@ -9,11 +9,11 @@ from pydantic import RootModel
 
 from harness.judging.verdict import Verdict
 from harness.problem.foreign.globs import pattern_of
-from harness.problem.foreign.includes import with_includes
 from harness.problem.foreign.metadata import Metadata
 from harness.problem.foreign.programs import Unsupported, assemble, program_paths, read_files
 from harness.problem.foreign.schema import Requirements, SubmissionRule
 from harness.problem.foreign.tree import Tree
+from harness.problem.includes import with_includes
 from harness.problem.model import Expectation, GroupPlan, Solution
 from harness.problem.yaml_file import YamlFile
 from harness.programs.program import Files, Program
@@ -135,12 +135,7 @@ def _label(
 ) -> Labelled:
     code = next((rule.entry.language for rule in reversed(rules) if rule.entry.language), None)
     entry = next((rule.entry.entrypoint for rule in reversed(rules) if rule.entry.entrypoint), None)
-    files = read_files(tree, path)
-    program = assemble(files, code, None if entry and includes else entry)
-    if entry and includes:
-        program = assemble(with_includes(program, includes.get(program.language, ())).files, code, entry)
-    else:
-        program = with_includes(program, includes.get(program.language, ()))
+    program = with_includes(assemble(read_files(tree, path), code, entry), includes)
     demands = [demand for rule in rules for demand in rule.demands]
     parts = [_expectation(pattern, demand) for pattern, demand in demands if _is_binding(demand)]
     folder = path.parent.name

@@ -4,9 +4,10 @@ import re
 from pathlib import Path, PurePosixPath
 
 from harness.errors import InputError
+from harness.intake.mains import find_entry
 from harness.problem.foreign.tree import Tree
+from harness.problem.includes import data_among, default_entry, is_source
 from harness.programs.languages import LANGUAGES, language_of
-from harness.programs.lexing import code_only
 from harness.programs.program import Files, Program
 from harness.support.blob import Blob
 from harness.support.files import MIB
@@ -15,11 +16,8 @@ from harness.support.text import unwrap
 MAX_PROGRAM_BYTES = 16 * MIB
 LANGUAGE_CODES = {name: name for name in ("c", "cpp", "java", "rust", "go", "javascript")} | {"python3": "python"}
 """The format's codes, with our names for them."""
-DEFAULT_ENTRIES = ("__main__.py", "main.py", "Main.java", "main.js", "main.rs", "main.go")
 
-_HEADERS = LANGUAGES["cpp"].headers
-_NOT_PROGRAMS = (".md", ".txt", ".yaml", ".pdf", ".in", ".ans", ".out", ".class", ".o", *_HEADERS)
-_MAIN = re.compile(r"\bmain\s*\(|\b__name__\s*==")
+_NOT_PROGRAMS = (".md", ".txt", ".yaml", ".pdf", ".in", ".ans", ".out", ".class", ".o", *LANGUAGES["cpp"].headers)
 
 
 class Unsupported(InputError):
@@ -46,8 +44,11 @@ def read_files(tree: Tree, path: Path) -> Files:
     return tuple(sorted(files.items()))
 
 
-def is_source(name: str) -> bool:
-    return bool(language_of(name)) or name.endswith(_HEADERS)
+def read_includes(tree: Tree) -> dict[str, Files]:
+    """A language's own folder takes the place of default/."""
+    folders = {path.name: read_files(tree, path) for path in tree.entries(tree.find("include")) if path.is_dir()}
+    chosen = {language: folders.get(code) or folders.get("default") for code, language in LANGUAGE_CODES.items()}
+    return {language: files for language, files in chosen.items() if files}
 
 
 def assemble(files: Files, code: str | None = None, entry: str | None = None) -> Program:
@@ -56,10 +57,12 @@ def assemble(files: Files, code: str | None = None, entry: str | None = None) ->
         raise Unsupported(f"the language {code} is not supported")
     language = LANGUAGE_CODES[code] if code else _language(files)
     sources = {name: blob for name, blob in files if _language_of(name) == language}
-    sources = sources or {name: blob for name, blob in files if is_source(name) or len(files) == 1}
+    sources = sources or {name: blob for name, blob in files if language_of(name) or len(files) == 1}
     if not sources:
         raise Unsupported(f"it holds no {LANGUAGES[language].title} file")
-    program = Program(language, files, _named_entry(sources, entry) if entry else _likely_entry(language, sources))
+    program = Program(
+        language, files, _named_entry(sources, entry) if entry else _likely_entry(sources), data=data_among(files)
+    )
     if code is None and language == "python" and re.match(r"#!.*\b(python|pypy)2", program.source):
         raise Unsupported("Python 2 is not supported")
     return program
@@ -91,13 +94,8 @@ def _named_entry(sources: dict[str, Blob], entry: str) -> str:
     raise Unsupported(f"it has no file for the entry point {entry}")
 
 
-def _likely_entry(language: str, sources: dict[str, Blob]) -> str:
-    if len(sources) == 1:
-        return next(iter(sources))
-    for default in DEFAULT_ENTRIES:
-        if named := [name for name in sources if PurePosixPath(name).name == default]:
-            return min(named, key=len)
-    mains = [name for name, blob in sources.items() if _MAIN.search(code_only(language, blob.text()))]
-    if len(mains) != 1:
-        raise Unsupported(f"it is not clear which of {', '.join(mains or sources)} starts it")
-    return mains[0]
+def _likely_entry(sources: dict[str, Blob]) -> str:
+    try:
+        return default_entry(list(sources)) or find_entry({name: blob.text() for name, blob in sources.items()})
+    except InputError as rivals:
+        raise Unsupported(str(rivals)) from rivals
