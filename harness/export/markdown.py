@@ -4,7 +4,7 @@ import html
 import re
 from typing import Any
 
-from mistletoe import Document
+from mistletoe.block_token import Document
 from mistletoe.html_renderer import HtmlRenderer
 from mistletoe.latex_renderer import LaTeXRenderer
 from mistletoe.latex_token import Math
@@ -73,7 +73,10 @@ class _Latex(LaTeXRenderer):
     """A body without a preamble, so it keeps to what the judges' own templates load."""
 
     def _inner(self, token: Any) -> str:
-        return "".join(map(self.render, token.children))
+        return self._joined(token.children)
+
+    def _joined(self, tokens: Any) -> str:
+        return "".join(map(self.render, tokens))
 
     def render_document(self, token: Any) -> str:
         return self._inner(token)
@@ -102,5 +105,5 @@ class _Latex(LaTeXRenderer):
 
     def render_table(self, token: Any) -> str:
         columns = "".join({None: "l", 0: "c", 1: "r"}[alignment] for alignment in token.column_align)
-        header = f"{self.render(token.header)}\\hline\n" if hasattr(token, "header") else ""
+        header = f"{self._joined([token.header])}\\hline\n" if hasattr(token, "header") else ""
         return f"\n\\begin{{tabular}}{{{columns}}}\n{header}{self._inner(token)}\\end{{tabular}}\n"

@@ -34,5 +34,5 @@ def accepted_files(source: Source, package: Package, languages: dict[str, str], 
         if solution.accepted and len(solution.program.files) == 1 and solution.program.language in languages
     ][:most]
     if dropped := [solution.name for solution in solutions if solution not in kept]:
-        package.note(f"There is room for {most} accepted solutions of one file each. Left out: {listed(dropped)}.")
+        package.note(f"Only accepted solutions of one file go in, at most {most}. Left out: {listed(dropped)}.")
     return kept

@@ -68,9 +68,8 @@ def comparing_checker(comparison: Comparison) -> ProgramTool:
     switches = {"CASE_SENSITIVE": comparison.case_sensitive, "SPACE_SENSITIVE": comparison.space_sensitive}
     tolerances = {"ABSOLUTE": comparison.absolute_tolerance, "RELATIVE": comparison.relative_tolerance}
     lines = [f"const bool {name} = {str(value).lower()};" for name, value in switches.items()]
-    lines += [
-        f"const double {name}_TOLERANCE = {-1 if value is None else value!r};" for name, value in tolerances.items()
-    ]
+    for name, tolerance in tolerances.items():
+        lines.append(f"const double {name}_TOLERANCE = {-1 if tolerance is None else tolerance};")
     return ProgramTool(one_file("compare", "cpp", "\n".join([*lines, "", resource("compare.cpp")])), "testlib")
 
 

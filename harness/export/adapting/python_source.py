@@ -56,7 +56,8 @@ class _Modules:
 
     def need(self, module: str) -> None:
         parts = module.split(".")
-        if not any([self._find(".".join(parts[:length])) for length in range(1, len(parts) + 1)]):
+        found = [self._find(".".join(parts[:length])) for length in range(1, len(parts) + 1)]
+        if not any(found):
             self.outside.add(parts[0])
 
     def take(self, path: str, package: str) -> None:

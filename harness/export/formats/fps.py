@@ -35,9 +35,7 @@ def build(source: Source) -> Package:
         elements.append(_element("solution", solution.program.source, solution.name, f' language="{language}"'))
     if checker := native_checker(source, package, "hustoj", "HUSTOJ"):
         elements.append(_element("spj", checker.source, "the checker", f' language="{_LANGUAGES[checker.language]}"'))
-        package.note(
-            "Compile the special judge on HUSTOJ after the import. QDUOJ calls one differently: it cannot use it."
-        )
+        package.note("Compile the special judge on HUSTOJ after the import. QDUOJ cannot use it: it passes no answer.")
     note_lost_scoring(source.suite.groups, package)
     package.note("There is no room for the output limit or a validator.")
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<fps version="1.2">', '<generator name="judge-harness"/>']
