@@ -116,10 +116,13 @@ def _redirections(program: Program) -> Iterator[str]:
 
 def _is_conditional(code: str, position: int) -> bool:
     """Whether the statement or its block follows an `if`, as in `if (fopen(...)) freopen(...)`."""
-    before = code[max(position - 2000, 0) : position]
-    statement = re.split(r"[;{}]", before)[-1]
-    block_heads = re.findall(r"([^;{}]*)\{[^{}]*\Z", before[before.rfind("}") + 1 :][-500:])
-    return any(re.search(r"(?<!#)\b(?:if|else|try|define)\b", text) for text in (statement, *block_heads))
+    before = code[max(position - 500, 0) : position]
+    if before.rpartition("\n")[2].lstrip().startswith("#"):
+        return True
+    *earlier, statement = re.split(r"([;{}])", re.sub(r"(?m)^[ \t]*#.*", "", before))
+    marks = list(zip(earlier[::2], earlier[1::2], strict=True))
+    head, brace = next(((text, mark) for text, mark in reversed(marks) if mark != ";"), ("", ""))
+    return bool(re.search(r"\b(?:if|else)\b", f"{statement} {head if brace == '{' else ''}"))
 
 
 def _missing_returns(messages: str) -> Iterator[str]:

@@ -10,6 +10,7 @@ from harness.intake.assemble import assemble
 from harness.intake.entries import Entry, by_top_name, folder_entries, inside, zip_entries
 from harness.intake.lms import Uploads, has_lms_names
 from harness.intake.unpacking import is_zip
+from harness.programs.references import mentioned, provided
 
 
 def open_class(path: Path, zip_encoding: str | None, open_files: ExitStack) -> Uploads:
@@ -18,9 +19,14 @@ def open_class(path: Path, zip_encoding: str | None, open_files: ExitStack) -> U
         entries = folder_entries(path)
     else:
         entries = zip_entries(open_files.enter_context(path.open("rb")), str(path), limits.FILES_A_CLASS, zip_encoding)
-    uploads = by_top_name(entries)
-    if not uploads:
+    if not entries:
         raise InputError(f"{path} holds no submissions")
+    strays = by_top_name(entry for entry in entries if entry.escapes and len(entry.parts) == 1)
+    uploads = by_top_name(entry for entry in entries if entry.parts[0] not in strays)
+    return {**(_unwrapped(uploads, zip_encoding, path.is_dir()) if uploads else {}), **strays}
+
+
+def _unwrapped(uploads: Uploads, zip_encoding: str | None, on_disk: bool) -> Uploads:
     levels: list[Uploads] = [uploads]
     while len(levels) < 5 and (inner := _only_child(levels[-1], zip_encoding)):
         if has_lms_names(inner):
@@ -29,12 +35,7 @@ def open_class(path: Path, zip_encoding: str | None, open_files: ExitStack) -> U
     # Zipping a folder adds a level. On disk the user has pointed at the level that they mean.
     for level in levels:
         (name, entries), *others = level.items()
-        if (
-            others
-            or is_zip(name)
-            or _is_one_program(inside(entries))
-            or (path.is_dir() and not _holds_folders(entries))
-        ):
+        if others or is_zip(name) or (on_disk and not _holds_folders(entries)) or _is_one_program(inside(entries)):
             return level
     return levels[-1]
 
@@ -68,4 +69,6 @@ def _is_one_program(entries: list[Entry]) -> bool:
     tops = {entry.parts[0] for entry in entries}
     conventional = PurePosixPath(program.entry).stem.lower() in ("main", "__main__", "index", "solution")
     at_top = program.entry in tops or program.entry.startswith("src/") or tops == {"src"}
-    return at_top and (conventional or len(program.files) > 1 or "src" in tops)
+    uses = mentioned(program.entry, program.source)
+    others = {known for name, blob in program.files if name != program.entry for known in provided(name, blob.text())}
+    return at_top and (conventional or "src" in tops or bool(uses & others))

@@ -30,6 +30,7 @@ class Entry:
     is_folder: bool = False
     fault: str = ""
     """Why the submission that holds it is refused."""
+    escapes: bool = False
 
     @property
     def name(self) -> str:
@@ -42,7 +43,7 @@ class Entry:
 def is_litter(entry: Entry) -> bool:
     """For an entry of one submission, relative to it."""
     folders = entry.parts if entry.is_folder or entry.fault else entry.parts[:-1]
-    return any(map(_LITTER.fullmatch, folders))
+    return not entry.escapes and any(map(_LITTER.fullmatch, folders))
 
 
 def by_top_name(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
@@ -85,8 +86,10 @@ def zip_entries(file: IO[bytes], label: str, max_members: int, encoding: str | N
     for member in list_zip(file, label, max_members, encoding):
         if member.escapes:
             # It counts against the folder that its path starts in, or else it is a submission of its own.
-            owner = member.parts[:1] if member.name[0] not in "./" else (member.name,)
-            entries.append(Entry(owner, fault=f"the path {member.name} leaves the archive"))
+            start = member.parts[: member.parts.index("..")] if ".." in member.parts else ()
+            entries.append(
+                Entry((*start, member.name), fault=f"the path {member.name} leaves the archive", escapes=True)
+            )
         elif member.parts and not any(map(_JUNK.fullmatch, member.parts)):
             fault = f"{member.name} is a link" if member.is_link else ""
             entries.append(Entry(member.parts, member.size, member.read, member.is_folder, fault))

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import IO
 
@@ -135,12 +135,20 @@ def _create(entry: Path, make: Callable[[Path], Compiled]) -> Compiled:
 
 def _seal(compiled: Compiled, content: Path) -> str:
     files = []
-    for path in sorted(content.rglob("*")):
-        if path.is_file():
-            with path.open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256").hexdigest()
-            files.append((str(path.relative_to(content)), path.stat().st_mode & 0o100, digest))
+    for path in sorted(filter(Path.is_file, content.rglob("*"))):
+        status = path.stat()
+        # A precompiled header is too large to hash again for every build that uses it.
+        hasher = _remembered_digest if status.st_size > 32 * MIB else _digest
+        files.append((str(path.relative_to(content)), status.st_mode & 0o100, hasher(path, status.st_ctime_ns)))
     return digest_of(compiled, files)
+
+
+def _digest(path: Path, changed: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+_remembered_digest = lru_cache(maxsize=8)(_digest)
 
 
 def _size(entry: Path) -> int:

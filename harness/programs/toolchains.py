@@ -85,7 +85,9 @@ def _which(names: tuple[str, ...], search_path: str) -> str | None:
 
 def _recall(record: Path, command: str) -> Toolchain:
     stored = json.loads(record.read_bytes())
-    fields = {key: tuple(value) if isinstance(value, list) else value for key, value in stored["toolchain"].items()}
+    fields = {
+        key: tuple(value) if isinstance(value, list) else value for key, value in dict(stored["toolchain"]).items()
+    }
     toolchain = Toolchain(**fields)  # type: ignore[arg-type]
     if stored["format"] != _FORMAT or stored["stamp"] != _stamp(command, toolchain):
         raise LookupError(record)

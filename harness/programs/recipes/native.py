@@ -23,7 +23,16 @@ _HELPERS = ("cc1", "cc1plus", "collect2", "lto-wrapper", "as", "ld")
 _LIBRARIES = ("libc.a", "libm.a", "libstdc++.a", "libgcc.a", "crt1.o", "libc.so", "libstdc++.so")
 # An old glibc's static threads crash unless the whole library is linked.
 _STATIC = ("-static", "-s", "-Wl,--whole-archive", "-lpthread", "-Wl,--no-whole-archive")
-_SANITIZE = ("-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer")
+_SANITIZE = (
+    "-O1",
+    "-g",
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-fno-omit-frame-pointer",
+    "-D_GLIBCXX_ASSERTIONS",
+    # The first raises false alarms in the C++ library. The second needs a pipe, which a confined program is denied.
+    "-fno-sanitize=object-size,vptr",
+)
 # Linked in, because the sanitizers read their environment through /proc, which a confined program cannot.
 _SANITIZER_OPTIONS = """
 #ifdef __cplusplus

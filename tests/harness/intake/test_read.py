@@ -1,0 +1,178 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from harness.errors import InputError
+from harness.intake.read import read_program, read_submissions
+from tests.harness.intake.helpers import MAIN, files_of, main, zipped
+
+JAVA_MAIN = "public static void main(String[] a) {}"
+
+PROJECTS = {
+    "CLion": (
+        {
+            "hw/main.cpp": MAIN,
+            "hw/grid.h": "int f();",
+            "hw/grid.cpp": "// int main() {}\nint f() { return main(); }",
+            "hw/cmake-build-debug/CMakeFiles/CompilerId.cpp": main("litter"),
+            "hw/.idea/a.xml": "",
+            "hw/main.exe": "MZ",
+            "report.pdf": "%PDF",
+        },
+        ["hw/main.cpp", "hw/grid.cpp", "hw/grid.h"],
+    ),
+    "the same work loose and zipped": (
+        {"a.c": MAIN, "b.c": "int x;", "all.zip": zipped({"a.c": MAIN, "b.c": "int x;"})},
+        ["a.c", "b.c"],
+    ),
+    "Maven": (
+        {
+            "src/main/java/App.java": f"class App {{ Queue q; {JAVA_MAIN} }}",
+            "src/main/java/Queue.java": f"class Queue {{ {JAVA_MAIN} }}",
+            "target/Generated.java": f"class Generated {{ {JAVA_MAIN} }}",
+        },
+        ["App.java", "Queue.java"],
+    ),
+    "PyCharm": (
+        {
+            "solve.py": "import grid\nprint(grid.N)",
+            "grid.py": "N = 1\nif __name__ == '__main__':\n    print(N)",
+            "test_solve.py": "import solve\nprint(1)",
+            "venv/bin/activate_this.py": "print(1)",
+        },
+        ["solve.py", "grid.py", "test_solve.py"],
+    ),
+    "Cargo": (
+        {"src/main.rs": "mod a;\nfn main() {}", "src/a.rs": "fn f() {}", "Cargo.toml": ""},
+        ["src/main.rs", "src/a.rs"],
+    ),
+    "npm": ({"a.js": "require('./b')", "b.js": "1", "node_modules/c/index.js": "1"}, ["a.js", "b.js"]),
+    "Notepad": ({"a.cpp.txt": MAIN}, ["a.cpp"]),
+}
+
+
+@pytest.mark.parametrize("title", PROJECTS)
+def test_a_students_folder_gives_one_program(take_in, title):
+    files, (entry, *others) = PROJECTS[title]
+    row = take_in({"bob.c": MAIN, **{f"ann/{name}": content for name, content in files.items()}})["ann"]
+    assert files_of(row) == sorted([entry, *others])
+    assert row.program.entry == entry
+
+
+def test_every_student_gets_a_row_and_a_plain_reason(take_in):
+    reasons = {
+        "a.pdf": ("%PDF", "a.pdf is a PDF document, not source code"),
+        "b.cpp": ("\ufeff \r\n", "b.cpp is empty"),
+        "c.rar": ("Rar!", "c.rar is an archive, but only zip archives are opened"),
+        "d": ("\x7fELF", "an executable is run only when named on the command line"),
+        "e.sh": ("#!/bin/sh", "e.sh is not a source file of a known language"),
+        "f/": ("", "no file was handed in"),
+        "g/one.c": (main(1), "one.c and two.py each have a main program"),
+        "g/two.py": ("print(2)", "a person must choose"),
+        "h/a.docx": ("", "there is no source file among a.docx and a.png"),
+        "h/a.png": ("", ""),
+    }
+    rows = take_in({name: content for name, (content, _) in reasons.items()})
+    assert len(rows) == 8
+    for name, (_, reason) in reasons.items():
+        row = rows[name.partition("/")[0]]
+        assert row.program is None
+        assert reason in row.invalid_reason
+
+
+def test_the_originals_are_never_touched(write):
+    path = write("a.c", b"\xef\xbb\xbf" + MAIN.encode())
+    program, notes = read_program(path)
+    assert (program.source, notes) == (MAIN, ("a.c: repaired a byte order mark",))
+    assert path.read_bytes().startswith(b"\xef\xbb\xbf")
+
+
+@pytest.mark.parametrize(
+    ("members", "ids"),
+    [
+        ({"hw/ann.c": main(1), "hw/bob.c": main(2)}, ["ann.c", "bob.c"]),
+        ({"hw/ann.c": MAIN, "hw/bob.c": MAIN}, ["ann.c", "bob.c"]),
+        ({"hw/ann.c": MAIN, "hw/bob.pdf": ""}, ["ann.c", "bob.pdf"]),
+        ({"hw/ann.py": "print(1)", "hw/bob.py": "", "hw/cy.py": "x = 1"}, ["ann.py", "bob.py", "cy.py"]),
+        ({"x/hw/ann/main.c": MAIN, "x/hw/bob/a.pdf": ""}, ["ann", "bob"]),
+        ({"hw/ann/main.c": MAIN}, ["ann"]),
+        ({"ann/a.c": '#include "a.h"\n' + MAIN, "ann/a.h": "int x;"}, ["ann"]),
+    ],
+)
+def test_a_wrapper_is_told_from_a_lone_student(write, members, ids):
+    assert [row.id for row in read_submissions([write("class.zip", zipped(members))])] == ids
+
+
+def test_each_entry_of_a_folder_is_a_submission_even_when_alone(write, tmp_path):
+    write("class/ann/a.c", main(1))
+    write("class/ann/b.c", main(2))
+    assert [row.id for row in read_submissions([tmp_path / "class"])] == ["ann"]
+
+
+def test_single_makes_each_argument_one_submission(write, tmp_path):
+    write("ann/main.c", MAIN)
+    write("ann/util.c", "int x;")
+    paths = [tmp_path / "ann", write("bob.zip", zipped({"a.c": MAIN})), write("cy.7z", "7z")]
+    ann, bob, cy = read_submissions(paths, single=True)
+    assert (ann.id, files_of(ann), bob.id, files_of(bob)) == ("ann", ["main.c", "util.c"], "bob.zip", ["a.c"])
+    assert "only zip archives" in cy.invalid_reason
+    assert [row.id for row in read_submissions(paths[:2])] == ["main.c", "util.c", "a.c"]
+
+
+def test_ids_are_unique(write, tmp_path, monkeypatch):
+    for name in ("x/a.c", "y/a.c", "y/b.c"):
+        write(name, MAIN)
+    monkeypatch.chdir(tmp_path)
+    rows = read_submissions([Path("x/a.c"), Path("y"), Path("x/a.c")])
+    assert [(row.id, row.name) for row in rows] == [
+        ("x/a.c", "a.c"),
+        ("y/a.c", "a.c"),
+        ("b.c", "b.c"),
+        ("x/a.c#2", "a.c"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "language"),
+    [
+        ("a.out", "\x7fELF", "executable"),
+        ("solve", "#!/bin/sh\r\necho", "executable"),
+        ("solve", "#!/usr/bin/env python3\nprint(1)", "python"),
+        ("a.py", "#!/bin/sh\nprint(1)", "python"),
+        ("A.C", "#include <stdio.h>\n" + MAIN, "c"),
+        ("A.C", "#include <cstdio>\n" + MAIN, "cpp"),
+    ],
+)
+def test_what_a_named_file_is(write, name, content, language):
+    path = write(name, content)
+    path.chmod(0o755)
+    program, _ = read_program(path)
+    assert program.language == language
+    assert "\r" not in program.source
+
+
+def test_links_and_pipes_in_a_class_are_not_opened(write, tmp_path):
+    answer = write("answer.c", MAIN)
+    write("class/cy/a.c", MAIN)
+    (tmp_path / "class/ann.c").symlink_to(answer)
+    os.mkfifo(tmp_path / "class/bob.c")
+    (tmp_path / "class/cy/loop").symlink_to("..")
+    assert [row.invalid_reason for row in read_submissions([tmp_path / "class"])] == [
+        "ann.c is a link",
+        "bob.c is not an ordinary file",
+        "cy/loop is a link",
+    ]
+
+
+def test_unusable_arguments(write, tmp_path):
+    (tmp_path / "empty").mkdir()
+    for path, message in (
+        (tmp_path / "absent.c", "absent.c: No such file"),
+        (tmp_path / "empty", "empty holds no submissions"),
+        (write("class.zip", "<html>"), "class.zip is damaged, or is not a zip file"),
+    ):
+        with pytest.raises(InputError, match=message):
+            read_submissions([path])
+    with pytest.raises(InputError, match=r"as a program: a\.pdf is a PDF"):
+        read_program(write("a.pdf", "%PDF"))

@@ -1,0 +1,33 @@
+from harness.judging.verdict import ACCEPTED, decide
+from harness.programs.languages import LANGUAGES, language_of
+from harness.programs.program import Program
+from harness.running.facts import Limits
+from harness.support.blob import Blob
+
+LIMITS = Limits(time_seconds=10, memory_mib=128)
+
+
+def program_of(files, **options):
+    """The first file is the entry."""
+    entry = next(iter(files))
+    blobs = tuple(sorted((name, Blob.of(text.encode())) for name, text in files.items()))
+    return Program(language_of(entry) or "executable", blobs, entry, **options)
+
+
+def tools_of(language):
+    return LANGUAGES[language].tools[:1]
+
+
+def run(bench, program, stdin="", limits=LIMITS, **options):
+    """The verdict that the limits alone give, and the run."""
+    built = bench.build(program)
+    assert built.executable, built.messages
+    job = built.executable.job(limits, stdin.encode(), **options)
+    facts = bench.runner.run(job)
+    return decide(facts, job.limits, lambda: ACCEPTED).verdict, facts
+
+
+def output(bench, program, stdin="", **options):
+    verdict, facts = run(bench, program, stdin, **options)
+    assert verdict == "AC", facts
+    return facts.stdout.decode().strip()
