@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
@@ -12,6 +13,7 @@ PAPER = "#fbfaf7"
 WHITE = "#ffffff"
 RULE = "#d9dde3"
 MARGIN = 20
+SMALL_PRINT = 13
 
 
 class Panel(NamedTuple):
@@ -47,6 +49,12 @@ def text_panel(lines: Sequence[str], size: float, fill: str = INK, bold: bool = 
     pitch = 1.5 * size
     body = "".join(label(0, (row + 0.5) * pitch, line, size, fill, "start", bold) for row, line in enumerate(lines))
     return Panel(max(text_width(line, size) for line in lines) * (1.1 if bold else 1), pitch * len(lines), body)
+
+
+def paragraphs(texts: Sequence[str], width: float) -> Panel:
+    """Small print, each text on lines of its own."""
+    letters = int(width / text_width("x", SMALL_PRINT))
+    return text_panel([line for text in texts for line in textwrap.wrap(text, letters)], SMALL_PRINT, MUTED)
 
 
 def moved(x: float, y: float, body: str) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import textwrap
 from collections.abc import Sequence
 
 from reference import svg
@@ -18,7 +17,7 @@ MOST_CASES = 20
 PREFERRED_SIDE = 900
 SMALLEST_SCALE, LARGEST_SCALE = 0.42, 1.25
 RULER = 26
-LEAST_TEXT_WIDTH = 380
+LEAST_TEXT_WIDTH = 420
 
 
 def draw(mazes: Sequence[Maze]) -> str:
@@ -37,9 +36,8 @@ def draw(mazes: Sequence[Maze]) -> str:
 def _case(heading: str, story: Story) -> Panel:
     grid = _grid(story)
     width = max(grid.width, LEAST_TEXT_WIDTH)
-    caption = textwrap.wrap(" ".join(_caption(story)), int(width / svg.text_width("x", 13)))
-    parts = svg.text_panel([heading], 16, bold=True), grid, _legend(story, width), svg.text_panel(caption, 13, MUTED)
-    return svg.stacked(parts, 10)
+    caption = svg.paragraphs(_caption(story), width)
+    return svg.stacked([svg.text_panel([heading], 16, bold=True), grid, _legend(story, width), caption], 10)
 
 
 def _caption(story: Story) -> list[str]:
@@ -167,6 +165,11 @@ def _lanes(legs: Sequence[Leg]) -> list[int]:
     return lanes
 
 
+def _heading(here: Cell, there: Cell) -> tuple[int, int]:
+    """How far right and down a step goes."""
+    return there[1] - here[1], there[0] - here[0]
+
+
 def _route(legs: Sequence[Leg]) -> str:
     """A lane is shifted along the diagonal, which keeps it apart from the others both across and down."""
     legs = [leg for leg in legs if len(leg.cells) > 1]
@@ -180,9 +183,9 @@ def _route(legs: Sequence[Leg]) -> str:
         places = [(x + shift, y + shift) for x, y in map(_centre, leg.cells)]
         points += [f"{svg.number(x)} {svg.number(y)}" for x, y in places]
         for step in range(0, len(places) - 1, 1 if legs[-1].arrival < 60 else 3):
-            (x, y), here, there = places[step], leg.cells[step], leg.cells[step + 1]
-            right, down = there[1] - here[1], there[0] - here[0]
-            # Short of the edge, where a door's plate would hide it.
-            ahead = 0.25 * CELL if step else 0.78 * CELL
+            (x, y), (right, down) = places[step], _heading(leg.cells[step], leg.cells[step + 1])
+            # Clear of the edge, where a door's plate would hide it, and of the key that the leg starts on.
+            ahead = (0.22 if step else 0.4) * CELL
             arrows.append(symbols.arrowhead(x + right * ahead, y + down * ahead, right, down, min(6, 0.6 * pitch)))
+    arrows.append(symbols.arrowhead(*places[-1], *_heading(*legs[-1].cells[-2:]), 9))
     return symbols.trail("M" + "L".join(points), min(3.5, pitch / 2)) + "".join(arrows)

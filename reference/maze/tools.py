@@ -39,12 +39,7 @@ def replay(text: str, params: Params) -> str:
 
 def effort(text: str, params: Params) -> int:
     """At least the number of states that the plain search visits."""
-    return sum(
-        maze.rows
-        * maze.columns
-        * 2 ** min(len({key.colour for key in maze.keys}), len({key.cell for key in maze.keys}))
-        for maze in parse(text)
-    )
+    return sum(map(fast.count_states, parse(text)))
 
 
 def split(text: str, params: Params) -> list[str]:
