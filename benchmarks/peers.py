@@ -25,6 +25,16 @@ def bapctools() -> list[str]:
     return [str(_install("bapctools", "bapctools==2026.10.0") / "bt")]
 
 
+def verifyproblem() -> list[str]:
+    """The checking command of problemtools."""
+    return [str(_install("problemtools", "problemtools==1.20260907") / "verifyproblem")]
+
+
+def dmoj() -> list[str]:
+    """The command of DMOJ's offline judge. Building it needs libseccomp's headers."""
+    return [str(_install("dmoj", "dmoj==4.1.0") / "dmoj-cli")]
+
+
 def _install(name: str, *requirements: str) -> Path:
     environment = _HOME / name
     receipt = environment / "installed.txt"
