@@ -74,6 +74,8 @@ class PortableRunner:
                 wait = max(0, sampled + _TICK_SECONDS - time.monotonic())
                 if any(child.stderr.closed for child in alive):  # It is probably ending, so look again soon.
                     wait, pause = min(wait, pause), min(pause * 2, _TICK_SECONDS)
+                if children[0].ended and children[0].discard_input():
+                    wait = 0
                 _drain(alive, wait)
                 if (now := time.monotonic()) >= sampled + _TICK_SECONDS:
                     _inspect(children, alive, now - sampled)
@@ -102,12 +104,14 @@ def _drain(children: list["_Child"], seconds: float) -> None:
 
 def _inspect(children: list["_Child"], alive: list["_Child"], elapsed: float) -> None:
     samples = [sample_group(child.pid) for child in alive]
+    if any(child.reap() for child in alive):
+        return  # It looked idle, but releasing the pipes now could make the other seem to have ended first.
     if not any(sample.busy for sample in samples):
         sleepers = [child for child, sample in zip(alive, samples, strict=True) if not sample.listening]
         for child in sleepers or alive[:1]:  # A deadlock is the submission's fault.
             child.idle += elapsed
         for child in children:
-            child.release_pipes()
+            child.release_pipes(keep_input=child is children[0])
     for child, sample in zip(alive, samples, strict=True):
         child.enforce(sample)
 
@@ -172,11 +176,17 @@ class _Child:
         elif sample.cpu_seconds + self.idle > limits.time_seconds * OVERRUN or self._overdue():
             self._stop("time")
 
-    def release_pipes(self) -> None:
+    def discard_input(self) -> bool:
+        """What is said to a submission that has ended is dropped, as a failed write could crash a sound interactor."""
+        os.set_blocking(self._stdin.fileno(), False)
+        return bool(self._stdin.read(MIB))
+
+    def release_pipes(self, keep_input: bool) -> None:
         """Held so far, so that neither side sees the other end before the runner has."""
         if self._piped:
-            self._stdin.close()
             self._stdout.close()
+            if not keep_input:
+                self._stdin.close()
 
     def reap(self) -> bool:
         if not self.ended:

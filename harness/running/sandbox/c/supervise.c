@@ -71,6 +71,9 @@ static int64_t cpu_used(struct program *programs, int count) {
 
 /* Nobody is running. That counts against whoever is not waiting for the other; a deadlock, against the first. */
 static void charge_idle_time(struct program *programs, struct sample *samples, int count, int64_t elapsed) {
+    /* One that has only just ended is reaped first, or the other might see it go and seem to have ended before it. */
+    struct pollfd ends[2] = {{programs[0].pidfd, POLLIN, 0}, {programs[count - 1].pidfd, POLLIN, 0}};
+    if (poll(ends, 2, 0) > 0) return;
     bool someone_sleeps = false;
     for (int i = count - 1; i >= 0; i--) {
         bool sleeps = programs[i].pid && !samples[i].listening;
@@ -78,7 +81,8 @@ static void charge_idle_time(struct program *programs, struct sample *samples, i
         if (sleeps || (programs[i].pid && is_first_alive && !someone_sleeps)) programs[i].report.idle += elapsed;
         someone_sleeps |= sleeps;
         /* Our copies of the pipes keep each side from seeing the other end before we do. Now they may be in the way. */
-        if (count == 2) release(&programs[i].descriptors[STDIN]), release(&programs[i].descriptors[STDOUT]);
+        if (count == 2) release(&programs[i].descriptors[STDOUT]);
+        if (i == 1) release(&programs[i].descriptors[STDIN]);
     }
 }
 
@@ -130,18 +134,27 @@ static void reap(struct program *program) {
     release(&program->descriptors[STDOUT]);
 }
 
+/* What is said to a submission that has ended is dropped, as a failed write could crash a sound interactor. */
+static void discard_input(struct program *program) {
+    static char chunk[STDERR_HALF];
+    if (read(program->descriptors[STDIN], chunk, sizeof chunk) == 0) release(&program->descriptors[STDIN]);
+    explicit_bzero(chunk, sizeof chunk);
+}
+
 void supervise(struct program *programs, int count) {
     int64_t inspected = microseconds(CLOCK_MONOTONIC), now = inspected;
     for (int alive = count; alive;) {
-        struct pollfd events[7] = {{channel, POLLIN, 0}, {harness_pidfd, POLLIN, 0}, {listener, POLLIN, 0}};
-        struct pollfd *stderr_event = events + 3, *end_event = stderr_event + count;
+        struct pollfd events[8] = {{channel, POLLIN, 0}, {harness_pidfd, POLLIN, 0}, {listener, POLLIN, 0}};
+        struct pollfd *stderr_event = events + 3, *end_event = stderr_event + count, *unheard = end_event + count;
+        *unheard = (struct pollfd){programs[0].pid ? -1 : programs[0].descriptors[STDIN], POLLIN, 0};
         for (int i = 0; i < count; i++) {
             stderr_event[i] = (struct pollfd){programs[i].stderr_pipe[0], POLLIN, 0};
             end_event[i] = (struct pollfd){programs[i].pidfd, POLLIN, 0};
         }
-        poll(events, 3 + 2 * count, (inspected + TICK - now + 999) / 1000);
+        poll(events, 4 + 2 * count, (inspected + TICK - now + 999) / 1000);
         if (events[0].revents || events[1].revents) quit();
         if (events[2].revents) answer_filter(programs, count);
+        if (unheard->revents) discard_input(&programs[0]);
         for (int i = 0; i < count; i++) {
             if (stderr_event[i].revents) read_stderr(&programs[i]);
             if (!end_event[i].revents) continue;
