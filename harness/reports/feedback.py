@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from harness.errors import InputError
@@ -53,7 +54,12 @@ def _as_students_see(group: GroupResult) -> GroupResult:
     """A secret case keeps only its verdict: a program could spell its input in its time or its memory."""
     if group.rules.public:
         return group
-    return replace(group, cases=tuple(CaseResult(case.name, case.verdict) for case in group.cases))
+    return replace(group, cases=tuple(_verdict_alone(case.name, case.verdict) for case in group.cases))
+
+
+@cache
+def _verdict_alone(name: str, verdict: Verdict) -> CaseResult:
+    return CaseResult(name, verdict)
 
 
 def _public_failures(graded: SubmissionResult) -> list[CaseResult]:

@@ -15,8 +15,8 @@ _BEST_ESCAPED = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def render(result: GradeResult) -> str:
-    submissions = [_submission(graded, result.max_score) for graded in result.submissions]
-    document = {
+    submissions = (_submission(graded, result.max_score) for graded in result.submissions)
+    header = {
         "format": FORMAT,
         "problem": result.problem,
         "title": result.title,
@@ -24,11 +24,17 @@ def render(result: GradeResult) -> str:
         "suite_hash": result.suite_hash,
         "limits": {name: _number(value) for name, value in asdict(result.limits).items()},
         "sandboxed": result.sandboxed,
-        "submissions": submissions,
     }
-    small = sum(len(submission["cases"]) for submission in submissions) <= _MOST_INDENTED_CASES
-    text = json.dumps(document, ensure_ascii=False, indent=2 if small else None)
-    return _BEST_ESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
+    if sum(len(graded.cases) for graded in result.submissions) <= _MOST_INDENTED_CASES:
+        return _dumps(header | {"submissions": list(submissions)}, indent=2) + "\n"
+    # A line for each submission, so that only one is held as dictionaries at a time.
+    lines = ",\n".join(map(_dumps, submissions))
+    return f'{_dumps(header).removesuffix("}")}, "submissions": [\n{lines}\n]}}\n'
+
+
+def _dumps(value: object, indent: int | None = None) -> str:
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    return _BEST_ESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def _submission(graded: SubmissionResult, max_score: float) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 
 from harness.reports.gradebook.layout import CANVAS_ASSIGNMENT, Layout, folded
 
@@ -61,7 +62,7 @@ def _names_of(title: str) -> list[str]:
 
 
 def _spaced(title: str) -> str:
-    return " ".join(title[:300].casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", title[:300]).casefold().split())
 
 
 def _listed(titles: list[str]) -> str:

@@ -57,10 +57,10 @@ class Gradebook:
         people = tuple(filter(None, (person_in(row, layout) for row in rows if row is not points_row)))
         if not people:
             raise ValueError(f"no student is listed below the header on line {layout.header.line}")
-        described = range(len(layout.header.cells)) if points_row else ()
-        read_only = {column for column in described if points_row and points_row[column].startswith("(")}
+        # Canvas writes "(read only)", in the teacher's language, where a column has no points.
+        read_only = {at for at, cell in enumerate(points_row.cells if points_row else ()) if cell.startswith("(")}
         column = choose_column(layout, wanted, read_only)
-        maximum = _maximum(layout, column, points_row, people[0].row)
+        maximum = _maximum(layout, column, points_row, people)
         return cls(layout, rows, people, column, maximum, delimiter, sheet.guessed_encoding)
 
     def fill(self, result: GradeResult) -> Filled:
@@ -131,9 +131,9 @@ def _points_row(rows: Sequence[Row], layout: Layout) -> Row | None:
     return None
 
 
-def _maximum(layout: Layout, column: int, points_row: Row | None, first_student: Row) -> float | None:
+def _maximum(layout: Layout, column: int, points_row: Row | None, people: Sequence[Person]) -> float | None:
     if layout.maximum is not None:
-        return number_in(first_student[layout.maximum])
+        return next(filter(None, (number_in(person.row[layout.maximum]) for person in people)), None)
     if points_row:
         return number_in(points_row[column])
     item = BLACKBOARD_ITEM.fullmatch(layout.header[column][:300])

@@ -92,7 +92,7 @@ def _moodle_worksheet(header: Row, body: Sequence[Row]) -> Layout | None:
     titled = _columns(header, {"identifier"})
     id_column = titled[0] if titled else next(column for column, cell in enumerate(header.cells) if cell.strip())
     people = [row for row in body if participant_id(row[id_column])]
-    if not people or people[0] is not body[0] or participant_id(header[id_column]):
+    if not people or not (titled or people[0] is body[0]) or participant_id(header[id_column]):
         return None
     maximum = next(iter(_columns(header, {"maximumgrade"})), None) or _constant_column(header, people)
     grade = next(iter(_columns(header, {"grade"})), None if maximum is None else maximum - 1)

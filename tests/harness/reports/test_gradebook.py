@@ -239,3 +239,8 @@ def test_an_unusable_gradebook_is_refused_with_the_cause(fill, content, column, 
 
 def test_a_name_in_the_sheet_cannot_drive_the_terminal(fill):
     assert fill(changed(CANVAS, {(3, 0): "\x1b[2J"})).unmatched[0].startswith(r"\x1b[2J (4821)")
+
+
+def test_rows_that_are_not_students_are_kept_and_not_filled(fill):
+    rows = [MOODLE[0], ["", "", "", "", "points", "points", "", "", ""], *MOODLE[1:], ["Mean", "", "", "", "0", *[""] * 4]]
+    assert rows_of(fill(rows, *MOODLE_CLASS, column=None)) == changed(rows, {(2, 4): "100", (3, 4): "40"})

@@ -38,3 +38,10 @@ def test_any_text_comes_back_whole_and_is_safe_to_print():
     assert json.loads(text.encode())["submissions"][0]["name"] == HOSTILE
     assert text.replace("\n", "").isprintable()
     assert "学生" in text
+
+
+def test_a_large_class_has_the_same_shape_with_a_line_a_submission():
+    small = json.loads(json_report.render(result_of(hostile())))
+    text = json_report.render(result_of(*[hostile()] * 600))
+    assert json.loads(text) == small | {"submissions": small["submissions"] * 600}
+    assert text.count("\n") == 602
