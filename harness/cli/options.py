@@ -79,8 +79,8 @@ def workers(
     from harness.support.blob_files import prune_blobs
     from harness.work.executor import open_executor
 
-    sandbox = not no_sandbox and (bool(cluster) or _can_isolate(untrusted))
-    with open_executor(jobs, sandbox, cluster) as executor:
+    can_isolate_here = not no_sandbox and _can_isolate(untrusted and not cluster)
+    with open_executor(jobs, not no_sandbox, cluster, can_isolate_here=can_isolate_here) as executor:
         yield executor
     prune()
     prune_blobs()
@@ -109,7 +109,7 @@ def _can_isolate(untrusted: bool) -> bool:
             "With --no-sandbox they run under limits alone, with access to all your files"
         )
     if obstacle:
-        warn(f"programs run under limits but without isolation: {obstacle}")
+        warn(f"on this machine, programs run under limits but without isolation: {obstacle}")
     return not obstacle
 
 

@@ -65,7 +65,7 @@ def grade(
         max_score=max_score,
         groups=tuple(group.rules for group in suite.groups),
         submissions=tuple(results[submission.id] for submission in submissions),
-        sandboxed=executor.bench.sandbox,
+        sandboxed=executor.sandbox,
     )
 
 

@@ -36,6 +36,8 @@ class CaseResult:
     mismatch: Mismatch | None = None
     output_digest: str = ""
     """Of a failed run's output tokens, for telling whether two programs fail alike."""
+    checker_score: float | None = None
+    """An absolute score that the checker gave, from which scoring works out `fraction`."""
 
 
 @dataclass(frozen=True, slots=True)

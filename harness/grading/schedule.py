@@ -1,7 +1,7 @@
 """Running programs on cases: in parallel, each result stored as it arrives, and nothing run twice.
 
-Programs are taken in order, and a started program's cases come before the next build, so few are open at once. A
-near miss of the time limit is set aside, and repeated when nothing else is running.
+While programs are waiting, each slot sees one program through, so that a cluster builds it once. The last programs
+are spread over all the slots. A near miss of the time limit is set aside, and repeated with nothing else running.
 """
 
 from collections import deque
@@ -41,7 +41,7 @@ class Judging:
             judges = (self.rules.tools.get("check"), self.rules.tools.get("interact"))
             languages = [program.language, *(tool.program.language for tool in judges if isinstance(tool, ProgramTool))]
             toolchains = [self.executor.toolchain_identity(language) for language in languages]
-            where = (self.executor.bench.sandbox, self.executor.local)
+            where = (self.executor.sandbox, self.executor.local)
             self._conditions[program.language] = digest_of(code_fingerprint(), self.rules, toolchains, where)
         return self.store.shelf(kind, purpose, self._conditions[program.language], program)
 
@@ -79,13 +79,17 @@ class _Schedule:
         executor = self._judging.executor
         if executor.local and len(records) > 1:
             prepare_batch([record.program for record in records], executor.bench.runner)
+        # Local workers share their builds, so a unit may wait in line for whichever comes free.
+        window = executor.slots + executor.local
         unopened = deque(records)
         records.clear()  # So that a record's memory is freed once its caller is done with it.
         try:
             while unopened or self._open_tasks or self._completed:
-                # One more than the slots, so that a worker never waits for this loop.
-                while len(self._running) <= executor.slots and (self._ready or unopened) and not self._completed:
-                    self._start(self._ready.popleft()) if self._ready else self._open(unopened.popleft())
+                while len(self._running) < window and (self._ready or unopened) and not self._completed:
+                    if task := self._next_task(may_share=not unopened):
+                        self._start(task)
+                    else:
+                        self._open(unopened.popleft())
                 if self._completed:
                     yield self._completed.popleft()
                 elif self._running:
@@ -96,6 +100,14 @@ class _Schedule:
         finally:
             for future in self._running:
                 future.cancel()
+
+    def _next_task(self, *, may_share: bool) -> _Task | None:
+        busy = {task.record for task in self._running.values()}
+        for index, task in enumerate(self._ready):
+            if task.record not in busy:
+                del self._ready[index]
+                return task
+        return self._ready.popleft() if may_share else None
 
     def _open(self, record: Record) -> None:
         self._open_tasks[record] = 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from harness.grading.checker_scores import share_of, weighed
 from harness.grading.results import CaseResult, GroupResult
 from harness.judging.verdict import Verdict
 from harness.problem.model import GroupRules
@@ -25,6 +26,7 @@ def score_groups(
     groups: Sequence[tuple[GroupRules, tuple[CaseResult, ...]]], max_score: float
 ) -> tuple[tuple[GroupResult, ...], float | None]:
     """Each group's result and the total, scaled so that full marks are `max_score`."""
+    groups = [(rules, weighed(rules, cases)) for rules, cases in groups]
     all_points = sum(rules.points for rules, _ in groups)
     scale = max_score / all_points if all_points else 0
     undecided = any(case.verdict is Verdict.JE for _, cases in groups for case in cases)
@@ -35,13 +37,8 @@ def score_groups(
         eligible = passed.issuperset(rules.requires)
         if eligible and verdict is Verdict.AC:
             passed.add(rules.name)
-        score = scale * rules.points * _share(rules, cases) if eligible else 0
+        score = scale * rules.points * min(share_of(rules, cases), 1) if eligible else 0
         total += score
         shown = None if undecided else rounded(score)
         results.append(GroupResult(rules, verdict, shown, rounded(scale * rules.points), cases))
     return tuple(results), None if undecided else rounded(total)
-
-
-def _share(rules: GroupRules, cases: tuple[CaseResult, ...]) -> float:
-    fractions = [case.fraction for case in cases]
-    return min(fractions) if rules.aggregate == "all" else sum(fractions) / len(fractions)

@@ -80,7 +80,7 @@ class RunCases:
         ruling, run = judged.ruling, judged.run
         facts = (name, ruling.verdict, ruling.fraction, run.cpu_seconds, run.wall_seconds, run.peak_mib)
         if ruling.verdict is Verdict.AC:
-            return CaseResult(*facts, excerpt(ruling.message))
+            return CaseResult(*facts, excerpt(ruling.message), checker_score=ruling.score)
         return CaseResult(
             *facts,
             excerpt(ruling.message),

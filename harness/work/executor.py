@@ -25,6 +25,8 @@ class Executor(ABC):
     """How many units run at once."""
     bench: Workbench
     """For small jobs in this process."""
+    sandbox: bool
+    """Whether the units' programs are isolated."""
     local: bool
 
     @abstractmethod
@@ -58,15 +60,18 @@ def usable_cores() -> int:
 
 
 @contextmanager
-def open_executor(jobs: int | None, sandbox: bool, cluster: str | None = None) -> Iterator[Executor]:
+def open_executor(
+    jobs: int | None, sandbox: bool, cluster: str | None = None, *, can_isolate_here: bool = True
+) -> Iterator[Executor]:
+    """A cluster's workers isolate programs even where this machine cannot."""
     executor: Executor
     if cluster:
         from harness.work.cluster import ClusterExecutor
 
-        executor = ClusterExecutor(cluster, sandbox)
+        executor = ClusterExecutor(cluster, sandbox, Workbench(sandbox and can_isolate_here))
     else:
         from harness.work.local import LocalExecutor
 
-        executor = LocalExecutor(jobs or usable_cores(), sandbox)
+        executor = LocalExecutor(jobs or usable_cores(), sandbox and can_isolate_here)
     with closing(executor):
         yield executor

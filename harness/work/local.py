@@ -28,7 +28,7 @@ class LocalExecutor(Executor):
     local = True
 
     def __init__(self, slots: int, sandbox: bool) -> None:
-        self.slots = slots
+        self.slots, self.sandbox = slots, sandbox
         self.bench = Workbench(sandbox)
         self._idle: queue.SimpleQueue[Connection] = queue.SimpleQueue()
         self._workers = [self._start_worker(sandbox) for _ in range(slots)]

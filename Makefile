@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+
+.PHONY: install demo test lint verify benchmarks clean
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@
+
+demo: install
+	$(BIN)/harness grade maze
+
+test: install
+	$(BIN)/pytest -q -n auto --dist worksteal
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Full cross-checks, many seeds, and other judges' own tools.
+verify: install
+	$(BIN)/pytest -q -m verify
+
+benchmarks: install
+	for name in launch fuzz solver classroom strength cluster; do $(BIN)/python -m benchmarks.$$name || exit; done
+
+clean:
+	rm -rf $(VENV) build dist
