@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 
 def quoted(value: object, width: int = 40) -> str:
     """A value as a message shows it: short, and with anything that is not plain ASCII spelled out."""
@@ -11,3 +13,8 @@ def quoted(value: object, width: int = 40) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def numbered(noun: str, numbers: Collection[int]) -> str:
+    """Such as "key 3" or "keys 1, 2"."""
+    return f"{noun}{'' if len(numbers) == 1 else 's'} {', '.join(map(str, sorted(numbers)))}"

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from reference.maze.limits import CEILINGS, Limits
-from reference.maze.reader import Lines, Words
+from reference.maze.reader import NUMBERS, Lines, Words
 
 Cell = tuple[int, int]
 """(row, column), both counted from 1."""
@@ -60,18 +61,37 @@ def format_mazes(mazes: Iterable[Maze]) -> str:
 def parse(text: str) -> list[Maze]:
     """Any number of mazes, in any spacing, of any size that the solvers can serve."""
     try:
-        return _read_all(Words(text))
-    except ValueError:
-        if len(text.lstrip().partition("\n")[0].split()) != 3:
-            raise
-    # The text is laid out in lines, so reading it by lines blames the one that lacks a number, not a later one.
-    return _read_all(Lines(text))
-
-
-def _read_all(reader: Words) -> list[Maze]:
+        return _skim(text)
+    except (LookupError, StopIteration, ValueError):
+        pass
+    # Where the text is laid out in lines, reading it so blames the one that lacks a number, not a later one.
+    in_lines = len(text.lstrip().partition("\n")[0].split()) == 3
+    reader = Lines(text) if in_lines else Words(text)
     mazes = []
     while not reader.at_end():
         mazes.append(read_maze(reader, CEILINGS))
+    return mazes
+
+
+def _skim(text: str) -> list[Maze]:
+    """Reads what `read_maze` does, several times as fast, but cannot say what is wrong. The fuzzer lives on this."""
+    numbers = map(NUMBERS.__getitem__, text.split())
+    records, triples = zip(*[numbers] * 5), zip(*[numbers] * 3)
+    mazes = []
+    for n in numbers:
+        m, p, k = next(triples)
+        barriers = [
+            Barrier((x1, y1), (x2, y2), g)
+            for x1, y1, x2, y2, g in islice(records, k)
+            if 0 < x1 <= n and 0 < x2 <= n and 0 < y1 <= m and 0 < y2 <= m and g <= p
+            if abs(x1 - x2) + abs(y1 - y2) == 1
+        ]
+        s = next(numbers)
+        keys = [Key((x, y), q) for x, y, q in islice(triples, s) if 0 < x <= n and 0 < y <= m and 0 < q <= p]
+        fits = 0 < n <= CEILINGS.max_rows and 0 < m <= CEILINGS.max_columns and p <= CEILINGS.max_colours
+        if not (fits and len(barriers) == k <= CEILINGS.max_records and len(keys) == s <= CEILINGS.max_keys):
+            raise ValueError("not a legal maze")
+        mazes.append(Maze(n, m, p, tuple(barriers), tuple(keys)))
     return mazes
 
 

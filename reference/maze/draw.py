@@ -16,6 +16,8 @@ from reference.wording import counted
 MOST_CASES = 20
 PREFERRED_SIDE = 900
 SMALLEST_SCALE, LARGEST_SCALE = 0.42, 1.25
+LEGIBLE_SCALE, LARGEST_ZOOM = 0.8, 1.6
+"""Below that scale, signs are drawn larger than their cell would make them."""
 RULER = 26
 LEAST_TEXT_WIDTH = 420
 
@@ -72,7 +74,10 @@ def _grid(story: Story) -> Panel:
     size = 12 if side > 30 else 10
     rulers = [label(RULER + (y - 0.5) * side, 8, str(y), size, MUTED) for y in range(1, maze.columns + 1)]
     rulers += [label(RULER - 8, 22 + (x - 0.5) * side, str(x), size, MUTED, "end") for x in range(1, maze.rows + 1)]
-    layers = _floor(story) + _walls(maze) + _route(story.legs) + _doors(maze) + _keys(maze) + _ends(maze)
+    zoom = min(LARGEST_ZOOM, max(1, LEGIBLE_SCALE / scale))
+    layers = (
+        _floor(story) + _walls(maze) + _route(story.legs, zoom) + _doors(maze, zoom) + _keys(maze, zoom) + _ends(maze)
+    )
     body = "".join(rulers) + _scaled(RULER, 22, scale, layers)
     return Panel(RULER + maze.columns * side + 4, 22 + maze.rows * side + 4, body)
 
@@ -116,7 +121,7 @@ def _walls(maze: Maze) -> str:
     return symbols.walls("".join(path))
 
 
-def _doors(maze: Maze) -> str:
+def _doors(maze: Maze, zoom: float) -> str:
     """The doors on an edge share its length. Where there is a wall too, it shows behind their plates."""
     parts = []
     for (a, b), colours in rules.colours_by_edge(maze).items():
@@ -127,18 +132,18 @@ def _doors(maze: Maze) -> str:
             share = (CELL - 8) / len(doors)
             along = (place - (len(doors) - 1) / 2) * share
             leaf = "" if WALL in colours else symbols.door_leaf(colour, share, upright)
-            plate = _scaled(0, 0, min(1, share / 21), symbols.door_plate(colour))
+            plate = _scaled(0, 0, min(zoom, share / 21), symbols.door_plate(colour))
             parts.append(moved(x, y + along, leaf + plate) if upright else moved(x + along, y, leaf + plate))
     return "".join(parts)
 
 
-def _keys(maze: Maze) -> str:
+def _keys(maze: Maze, zoom: float) -> str:
     parts = []
     for cell, colours in rules.keys_by_cell(maze).items():
         x, y = _centre(cell)
         across = math.ceil(math.sqrt(len(colours) / 2))
         down = math.ceil(len(colours) / across)
-        scale = min(0.95, 1.15 / across, 1.5 / down)
+        scale = min(0.95 * zoom, 1.15 * zoom / across, 1.5 / down)
         for place, colour in enumerate(sorted(colours)):
             left = (place % across - (across - 1) / 2) * 40 * scale
             top = (place // across - (down - 1) / 2) * 24 * scale
@@ -148,7 +153,8 @@ def _keys(maze: Maze) -> str:
 
 def _ends(maze: Maze) -> str:
     start = label(6, 9, "START", 8, "#14532d", "start", bold=True)
-    return start + label(maze.columns * CELL - 6, maze.rows * CELL - 9, "GOAL", 8, "#713f12", "end", bold=True)
+    goal = label(maze.columns * CELL - 6, maze.rows * CELL - 9, "GOAL", 8, "#713f12", "end", bold=True)
+    return element("g", start + goal, stroke=WHITE, stroke_width=2, stroke_linejoin="round", paint_order="stroke")
 
 
 def _lanes(legs: Sequence[Leg]) -> list[int]:
@@ -170,13 +176,13 @@ def _heading(here: Cell, there: Cell) -> tuple[int, int]:
     return there[1] - here[1], there[0] - here[0]
 
 
-def _route(legs: Sequence[Leg]) -> str:
+def _route(legs: Sequence[Leg], zoom: float) -> str:
     """A lane is shifted along the diagonal, which keeps it apart from the others both across and down."""
     legs = [leg for leg in legs if len(leg.cells) > 1]
     if not legs:
         return ""
     lanes = _lanes(legs)
-    pitch = min(13, 0.7 * CELL / (max(lanes) + 1))
+    pitch = min(13 * zoom, 0.62 * CELL / (max(lanes) + 1))
     points, arrows = [], []
     for leg, lane in zip(legs, lanes):
         shift = (lane - max(lanes) / 2) * pitch
@@ -186,6 +192,8 @@ def _route(legs: Sequence[Leg]) -> str:
             (x, y), (right, down) = places[step], _heading(leg.cells[step], leg.cells[step + 1])
             # Clear of the edge, where a door's plate would hide it, and of the key that the leg starts on.
             ahead = (0.22 if step else 0.4) * CELL
-            arrows.append(symbols.arrowhead(x + right * ahead, y + down * ahead, right, down, min(6, 0.6 * pitch)))
-    arrows.append(symbols.arrowhead(*places[-1], *_heading(*legs[-1].cells[-2:]), 9))
-    return symbols.trail("M" + "L".join(points), min(3.5, pitch / 2)) + "".join(arrows)
+            arrows.append(
+                symbols.arrowhead(x + right * ahead, y + down * ahead, right, down, min(6 * zoom, 0.6 * pitch))
+            )
+    arrows.append(symbols.arrowhead(*places[-1], *_heading(*legs[-1].cells[-2:]), 8 * zoom))
+    return symbols.trail("M" + "L".join(points), min(3.5 * zoom, pitch / 2)) + "".join(arrows)

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from reference.maze import rules
 from reference.maze.case import START, WALL, Cell, Maze
-from reference.maze.story import Story, name_cell, name_event, name_keys, tell
+from reference.maze.story import Story, name_cell, name_event, tell
+from reference.wording import numbered
 
 WIDEST_ROOMY_MAZE = 20
 """In columns. A wider maze gets one character a cell."""
@@ -56,10 +57,11 @@ class _Drawing:
         notes = [", ".join(self._legend())]
         for (a, b), colours in sorted(self.barriers.items()):
             if len(colours) > 1:
-                things = " and ".join("a wall" if colour == WALL else f"door {colour}" for colour in sorted(colours))
+                doors = sorted(colours - {WALL})
+                things = "a wall and " * (WALL in colours) + numbered("door", doors)
                 notes.append(f"Between {name_cell(a)} and {name_cell(b)}: {things}")
         unshown = [cell for cell in sorted(self.keys) if not self._shows_key(cell)]
-        notes.append("; ".join(f"{name_cell(cell)} holds {name_keys(self.keys[cell])}" for cell in unshown))
+        notes.append("; ".join(f"{name_cell(cell)} holds {numbered('key', self.keys[cell])}" for cell in unshown))
         return [line for note in notes for line in textwrap.wrap(note, LINE_WIDTH, subsequent_indent="  ")]
 
     def _legend(self) -> list[str]:

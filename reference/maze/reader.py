@@ -7,7 +7,7 @@ from reference.wording import quoted
 LARGEST_NUMBER = 10_000
 
 # A look-up is quicker than `int`, and knows no signs, leading zeros, underscores or foreign digits.
-_NUMBERS = {str(number): number for number in range(LARGEST_NUMBER + 1)}
+NUMBERS = {str(number): number for number in range(LARGEST_NUMBER + 1)}
 
 
 class Words:
@@ -31,7 +31,7 @@ class Words:
         except IndexError:
             raise self.error(f"the input ends where {name} should follow") from None
         self._taken += 1
-        value = _NUMBERS.get(word, -1)
+        value = NUMBERS.get(word, -1)
         if low <= value <= high:
             return value
         if not (word.isascii() and word.isdigit()) or (word[0] == "0" and value < 0):

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from reference.maze import fast, rules
 from reference.maze.case import START, Cell, Maze
-from reference.wording import counted
+from reference.wording import counted, numbered
 
 
 class Leg(NamedTuple):
@@ -34,7 +33,7 @@ class Story(NamedTuple):
     @property
     def dead_end(self) -> str:
         found = {colour for cell, colour in self.maze.keys if cell in self.reachable}
-        keys = name_keys(found) if found else "no key"
+        keys = numbered("key", found) if found else "no key"
         return f"From the start one can reach {counted(len(self.reachable), 'cell')} and {keys}."
 
 
@@ -55,11 +54,6 @@ def tell(maze: Maze) -> Story:
     return Story(maze, legs, set())
 
 
-def name_keys(colours: Iterable[int]) -> str:
-    numbers = sorted(colours)
-    return f"{'key' if len(numbers) == 1 else 'keys'} {', '.join(map(str, numbers))}"
-
-
 def name_cell(cell: Cell) -> str:
     return f"({cell[0]},{cell[1]})"
 
@@ -67,4 +61,4 @@ def name_cell(cell: Cell) -> str:
 def name_event(leg: Leg) -> str:
     if not leg.new_keys:
         return "reach the goal"
-    return f"{'start with' if leg.cells == [START] else 'pick up'} {name_keys(leg.new_keys)}"
+    return f"{'start with' if leg.cells == [START] else 'pick up'} {numbered('key', leg.new_keys)}"
