@@ -11,7 +11,7 @@ from harness.running.facts import Command, Job, Limits, Runner
 
 def open_runner(sandbox: bool) -> Runner:
     if not sandbox:
-        from harness.running.portable import PortableRunner
+        from harness.running.portable.runner import PortableRunner
 
         return PortableRunner()
     if obstacle := _kernel_obstacle():

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from harness.errors import JudgeError
 from harness.running.bounds import read_output, stack_bytes
-from harness.running.facts import Breach, Dialogue, Job, Run
+from harness.running.facts import Breach, Command, Dialogue, Job, Run
 from harness.running.folder import WorkFolder
 from harness.running.sandbox import landlock, warm
 from harness.running.sandbox.calls import Kind
@@ -94,18 +94,9 @@ class SandboxRunner:
         command = job.command
         script = warm.script_position(command.argv) if job.warm and may_warm else 0
         start_up = script and (command.environment, stack_bytes(job.limits))
-        key = (
-            command.argv[: script + 1],
-            command.readable,
-            command.listable,
-            command.workspace,
-            start_up,
-            is_interactor,
-        )
+        places = (command.readable, command.listable, command.workspace, _inodes(command))
+        key = (command.argv[: script + 1], start_up, places, is_interactor)
         cell = self._cells.pop(key, None)
-        if cell and command.workspace:  # A ruleset names inodes, and a workspace may have been made anew.
-            cell.close()
-            cell = None
         if not cell:
             cell = self._make_cell(job, is_interactor)
             if script:
@@ -120,6 +111,15 @@ class SandboxRunner:
             self._folders[is_interactor] = WorkFolder()
         folder = self._folders[is_interactor]
         return _Cell(folder, landlock.make_ruleset(grants_for(job.command, folder.path), self._landlock_version))
+
+
+def _inodes(command: Command) -> tuple[int, ...]:
+    """A ruleset names inodes, so it is stale once a build or a workspace has been made anew at the same path."""
+    places = (command.argv[0], *command.readable[:1], *filter(None, [command.workspace]))
+    try:
+        return tuple(os.stat(place).st_ino for place in places)  # noqa: PTH116 (a Path for each run is slow)
+    except OSError:
+        return ()
 
 
 @contextmanager

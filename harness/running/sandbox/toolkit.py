@@ -49,18 +49,26 @@ def _folder() -> Path:
 
 
 def _cached(name: str, make: Callable[[Path], None]) -> Path:
-    """Rivals each build their own copy, and each rename puts a whole file in place."""
+    """Rivals each build their own copy. The first to finish wins, as a ruleset may already name its inode."""
     path = _folder() / name
     if not path.exists():
         partial = path.with_name(f".{secrets.token_hex(8)}.partial")
         try:
             make(partial)
-            partial.replace(path)
+            _publish(partial, path)
         except OSError as error:
             raise JudgeError(f"cannot build the sandbox's launcher in {path.parent}: {error.strerror}") from error
         finally:
             partial.unlink(missing_ok=True)
     return path
+
+
+def _publish(partial: Path, path: Path) -> None:
+    try:
+        path.hardlink_to(partial)
+    except OSError:
+        if not path.exists():  # This file system has no links.
+            partial.replace(path)
 
 
 def _link(target: Path, *flags: str) -> None:

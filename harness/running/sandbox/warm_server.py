@@ -120,6 +120,10 @@ def flush(streams: "list[object]") -> bool:
     return succeeded
 
 
+def open_files() -> "list[object]":
+    return [item for item in gc.get_objects() if issubclass(type(item), FILES)]
+
+
 def finish(status: int, inherited_modules: int) -> None:
     """The steps of Python's own exit, less the slow freeing of what was loaded before the fork."""
     if "threading" in sys.modules:
@@ -129,10 +133,11 @@ def finish(status: int, inherited_modules: int) -> None:
         status = 120
     flush([sys.stderr])
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
+    flush(open_files())  # The collector could close a descriptor before the buffer in front of it.
     for name in ["__main__", *list(sys.modules)[inherited_modules:]]:
         sys.modules.pop(name, None)
     gc.collect()
-    flush([item for item in gc.get_objects() if issubclass(type(item), FILES)] + [sys.stdout, sys.stderr])
+    flush([*open_files(), sys.stdout, sys.stderr])
     os._exit(status)
 
 

@@ -86,11 +86,17 @@ static void charge_idle_time(struct program *programs, struct sample *samples, i
     }
 }
 
+static bool has_ended(struct program *program) {
+    return program->pid && poll(&(struct pollfd){program->pidfd, POLLIN, 0}, 1, 0) > 0;
+}
+
 static void inspect(struct program *programs, int count, int64_t now, int64_t elapsed) {
     struct sample samples[2] = {0};
     int64_t cpu_before = cpu_used(programs, count);
     for (int i = 0; i < count; i++)
         if (programs[i].pid) samples[i] = sample_of(programs[i].pid);
+    for (int i = 0; i < count; i++)
+        if (has_ended(&programs[i])) return;
     /* Threads that take turns can each be seen asleep, but then the CPU clock moves meanwhile. */
     if (!samples[0].busy && !samples[1].busy && cpu_used(programs, count) == cpu_before)
         charge_idle_time(programs, samples, count, elapsed);

@@ -1,119 +1,23 @@
-"""The runner for machines that cannot isolate: it enforces the limits and confines nothing."""
+"""One unconfined program under limits, from its start to the facts of its run."""
 
 import math
 import os
 import resource
-import select
 import signal
 import subprocess
 import sys
-import tempfile
 import time
-from contextlib import ExitStack, closing, suppress
-from functools import cached_property
+from contextlib import suppress
 from typing import IO
 
 from harness.errors import JudgeError
 from harness.running.bounds import STDERR_HALF, backstop_seconds, output_bytes, read_output, stack_bytes
-from harness.running.facts import OVERRUN, Breach, Dialogue, Job, Run
+from harness.running.facts import OVERRUN, Breach, Job, Run
 from harness.running.folder import WorkFolder
-from harness.running.sampling import HAS_PROC, Sample, sample_group
+from harness.running.portable.sampling import Sample
 from harness.support.files import MIB
 
-_TICK_SECONDS = 0.01 if HAS_PROC else 0.05
 _MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
-# Remembers the last line of process groups that it was sent, and kills them when the harness is gone.
-_WATCHDOG = 'while read -r line; do groups=$line; done; [ -z "$groups" ] || kill -s KILL -- $groups'
-
-
-class PortableRunner:
-    def run(self, job: Job) -> Run:
-        with ExitStack() as stack:
-            stdin, stdout = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(2))
-            stdin.write(job.stdin)
-            stdin.seek(0)
-            child = stack.enter_context(closing(_Child(job, stdin, stdout)))
-            self._supervise([child])
-            return child.facts()
-
-    def connect(self, submission: Job, interactor: Job) -> Dialogue:
-        with ExitStack() as stack:
-            (questions, ask), (replies, reply) = _pipe(stack), _pipe(stack)
-            first = stack.enter_context(closing(_Child(submission, replies, ask)))
-            second = stack.enter_context(closing(_Child(interactor, questions, reply, ignore_broken_pipe=True)))
-            self._supervise([first, second])
-            return Dialogue(first.facts(), second.facts(), interactor_ended_first=second.ended < first.ended)
-
-    def close(self) -> None:
-        if watchdog := self.__dict__.pop("_watchdog", None):
-            watchdog.communicate()  # Called from a signal handler, this also ends a run in progress.
-
-    @cached_property
-    def _watchdog(self) -> subprocess.Popen[bytes]:
-        quiet = subprocess.DEVNULL
-        watchdog = subprocess.Popen(
-            ["/bin/sh", "-c", _WATCHDOG], 0, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True
-        )
-        assert watchdog.stdin
-        # A forked worker's copy of the pipe would hide this process's death.
-        os.register_at_fork(after_in_child=watchdog.stdin.close)
-        return watchdog
-
-    def _guard(self, children: list["_Child"]) -> None:
-        if self._watchdog.stdin and self._watchdog.stdin.closed:
-            del self._watchdog
-        assert self._watchdog.stdin
-        with suppress(BrokenPipeError):
-            self._watchdog.stdin.write(b" ".join(b"-%d" % child.pid for child in children) + b"\n")
-
-    def _supervise(self, children: list["_Child"]) -> None:
-        self._guard(children)
-        try:
-            sampled, pause = time.monotonic(), 0.00005
-            while alive := [child for child in children if not child.reap()]:
-                wait = max(0, sampled + _TICK_SECONDS - time.monotonic())
-                if any(child.stderr.closed for child in alive):  # It is probably ending, so look again soon.
-                    wait, pause = min(wait, pause), min(pause * 2, _TICK_SECONDS)
-                if children[0].ended and children[0].discard_input():
-                    wait = 0
-                _drain(alive, wait)
-                if (now := time.monotonic()) >= sampled + _TICK_SECONDS:
-                    _inspect(children, alive, now - sampled)
-                    sampled = now
-        finally:
-            self._guard([])
-
-
-def _pipe(stack: ExitStack) -> tuple[IO[bytes], IO[bytes]]:
-    reading, writing = os.pipe()
-    return stack.enter_context(os.fdopen(reading, "rb")), stack.enter_context(os.fdopen(writing, "wb"))
-
-
-def _drain(children: list["_Child"], seconds: float) -> None:
-    poll = select.poll()
-    for child in children:
-        if not child.stderr.closed:
-            poll.register(child.stderr, select.POLLIN)
-    if seconds < 0.001:  # Too short for poll().
-        time.sleep(seconds)
-    else:
-        poll.poll(seconds * 1000)
-    for child in children:
-        child.read_stderr()
-
-
-def _inspect(children: list["_Child"], alive: list["_Child"], elapsed: float) -> None:
-    samples = [sample_group(child.pid) for child in alive]
-    if any(child.reap() for child in alive):
-        return  # It looked idle, but releasing the pipes now could make the other seem to have ended first.
-    if not any(sample.busy for sample in samples):
-        sleepers = [child for child, sample in zip(alive, samples, strict=True) if not sample.listening]
-        for child in sleepers or alive[:1]:  # A deadlock is the submission's fault.
-            child.idle += elapsed
-        for child in children:
-            child.release_pipes(keep_input=child is children[0])
-    for child, sample in zip(alive, samples, strict=True):
-        child.enforce(sample)
 
 
 def _limiting_script(job: Job, ignore_broken_pipe: bool) -> str:
@@ -127,7 +31,7 @@ def _limiting_script(job: Job, ignore_broken_pipe: bool) -> str:
     )
 
 
-class _Child:
+class Child:
     def __init__(self, job: Job, stdin: IO[bytes], stdout: IO[bytes], ignore_broken_pipe: bool = False) -> None:
         program = job.command.argv[0]
         if not os.access(program, os.X_OK):
@@ -154,7 +58,7 @@ class _Child:
         assert self._process.stderr
         self.pid, self.stderr = self._process.pid, self._process.stderr
         os.set_blocking(self.stderr.fileno(), False)
-        self.idle = self.ended = 0.0
+        self.idle = self.ended = self._sampled_cpu = 0.0
         self._messages = bytearray()
         self._sampled_peak = 0
         self._breach: Breach | None = None
@@ -169,11 +73,14 @@ class _Child:
     def enforce(self, sample: Sample) -> None:
         limits = self._job.limits
         self._sampled_peak = max(self._sampled_peak, sample.resident_bytes)
+        self._sampled_cpu = max(self._sampled_cpu, sample.cpu_seconds)
+        wall = time.monotonic() - self._started
+        charged = sample.cpu_seconds + min(self.idle, max(0, wall - sample.cpu_seconds))
         if sample.resident_bytes > limits.memory_mib * MIB:
             self._stop("memory")
         elif not self._piped and os.fstat(self._stdout.fileno()).st_size > output_bytes(limits):
             self._stop("output")
-        elif sample.cpu_seconds + self.idle > limits.time_seconds * OVERRUN or self._overdue():
+        elif charged > limits.time_seconds * OVERRUN or wall > backstop_seconds(limits):
             self._stop("time")
 
     def discard_input(self) -> bool:
@@ -205,12 +112,13 @@ class _Child:
         outputs, flooded_files = self._folder.collect(self._job)
         code, wall = self._process.returncode, self.ended - self._started
         flooded |= flooded_files or code == -signal.SIGXFSZ
+        cpu = max(self._usage.ru_utime + self._usage.ru_stime, self._sampled_cpu)
         return Run(
             exit_code=code if code >= 0 else None,
             signal=-code if code < 0 else None,
-            cpu_seconds=self._usage.ru_utime + self._usage.ru_stime,
+            cpu_seconds=cpu,
             wall_seconds=wall,
-            idle_seconds=min(self.idle, wall),
+            idle_seconds=min(self.idle, max(0, wall - cpu)),
             peak_mib=self._peak_bytes() / MIB,
             stdout=stdout,
             stderr=bytes(self._messages),
@@ -224,9 +132,6 @@ class _Child:
             self._process.wait()
         self.stderr.close()
         self._folder.close()
-
-    def _overdue(self) -> bool:
-        return time.monotonic() - self._started > backstop_seconds(self._job.limits)
 
     def _stop(self, breach: Breach | None) -> None:
         self._breach = self._breach or breach

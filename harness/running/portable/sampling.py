@@ -18,6 +18,8 @@ class Sample:
     """Some thread is running, or waiting for a core or the disk."""
     listening: bool = False
     """Some thread is blocked on a pipe."""
+    switches: int = 0
+    """Grows whenever a thread goes to sleep. Without /proc it stays at zero."""
 
 
 def sample_group(group: int) -> Sample:
@@ -37,10 +39,11 @@ def _add_process(sample: Sample, process: Path) -> None:
     sample.cpu_seconds += sum(map(int, _stat_fields(process)[11:15])) / os.sysconf("SC_CLK_TCK")
     pages, states = 0, set()
     for thread in (process / "task").iterdir():
-        with suppress(OSError):
+        with suppress(OSError, IndexError):
             fields = _stat_fields(thread)
             states.add(fields[0])
             pages = max(pages, int(fields[21]))
+            sample.switches += int((thread / "status").read_bytes().split(b"\nvoluntary_ctxt_switches:")[1].split()[0])
             sample.listening |= b"pipe" in (thread / "wchan").read_bytes()
     sample.busy |= bool(states & {b"R", b"D"})
     sample.resident_bytes += pages * os.sysconf("SC_PAGE_SIZE")

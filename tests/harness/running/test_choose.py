@@ -1,0 +1,65 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from harness.running.sandbox import bpf, calls, toolkit
+
+ASK = [sys.executable, "-c", "from harness.running.choose import sandbox_obstacle; print(sandbox_obstacle())"]
+
+
+@pytest.fixture
+def environment(tmp_path):
+    return os.environ | {"HARNESS_CACHE": str(tmp_path / "cache")}
+
+
+def obstacle(environment):
+    return subprocess.run(ASK, env=environment, capture_output=True, text=True, check=True).stdout.strip()
+
+
+def test_a_compiler_is_needed_only_until_the_launcher_is_built(environment, tmp_path):
+    without_compiler = environment | {"PATH": str(tmp_path)}
+    assert obstacle(without_compiler).startswith("there is no C compiler")
+    assert obstacle(environment) == "None"
+    assert obstacle(without_compiler) == "None"
+
+
+def test_a_broken_compiler_is_quoted(environment, write):
+    compiler = write("bin/cc", "#!/bin/sh\necho 'fatal error: stdio.h: No such file' >&2; exit 1")
+    compiler.chmod(0o755)
+    assert "cannot build the sandbox's launcher: fatal error: stdio.h" in obstacle(
+        environment | {"PATH": str(compiler.parent)}
+    )
+
+
+def test_rivals_build_at_once_and_damage_is_repaired(environment, tmp_path):
+    rivals = [subprocess.Popen(ASK, env=environment, stdout=subprocess.PIPE) for _ in range(3)]
+    assert [rival.communicate()[0] for rival in rivals] == [b"None\n"] * 3
+    for path in tmp_path.glob("cache/launcher/*/*"):
+        path.write_bytes(path.read_bytes()[:100])
+    assert obstacle(environment) == "None"
+
+
+def test_the_launcher_builds_without_warnings(needs):
+    needs("gcc")
+    sources = Path(toolkit.__file__).parent.glob("c/*.c")
+    subprocess.run(["gcc", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", *sources], check=True)
+
+
+def test_every_call_in_the_policy_exists():
+    """A misspelt name would be left out silently. AArch64 lacks only calls that have a newer form."""
+    generic = set(re.findall(r"#define __NR_(\w+)", Path("/usr/include/asm-generic/unistd.h").read_text()))
+    superseded = """open creat stat lstat access readlink pipe dup2 poll select epoll_create epoll_wait eventfd getdents
+        fork vfork mkdir rmdir unlink rename chmod chown getpgrp pause alarm time arch_prctl"""
+    assert set(calls.call_names()) - set(superseded.split()) <= generic
+    assert set(calls.call_names()) - set(superseded.split()) <= set(toolkit.call_numbers())
+
+
+@pytest.mark.parametrize("kind", calls.Kind)
+def test_the_filters_fit_the_launchers_buffer(kind):
+    rules = [*calls.shared_rules(kind, 1, socket_pairs=True), *calls.own_rules(kind, signals_are_scoped=False)]
+    code = bpf.assemble(rules, calls.UNLISTED, dict.fromkeys(calls.call_names(), 0), "aarch64")
+    assert len(code) // bpf.INSTRUCTION.size < 1000

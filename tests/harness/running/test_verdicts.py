@@ -1,0 +1,201 @@
+"""One table of real programs and their verdicts, under both runners. Other judges have had each of these bugs."""
+
+from typing import NamedTuple
+
+import pytest
+
+from harness.judging.verdict import Verdict, is_near_miss
+from harness.running.facts import Limits
+from tests.harness.running.helpers import build, verdict_of
+
+ROOMY = Limits(time_seconds=20, memory_mib=64, output_mib=1)
+BRIEF = Limits(time_seconds=0.2, memory_mib=64, output_mib=1)
+HEADERS = ("stdio", "stdlib", "string", "signal", "unistd", "time", "pthread", "sys/mman", "sys/resource")
+
+
+class Row(NamedTuple):
+    verdict: str
+    file: str
+    source: str
+    limits: Limits = ROOMY
+    portable: str = ""
+    """The verdict without the sandbox, where it differs. "any" if it depends on the machine."""
+
+
+def c(body, before=""):
+    includes = "#define _GNU_SOURCE\n" + "".join(f"#include <{header}.h>\n" for header in HEADERS)
+    return "a.c", f'{includes}{before}\nint main() {{ {body}; puts("42"); }}'
+
+
+def java(body, members=""):
+    main = f"public static void main(String[] a) throws Exception {{ {body}; System.out.println(42); }}"
+    return "Main.java", f"import java.util.*; public class Main {{ {members} {main} }}"
+
+
+def go(body, imports='"fmt"'):
+    return "a.go", f"package main\nimport ({imports})\nfunc main() {{ {body}; fmt.Println(42) }}"
+
+
+def rust(body):
+    return "a.rs", f'fn main() {{ {body}; println!("42"); }}'
+
+
+TOUCH = "void touch(long n) { volatile char *p = malloc(n); for (long i = 0; i < n; i += 4096) p[i] = 1; }"
+BURN = "void *burn(void *s) { while (clock() < (long)s * 1000); return 0; }"
+RECURSE = "int down(long n) { volatile char pad[100]; pad[0] = 1; return n ? down(n - 1) + pad[0] : 0; }"
+FLOOD = "static char line[4096]; for (int i = 0; i < 25000; i++) write({}, line, sizeof line)"
+PING_PONG = """
+int there[2], back[2]; char ball;
+void *echo(void *_) { while (read(there[0], &ball, 1) > 0) write(back[1], &ball, 1); return 0; }"""
+
+TABLE = {
+    # Memory
+    "memory within the limit": Row("AC", *c("touch(50 << 20)", TOUCH)),
+    "memory over the limit": Row("MLE", *c("touch(400 << 20)", TOUCH)),
+    "memory just over the limit": Row("MLE", *c("touch(66 << 20)", TOUCH), portable="any"),
+    "an untouched 900 MB array": Row("AC", *c("big[5] = 1", "volatile char big[900000000];")),
+    "one allocation larger than the machine": Row("MLE", *c("touch(1L << 45)", TOUCH), portable="RE"),
+    "a refused allocation that is survived": Row("AC", *c("void *volatile p = malloc(1L << 45)")),
+    "memory in page tables alone": Row(
+        "MLE",
+        *c(
+            "volatile char *p = mmap(0, 1L << 36, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);"
+            "madvise((void *)p, 1L << 36, MADV_NOHUGEPAGE); for (long i = 0; i < 1L << 36; i += 2 << 20) p[i]; sleep(1)"
+        ),
+        portable="AC",
+    ),
+    "memory after the first thread has ended": Row(
+        "MLE",
+        *c(
+            "pthread_t t; pthread_create(&t, 0, eat, 0); pthread_exit(0)",
+            TOUCH + "void *eat(void *_) { touch(200 << 20); sleep(30); return 0; }",
+        ),
+    ),
+    "C++ memory": Row("MLE", "a.cpp", "#include <vector>\nint main() { return std::vector<int>(1e8, 1)[7]; }"),
+    "C++ bad_alloc": Row("MLE", "a.cpp", "int main() { char *volatile p = new char[1L << 45]; }"),
+    "Python memory": Row("MLE", "a.py", "a = [1] * 50_000_000\nprint(42)"),
+    "Python MemoryError": Row("MLE", "a.py", "a = [1] * 10**13\nprint(42)"),
+    "Java memory": Row(
+        "MLE", *java("List<int[]> l = new ArrayList<>(); while (l.size() < 400) l.add(new int[1 << 18])")
+    ),
+    "Go memory": Row("MLE", *go("a := make([]byte, 400<<20); for i := range a { a[i] = 1 }")),
+    "Rust memory": Row("MLE", *rust("std::hint::black_box(vec![1u8; 400 << 20])")),
+    "JavaScript memory": Row("MLE", "a.js", "a = []; while (a.length < 400) a.push(Array(1 << 17).fill(1.5))"),
+    # The stack
+    "deep recursion": Row("AC", *c("down(300000)", RECURSE)),
+    "endless recursion": Row("MLE", *c("down(-1)", RECURSE), portable="any"),
+    "raising its own stack limit": Row(
+        "AC",
+        *c("struct rlimit l; getrlimit(RLIMIT_STACK, &l); l.rlim_cur *= 2; if (setrlimit(RLIMIT_STACK, &l)) abort()"),
+    ),
+    # Time
+    "an endless loop": Row("TLE", *c("burn((void *)20000)", BURN), BRIEF),
+    "a slow answer inside the grace period": Row("TLE", *c("burn((void *)210)", BURN), BRIEF),
+    "an answer in time": Row("AC", *c("burn((void *)150)", BURN), BRIEF),
+    "sleeping, then answering": Row("TLE", *c("usleep(400000)"), BRIEF),
+    "sleeping in short naps": Row("TLE", *c("for (int i = 0; i < 1000; i++) usleep(1000)"), BRIEF),
+    "a short nap": Row("AC", *c("usleep(50000)")),
+    "stopping itself": Row("TLE", *c("raise(SIGSTOP)"), BRIEF),
+    "closing its streams and sleeping": Row("TLE", *c("close(0); close(1); close(2); sleep(20)"), BRIEF),
+    "threads' time adds up": Row(
+        "TLE", *c("pthread_t t; pthread_create(&t, 0, burn, (void *)400); burn((void *)400)", BURN), BRIEF
+    ),
+    # Output
+    "an output flood": Row("OLE", *c(FLOOD.format(1))),
+    "a flood that ignores its signals": Row(
+        "OLE", *c("signal(SIGXFSZ, SIG_IGN); signal(SIGPIPE, SIG_IGN);" + FLOOD.format(1) + "; sleep(30)")
+    ),
+    "a Python flood": Row("OLE", "a.py", "for _ in range(100_000): print('x' * 1000)"),
+    "a Java flood": Row("OLE", *java('for (int i = 0; i < 100000; i++) System.out.println("x".repeat(1000))')),
+    "a flood into a scratch file": Row(
+        "OLE", *c('signal(SIGXFSZ, SIG_IGN); int f = fileno(fopen("tmp.txt", "w"));' + FLOOD.format("f"))
+    ),
+    "100 MB of unread stderr": Row("AC", *c(FLOOD.format(2))),
+    "output that is not UTF-8": Row("WA", *c(r'puts("\xff\xfe")')),
+    # Endings
+    "a crash": Row("RE", *c("*(volatile int *)0 = 1")),
+    "abort after the answer": Row("RE", *c('puts("42"); fflush(stdout); abort()')),
+    "a status after the answer": Row("RE", *c('puts("42"); exit(3)')),
+    # Habits
+    "system(pause)": Row("AC", *c('system("pause")')),
+    "freopen of a missing file": Row("AC", *c('if (freopen("input.txt", "r", stdin)) abort()')),
+    "standard streams by name": Row(
+        "AC",
+        *c(
+            'if (!fopen("/dev/stdin", "r") || !fopen("/dev/stderr", "w")) abort();'
+            'if (!freopen("/dev/stdout", "w", stdout)) abort()'
+        ),
+    ),
+    "null and random devices": Row("AC", *c('if (!fopen("/dev/null", "w") || !fopen("/dev/urandom", "r")) abort()')),
+    "stdin's size from fstat": Row("AC", "a.py", "import os\nprint(os.read(0, os.fstat(0).st_size).decode())"),
+    "Python's library": Row(
+        "AC", "a.py", "import asyncio, datetime, decimal, hashlib, random, sqlite3, statistics, zlib\nprint(42)"
+    ),
+    "Java's library and threads": Row(
+        "AC",
+        *java(
+            'java.nio.file.Files.readAllBytes(java.nio.file.Path.of("/dev/stdin"));'
+            "UUID.randomUUID(); new Date().toString();"
+            'String.format("%.2f", 1.0); java.util.stream.IntStream.range(0, 99).parallel().sum();'
+            'Thread t = new Thread(null, () -> {}, "", 1 << 28); t.start(); t.join()'
+        ),
+    ),
+    "Go's scheduler": Row(
+        "AC", *go("c := make(chan int); go func() { runtime.GC(); c <- 1 }(); <-c", '"fmt"; "runtime"')
+    ),
+    "Rust's threads": Row("AC", *rust("std::thread::spawn(|| std::collections::HashSet::from([1])).join().unwrap()")),
+    "Node's readline": Row("AC", "a.js", 'require("readline").createInterface(process.stdin).on("line", console.log)'),
+}
+
+
+@pytest.mark.parametrize("row", TABLE.values(), ids=TABLE.keys())
+def test_verdict(row, bench, sandbox, portable, needs):
+    needs(*{"a.go": ["go"], "a.rs": ["rustc"], "a.js": ["node"], "Main.java": ["javac"]}.get(row.file, ["g++"]))
+    job = build(bench, row.file, row.source).job(row.limits, b"42\n")
+    run = sandbox.run(job)
+    assert verdict_of(run, job) == row.verdict, run
+    if row.portable != "any":
+        run = portable.run(job)
+        assert verdict_of(run, job) == (row.portable or row.verdict), run
+
+
+def test_a_tiny_program_is_not_charged_for_the_harness(bench, runner):
+    ballast = b"x" * (100 << 20)
+    run = runner.run(build(bench, *c("")).job(ROOMY))
+    assert 0 < run.peak_mib < 4 < len(ballast)
+    assert 0 < run.cpu_seconds < 0.1
+    assert run.idle_seconds < 0.05
+
+
+def test_peak_memory_is_what_was_touched(bench, runner):
+    run = runner.run(build(bench, *c("touch(40 << 20); usleep(300000)", TOUCH)).job(ROOMY))
+    assert 39 < run.peak_mib < 44
+
+
+def test_reading_a_large_input_is_not_memory(bench, runner):
+    job = build(bench, *c("static char b[1 << 16]; while (read(0, b, sizeof b) > 0)")).job(
+        Limits(20, 16), bytes(48 << 20)
+    )
+    assert verdict_of(runner.run(job), job) == Verdict.AC
+
+
+def test_threads_that_take_turns_are_not_idle(bench, runner):
+    body = """pthread_t t; pipe(there); pipe(back); pthread_create(&t, 0, echo, 0);
+        while (clock() < 300000) { write(there[1], &ball, 1); read(back[0], &ball, 1); }"""
+    run = runner.run(build(bench, *c(body, PING_PONG)).job(ROOMY))
+    assert run.exit_code == 0
+    assert run.idle_seconds < 0.03
+
+
+@pytest.mark.parametrize(("milliseconds", "near"), [(150, False), (205, True), (20000, False)])
+def test_only_a_run_just_over_the_limit_is_a_near_miss(bench, runner, milliseconds, near):
+    job = build(bench, *c(f"burn((void *){milliseconds})", BURN)).job(BRIEF)
+    assert is_near_miss(runner.run(job), BRIEF) == near
+
+
+def test_a_sanitizer_names_the_line(bench, sandbox):
+    source = "int main(int n, char **_) {\n  int *a = new int[2];\n  return a[n + 1];\n}"
+    job = build(bench, "a.cpp", source, sanitize=True).job(ROOMY)
+    run = sandbox.run(job)
+    assert verdict_of(run, job) == Verdict.RE
+    assert b"a.cpp:3" in run.stderr
