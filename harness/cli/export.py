@@ -70,7 +70,7 @@ def command(
     loaded = open_problem(problem)
     with workers(jobs, no_sandbox) as executor:
         suite = open_cases(loaded, executor, seed, cases)
-        loaded = with_limits(loaded, suite, executor, None, None)
+        loaded = with_limits(loaded, executor, None, None)
         scoring = format != "kattis-2025" if scoring is None else scoring
         package = export(Source(loaded, suite, executor.bench, scoring, all_solutions), format, output)
     say(f"Wrote {output}: {loaded.name} as {format}, {count_of(len(suite.cases), 'case')}.")

@@ -47,7 +47,7 @@ def _show(spec: str, jobs: int | None, no_sandbox: bool) -> None:
     with options.workers(jobs, no_sandbox) as executor:
         statement = render_statement(problem, Tools(problem.rules, executor.bench))
         suite = options.open_cases(problem, executor)
-        limits = options.with_limits(problem, suite, executor, None, None).rules.limits
+        limits = options.with_limits(problem, executor, None, None).rules.limits
     say(statement.content.text().strip() if statement and statement.format != "pdf" else problem.title)
     say(f"\nLimits: {limits.time_seconds:g} s, {limits.memory_mib:g} MiB, {limits.output_mib:g} MiB of output\n")
     rows = [

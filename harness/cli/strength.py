@@ -74,7 +74,7 @@ def command(
         require_writable(folder, folder=True)
     with options.workers(jobs, no_sandbox) as executor, Store() as store:
         suite = options.open_cases(loaded, executor, seed, cases)
-        loaded = options.with_limits(loaded, suite, executor, time_limit, memory_limit)
+        loaded = options.with_limits(loaded, executor, time_limit, memory_limit)
         judging = Judging(loaded.rules, executor, store)
         strength = measure(judging, loaded, suite, mutated, max_mutants, stage)
         if folder:

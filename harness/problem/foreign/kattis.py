@@ -66,15 +66,17 @@ def _share_settings(
 ) -> tuple[Rules, tuple[GroupPlan, ...]]:
     """Move what the cases have in common into the rules, where it also serves inputs that are not the package's.
 
-    `flags` start every case's checker arguments. Such an input is validated as the last case is, since the last group is as a rule the least constrained.
+    `flags` start every case's checker arguments. Another input is validated as the last case is, since the last
+    group is as a rule the least constrained.
     """
     cases = [case for group in groups for case in group.stored]
-    shared = cases[0].checker_args
-    if any(case.checker_args != shared for case in cases):
-        shared = flags
+    uniform = all(case.checker_args == cases[0].checker_args for case in cases)
+    shared = cases[0].checker_args if uniform else flags
     tools = {
         role: replace(tool, args=shared) if role != "solve" and isinstance(tool, ProgramTool) else tool
         for role, tool in rules.tools.items()
+        # Where cases differ in their flags, nothing says how to judge a new input, so none may be answered.
+        if uniform or role != "solve"
     }
     rules = replace(
         rules,

@@ -33,6 +33,7 @@ class MeasureCase:
     solution: str
     program: Program
     case: StoredCase
+    most_seconds: float
 
     def run(self, bench: Workbench) -> Measured:
         try:
@@ -43,7 +44,7 @@ class MeasureCase:
             return Measured(self.solution, obstacle="it does not build")
         input, answer = self.case.input.read(), self.case.answer.read() if self.case.answer else b""
         # A short try comes first, because a submission that an interactor has rejected may spin until it is stopped.
-        for seconds in (1, MEASURING_SECONDS) if "interact" in self.rules.tools else (MEASURING_SECONDS,):
+        for seconds in (1, self.most_seconds) if "interact" in self.rules.tools else (self.most_seconds,):
             limits = replace(self.rules.limits, time_seconds=seconds / executable.language.time_factor)
             judged = judge(
                 bench, self.rules, executable, input, answer, limits=limits, checker_args=self.case.checker_args
@@ -51,13 +52,13 @@ class MeasureCase:
             if judged.ruling.verdict is not Verdict.TLE:
                 break
         else:
-            return Measured(self.solution, obstacle=f"it does not finish within {MEASURING_SECONDS} s")
+            return Measured(self.solution, obstacle=f"it does not finish within {self.most_seconds:g} s")
         if judged.ruling.verdict is Verdict.JE:
             raise JudgeError(judged.ruling.message)
         return Measured(self.solution, 0 if judged.run.stopped_for == "time" else judged.run.charged_seconds)
 
 
-def with_time_limit(problem: Problem, suite: object, executor: Executor) -> Problem:
+def with_time_limit(problem: Problem, executor: Executor) -> Problem:
     """Measured once, always on the package's own cases, so that every later run has the same limit."""
     timing = problem.timing
     if timing is None:
@@ -65,7 +66,7 @@ def with_time_limit(problem: Problem, suite: object, executor: Executor) -> Prob
     solutions = [solution for solution in problem.solutions if solution.name in dict(timing.bounds)]
     with Store() as store:
         toolchains = [_toolchain(executor, solution.program) for solution in solutions]
-        cases = [group.stored for group in problem.groups]
+        cases = _named_cases(problem)
         shelf = store.shelf(Measured, "timing", FORMAT, problem.rules, timing.bounds, solutions, cases, toolchains)
         if not (measured := shelf.load()):
             measured = _measure(problem, timing, solutions, executor)
@@ -93,19 +94,21 @@ def _measure(problem: Problem, timing: Timing, solutions: list[Solution], execut
     worst: dict[str, Measured] = {}
 
     def units() -> Iterator[MeasureCase]:
-        for group in problem.groups:
-            for case in group.stored:
-                name = f"{group.rules.name}/{case.name}"
-                bound = {solution for solution, cases in timing.bounds if re.match(cases, name)}
-                for solution in solutions:
-                    if solution.name in bound and not (solution.name in worst and worst[solution.name].obstacle):
-                        yield MeasureCase(
-                            rules, solution.name, solution.program, case if tools else replace(case, checker_args=())
-                        )
+        for name, case in _named_cases(problem):
+            bound = {solution for solution, cases in timing.bounds if re.match(cases, name)}
+            case = case if tools else replace(case, checker_args=())
+            for solution in solutions:
+                given_up = solution.name in worst and worst[solution.name].obstacle
+                if solution.name in bound and not given_up:
+                    yield MeasureCase(rules, solution.name, solution.program, case, MEASURING_SECONDS)
 
     for each in executor.map(units()):
         worst[each.solution] = max(worst.get(each.solution, each), each, key=lambda m: (bool(m.obstacle), m.seconds))
     return worst
+
+
+def _named_cases(problem: Problem) -> list[tuple[str, StoredCase]]:
+    return [(f"{group.rules.name}/{case.name}", case) for group in problem.groups for case in group.stored]
 
 
 def _conclude(problem: Problem, timing: Timing, measured: list[Measured]) -> Problem:
