@@ -373,15 +373,12 @@ groups:
   - name: large
     points: 10
     families:
-      - name: most-states-thrice
-        generator: generators.maze.families.big:most_states
-        args: {keys: [start, centre, start]}
-      - name: longest-queue
-        generator: generators.maze.families.big:most_states
-        args: {keys: [centre]}
       - name: most-states
         generator: generators.maze.families.big:most_states
-        args: {keys: [start]}
+        args: {keys: [start, centre]}
+      - name: longest-queue
+        generator: generators.maze.families.big:most_states
+        args: {keys: [centre, start]}
       - name: sealed
         generator: generators.maze.families.big:most_states
         args: {keys: [start], sealed: true}

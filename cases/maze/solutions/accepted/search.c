@@ -5,8 +5,9 @@
 #define MAX_ROWS 50
 #define MAX_COLUMNS 50
 #define MAX_COLOURS 10
+#define ROWS (MAX_ROWS + 2)
+#define COLUMNS (MAX_COLUMNS + 2)
 #define MASKS (1 << MAX_COLOURS)
-#define STATES (MAX_ROWS * MAX_COLUMNS * MASKS)
 
 struct state {
     int x, y, held, time;
@@ -16,29 +17,29 @@ static const int dx[4] = {-1, 1, 0, 0};
 static const int dy[4] = {0, 0, -1, 1};
 
 static int n, m, p, k, s;
-static char wall[MAX_ROWS + 1][MAX_COLUMNS + 1][4];
-static int doors[MAX_ROWS + 1][MAX_COLUMNS + 1][4];
-static int keys[MAX_ROWS + 1][MAX_COLUMNS + 1];
-static char seen[MAX_ROWS + 1][MAX_COLUMNS + 1][MASKS];
-static struct state queue[STATES];
+static char wall[ROWS][COLUMNS][4];
+static int doors[ROWS][COLUMNS][4];
+static int keys[ROWS][COLUMNS];
+static char seen[ROWS][COLUMNS][MASKS];
+static struct state queue[ROWS * COLUMNS * MASKS];
 
 static int bit(int colour) { return 1 << (colour - 1); }
 
+static char *mark(int x, int y, int held) { return &seen[x][y][held]; }
+
 static void block(int x1, int y1, int x2, int y2, int g) {
-    int d = 0;
-    while (x1 + dx[d] != x2 || y1 + dy[d] != y2) d++;
-    if (g == 0) wall[x1][y1][d] = 1;
-    else doors[x1][y1][d] |= bit(g);
+    for (int d = 0; d < 4; d++) {
+        if (x1 + dx[d] != x2 || y1 + dy[d] != y2) continue;
+        if (g == 0) wall[x1][y1][d] = 1;
+        else doors[x1][y1][d] |= bit(g);
+    }
 }
 
 static void clear(void) {
-    for (int x = 1; x <= n; x++)
-        for (int y = 1; y <= m; y++) {
-            memset(wall[x][y], 0, sizeof wall[x][y]);
-            memset(doors[x][y], 0, sizeof doors[x][y]);
-            keys[x][y] = 0;
-            memset(seen[x][y], 0, 1 << p);
-        }
+    memset(wall, 0, sizeof wall);
+    memset(doors, 0, sizeof doors);
+    memset(keys, 0, sizeof keys);
+    for (int x = 1; x <= n; x++) memset(&seen[x][1], 0, m * MASKS);
 }
 
 static void read_maze(void) {
@@ -61,7 +62,7 @@ static int search(void) {
     int head = 0, tail = 0;
     struct state first = {1, 1, keys[1][1], 0};
     queue[tail++] = first;
-    seen[1][1][first.held] = 1;
+    *mark(1, 1, first.held) = 1;
     while (head < tail) {
         struct state now = queue[head++];
         if (now.x == n && now.y == m) return now.time;
@@ -72,8 +73,8 @@ static int search(void) {
             int needed = doors[now.x][now.y][d];
             if ((now.held & needed) != needed) continue;
             int held = now.held | keys[x][y];
-            if (seen[x][y][held]) continue;
-            seen[x][y][held] = 1;
+            if (*mark(x, y, held)) continue;
+            *mark(x, y, held) = 1;
             queue[tail++] = (struct state){x, y, held, now.time + 1};
         }
     }
