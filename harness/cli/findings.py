@@ -1,7 +1,7 @@
 """What fuzz, shrink and stress share: their options, and showing and saving what they find."""
 
 import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ import click
 from harness.cli.console import progress, say, warn
 from harness.cli.options import FILE, FOLDER, Amount, Function
 from harness.support.files import require_writable, write_atomically
+from harness.support.progress import Progress
 
 if TYPE_CHECKING:
     from harness.fuzzing.results import Contender, FuzzResult
@@ -78,10 +79,14 @@ def open_contenders(paths: Sequence[Path], sanitize: bool, problem: "Problem | N
     return list(map(Contender, names, sanitized(programs) if sanitize else programs))
 
 
-@contextmanager
-def watch(total: int | None) -> Iterator[Callable[[int], object]]:
-    with progress("searching", total, "cases") as bar:
-        yield bar.update
+class ConsoleWatcher:
+    @contextmanager
+    def searching(self, total: int | None) -> Iterator[Progress]:
+        with progress("searching", total, "cases") as bar:
+            yield bar.update
+
+    def found(self, program: str, verdict: str) -> None:
+        say(f"{program} fails with {verdict}. Looking for a smaller input...\n")
 
 
 def deliver(result: "FuzzResult", last_line: str, save: Path | None, json_path: Path | None) -> int:

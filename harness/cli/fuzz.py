@@ -58,7 +58,7 @@ def command(
     loaded = open_problem(problem)
     contenders = findings.open_contenders([program, against] if against else [program], sanitize, loaded)
     with workers(jobs, no_sandbox, cluster) as executor:
-        common = loaded, contenders, executor, findings.watch
+        common = loaded, contenders, executor, findings.ConsoleWatcher()
         if exhaustive:
             result = exhaust(*common, seconds=seconds or math.inf, shrink_seconds=shrink_seconds)
             result.seed = seed or 0

@@ -50,7 +50,7 @@ def command(
     with workers(1, no_sandbox) as executor:  # Each step needs the last, so more workers would only wait.
         if rejection := Tools(loaded.rules, executor.bench).rejection(text):
             raise InputError(f"{file} is not a legal input: {rejection}")
-        result = shrink_file(loaded, contender, executor, text, seconds=shrink_seconds)
+        result = shrink_file(loaded, contender, executor, findings.ConsoleWatcher(), text, seconds=shrink_seconds)
         if result.failures:
             smallest = result.failures[0].finding.input
             last_line = smallest and f"{file} had {_size(text)}; this input has {_size(smallest)}."

@@ -87,7 +87,7 @@ def command(
             answering,
             Generator(generator.name, maker),
             executor,
-            findings.watch,
+            findings.ConsoleWatcher(),
             seed=findings.announce_seed(seed),
             seconds=seconds,
             shrink_seconds=shrink_seconds,

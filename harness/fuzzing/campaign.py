@@ -1,9 +1,10 @@
 """What fuzz and stress share: build, search, make the failure small, and keep what there is on Ctrl-C."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
+from typing import Protocol
 
 from harness.errors import JudgeError
 from harness.fuzzing.clock import Clock
@@ -16,6 +17,7 @@ from harness.fuzzing.trial import FAR_LONGER, Trial
 from harness.judging.verdict import Verdict
 from harness.problem.model import Rules
 from harness.problem.tools import Tools
+from harness.support.progress import Progress
 from harness.support.text import count_of
 from harness.work.executor import Executor
 
@@ -25,9 +27,23 @@ Plan = Callable[[], Iterator[Source]]
 _LONGEST_EXPLAINED = 20_000
 
 
+class Watcher(Protocol):
+    def searching(self, total: int | None) -> AbstractContextManager[Progress]: ...
+
+    def found(self, program: str, verdict: Verdict) -> None:
+        """A failure is in hand, and making it smaller begins."""
+
+
 class Campaign:
-    def __init__(self, executor: Executor, rules: Rules, contenders: Sequence[Contender], seed: int | None) -> None:
-        self._executor, self._rules, self._contenders = executor, rules, contenders
+    def __init__(
+        self,
+        executor: Executor,
+        rules: Rules,
+        contenders: Sequence[Contender],
+        watcher: Watcher,
+        seed: int | None = None,
+    ) -> None:
+        self._executor, self._rules, self._contenders, self._watcher = executor, rules, contenders, watcher
         self.result = FuzzResult(tuple(contender.name for contender in contenders), seed)
         self.findings: dict[int, Finding] = {}
         """By the program's position."""
@@ -56,24 +72,25 @@ class Campaign:
                 )
         return not self.findings
 
-    def search(self, plan: Plan, clock: Clock, progress: Callable[[int], object], *, on_trial: int) -> Search:
+    def search(self, plan: Plan, clock: Clock, *, on_trial: int, total: int | None = None) -> Search:
         """Until the first failure. The first `on_trial` programs are run on each input."""
         programs = tuple(contender.program for contender in self._contenders[:on_trial])
-        self._search = Search(self._executor, self._rules, programs, progress)
-        with self._timed():
-            self._keep(self._search.first_failure(plan(), clock))
+        self._search = Search(self._executor, self._rules, programs)
+        with self._searching(total) as progress:
+            self._keep(self._search.first_failure(plan(), clock, progress))
+        for position, finding in self.findings.items():
+            self._watcher.found(self._contenders[position].name, finding.verdict)
         return self._search
 
     def search_for_shorter(self, plan: Plan, clock: Clock, patience: int) -> None:
         """Instead of shrinking. Ends when `patience` batches in a row hold no shorter failing input."""
         assert self._search is not None
         number = self._search.passed
-        with self._timed():
+        with self._searching(None) as progress:
             while True:
                 shortest = min(len(finding.input) for finding in self.findings.values())
-                if not (
-                    tally := self._search.first_failure(islice(plan(), number, number + patience), clock, shortest)
-                ):
+                batches = islice(plan(), number, number + patience)
+                if not (tally := self._search.first_failure(batches, clock, progress, shortest)):
                     return
                 self._keep(tally)
                 number += self._search.passed
@@ -110,10 +127,11 @@ class Campaign:
         return shrinker
 
     @contextmanager
-    def _timed(self) -> Iterator[None]:
+    def _searching(self, total: int | None) -> Iterator[Progress]:
         clock = Clock()
         try:
-            yield
+            with self._watcher.searching(total) as progress:
+                yield progress
         finally:
             self.result.seconds += clock.elapsed
 

@@ -1,12 +1,11 @@
 """The three runs on a problem: a random search, an exhaustive one, and shrinking a given file."""
 
 import math
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Sequence
 from functools import partial
 
 from harness.errors import InputError
-from harness.fuzzing.campaign import Campaign, describe_doubt
+from harness.fuzzing.campaign import Campaign, Watcher, describe_doubt
 from harness.fuzzing.clock import Clock
 from harness.fuzzing.finding import Doubt
 from harness.fuzzing.plan import exhaustive_plan, is_endless, random_plan
@@ -17,9 +16,6 @@ from harness.problem.model import Problem
 from harness.problem.tools import Tools
 from harness.work.executor import Executor
 
-Watcher = Callable[[int | None], AbstractContextManager[Callable[[int], object]]]
-"""Given how many cases there are, if that is known, it yields a function to be told of each batch's count."""
-
 _BATCHES_WITHOUT_A_SHORTER_FAILURE = 40
 _NO_VALIDATOR = "the problem has no `validate` or `reduce` tool to say whether a cut-down input is legal"
 
@@ -28,7 +24,7 @@ def fuzz(
     problem: Problem,
     contenders: Sequence[Contender],
     executor: Executor,
-    watch: Watcher,
+    watcher: Watcher,
     *,
     seed: int,
     seconds: float,
@@ -38,14 +34,13 @@ def fuzz(
     if not endless:
         _require_stored_cases(problem, Tools(rules, executor.bench))
     plan = partial(random_plan, rules, problem.groups, seed)
-    campaign = Campaign(executor, rules, contenders, seed)
+    campaign = Campaign(executor, rules, contenders, watcher, seed)
     with campaign.running():
         if campaign.build():
-            with watch(None) as progress:
-                clock = Clock(seconds)
-                campaign.search(plan, clock, progress, on_trial=len(contenders))
-                if campaign.findings and endless and not can_cut_cases(rules):
-                    campaign.search_for_shorter(plan, clock, _BATCHES_WITHOUT_A_SHORTER_FAILURE)
+            clock = Clock(seconds)
+            campaign.search(plan, clock, on_trial=len(contenders))
+            if campaign.findings and endless and not can_cut_cases(rules):
+                campaign.search_for_shorter(plan, clock, _BATCHES_WITHOUT_A_SHORTER_FAILURE)
             _shrink_all(campaign, problem, shrink_seconds)
     if not endless:
         lack = "a `random_cases` tool or a group with `families`" if can_answer(rules) else "a solution and a generator"
@@ -57,7 +52,7 @@ def exhaust(
     problem: Problem,
     contenders: Sequence[Contender],
     executor: Executor,
-    watch: Watcher,
+    watcher: Watcher,
     *,
     seconds: float = math.inf,
     shrink_seconds: float,
@@ -65,25 +60,26 @@ def exhaust(
     tools = Tools(problem.rules, executor.bench)
     for role in ("space", "enumerate") if can_answer(problem.rules) else ("solve",):
         tools.require(role, "--exhaustive")
-    campaign = Campaign(executor, problem.rules, contenders, None)
+    campaign = Campaign(executor, problem.rules, contenders, watcher)
     result = campaign.result
     result.space = tools.call("space")
     count = result.space["count"]
     with campaign.running():
         if campaign.build():
-            with watch(count) as progress:
-                plan = partial(exhaustive_plan, problem.rules, count)
-                search = campaign.search(plan, Clock(seconds), progress, on_trial=len(contenders))
+            plan = partial(exhaustive_plan, problem.rules, count)
+            search = campaign.search(plan, Clock(seconds), on_trial=len(contenders), total=count)
             result.covered = search.exhausted and not search.doubts and search.tried == count > 0
             _shrink_all(campaign, problem, shrink_seconds)
     return result
 
 
-def shrink_file(problem: Problem, contender: Contender, executor: Executor, text: str, *, seconds: float) -> FuzzResult:
+def shrink_file(
+    problem: Problem, contender: Contender, executor: Executor, watcher: Watcher, text: str, *, seconds: float
+) -> FuzzResult:
     """`text` must be legal."""
     if not can_answer(problem.rules):
         Tools(problem.rules, executor.bench).require("solve", "shrinking")
-    campaign = Campaign(executor, problem.rules, [contender], None)
+    campaign = Campaign(executor, problem.rules, [contender], watcher)
     with campaign.running():
         if campaign.build():
             if isinstance(outcome := campaign.shrink_file(text, seconds), Doubt):

@@ -22,11 +22,15 @@ _ROUND = (
     ((0.03, 0.07, 0.11, 0.18), 50),
 )
 
-_FIRST_HARD_ROUND = 4
-"""Only a quick program gets this far soon, so a slow one spends its time on cases that it can finish."""
+# Cases that are too hard for the plain solver take a slow program seconds each. They wait for a round that only a
+# quick program reaches soon, and then come a few at a time.
+_FIRST_HARD_ROUND = 3
+_HARD_CASES_A_BATCH = 2
+_LARGEST_EASY_SIZE = 0.2
 
 _MOST_LAUNCHES_A_SIZE = 8
 _FILES_A_BATCH = 8
+_FAMILIES_A_ROUND = 4
 
 
 def is_endless(rules: Rules, groups: Sequence[GroupPlan]) -> bool:
@@ -43,15 +47,15 @@ def random_plan(rules: Rules, groups: Sequence[GroupPlan], seed: int) -> Iterato
     random = "random_cases" in rules.tools
     families = itertools.cycle(_families(groups))
     if random:
-        yield _random_batch(rules, derive_seed(seed), *_OPENING, hard=False)
+        yield _random_batch(rules, derive_seed(seed), *_OPENING, hard=0)
     for round_number in itertools.count():
-        hard = round_number >= _FIRST_HARD_ROUND
+        hard = _HARD_CASES_A_BATCH if round_number >= _FIRST_HARD_ROUND else 0
         for step, (sizes, count) in enumerate(_ROUND if random else ()):
             yield _random_batch(rules, derive_seed(seed, round_number, step), sizes, count, hard)
         yield from itertools.islice(stored, 1)
-        chosen = itertools.islice(families, 1 if random and cases_a_file(rules) > 1 else _FILES_A_BATCH)
+        chosen = itertools.islice(families, _FAMILIES_A_ROUND if random else _FILES_A_BATCH)
         if draws := tuple((family, derive_seed(seed, round_number, "family", n)) for n, family in enumerate(chosen)):
-            yield FamilyCases(draws, hard)
+            yield FamilyCases(draws, min(hard, 1))
 
 
 def exhaustive_plan(rules: Rules, count: int) -> Iterator[Source]:
@@ -61,9 +65,11 @@ def exhaustive_plan(rules: Rules, count: int) -> Iterator[Source]:
         start, size = start + size, min(2 * size, largest)
 
 
-def _random_batch(rules: Rules, seed: int, sizes: tuple[float, ...], count: int, hard: bool) -> RandomCases:
+def _random_batch(rules: Rules, seed: int, sizes: tuple[float, ...], count: int, hard: int) -> RandomCases:
     count = count if cases_a_file(rules) > 1 else min(count, _MOST_LAUNCHES_A_SIZE)
-    return RandomCases(seed, sizes, count, mutants=count * len(sizes) // 3, hard=hard)
+    return RandomCases(
+        seed, sizes, count, mutants=count * len(sizes) // 3, hard=hard if max(sizes) > _LARGEST_EASY_SIZE else None
+    )
 
 
 def _stored_batches(groups: Sequence[GroupPlan], seed: int) -> Iterator[Source]:

@@ -5,7 +5,7 @@ many workers there are or on which of them is quicker.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from typing import Protocol
@@ -16,6 +16,7 @@ from harness.fuzzing.session import Session, Tally
 from harness.fuzzing.trial import Trial
 from harness.problem.model import Rules
 from harness.programs.program import Program
+from harness.support.progress import Progress
 from harness.work.executor import Executor
 from harness.work.workbench import Workbench
 
@@ -43,10 +44,8 @@ class Batch:
 
 
 class Search:
-    def __init__(
-        self, executor: Executor, rules: Rules, programs: tuple[Program, ...], progress: Callable[[int], object]
-    ) -> None:
-        self._executor, self._rules, self._programs, self._progress = executor, rules, programs, progress
+    def __init__(self, executor: Executor, rules: Rules, programs: tuple[Program, ...]) -> None:
+        self._executor, self._rules, self._programs = executor, rules, programs
         self._running: dict[Future[Tally], int] = {}
         self._ended: dict[int, Future[Tally]] = {}
         self.tried = 0
@@ -56,7 +55,9 @@ class Search:
         self.exhausted = False
         """The last call ran every batch to its end."""
 
-    def first_failure(self, sources: Iterator[Source], clock: Clock, shorter_than: int | None = None) -> Tally | None:
+    def first_failure(
+        self, sources: Iterator[Source], clock: Clock, progress: Progress, shorter_than: int | None = None
+    ) -> Tally | None:
         self._running, self._ended, self.passed, self.exhausted = {}, {}, 0, False
         numbered, whole = enumerate(sources), True
         while True:
@@ -68,7 +69,7 @@ class Search:
                 self.passed += 1
                 whole &= not tally.cut_short
             elif self._running:
-                self._collect()
+                self._collect(progress)
             else:
                 self.exhausted = whole and next(numbered, None) is None
                 return None
@@ -87,10 +88,10 @@ class Search:
             batch = Batch(self._rules, self._programs, entry[1], clock.left, shorter_than)
             self._running[self._executor.submit(batch)] = entry[0]
 
-    def _collect(self) -> None:
+    def _collect(self, progress: Progress) -> None:
         for future in wait(self._running, return_when=FIRST_COMPLETED).done:
             self._ended[self._running.pop(future)] = future
-            self._progress(0 if future.exception() else future.result().tried)
+            progress(0 if future.exception() else future.result().tried)
 
     def _count(self, tally: Tally) -> Tally:
         self.tried += tally.tried

@@ -59,13 +59,13 @@ class Solvers:
         seconds = self._time_plain(sample.text, time.monotonic)
         return seconds if seconds <= enough else self._time_plain(sample.text, time.monotonic)
 
-    def easy(self, cases: Sequence[str]) -> list[str]:
-        """Those that are within the plain solver's reach."""
+    def easy_and_hard(self, cases: Sequence[str]) -> tuple[list[str], list[str]]:
+        """The hard ones are beyond the plain solver's reach."""
         limit = self._rules.reference_effort_limit
         if limit is None or not self.tools.has("effort"):
-            return list(cases)
-        efforts = self.tools.call_each("effort", [(case,) for case in cases])
-        return [case for case, effort in zip(cases, efforts, strict=True) if effort <= limit]
+            return list(cases), []
+        efforts = dict(zip(cases, self.tools.call_each("effort", [(case,) for case in cases]), strict=True))
+        return [case for case in cases if efforts[case] <= limit], [case for case in cases if efforts[case] > limit]
 
     def _time_plain(self, text: str, now: Callable[[], float]) -> float:
         start = now()

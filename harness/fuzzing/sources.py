@@ -26,21 +26,22 @@ class RandomCases:
     count: int
     """For each size."""
     mutants: int
-    hard: bool
-    """Whether to keep the cases that are too hard for the plain solver, on which a slow program spends seconds."""
+    hard: int | None
+    """How many to keep of the cases that are too hard for the plain solver. None if the sizes are too small to ask."""
 
     def feed(self, session: Session) -> None:
         calls = [(derive_seed(self.seed, number), size, self.count) for number, size in enumerate(self.sizes)]
         cases = [case for drawn in session.tools.call_each("random_cases", calls) for case in drawn]
-        cases = cases if self.hard else session.solvers.easy(cases)
+        cases, hard = (cases, []) if self.hard is None else session.solvers.easy_and_hard(cases)
         answers = session.try_cases(cases, "a random input")
         _try_mutants(session, _most_unusual(cases, answers), self.seed, self.mutants)
+        _try_some_alone(session, hard, self.seed, self.hard or 0, "a large random input")
 
 
 @dataclass(frozen=True, slots=True)
 class FamilyCases:
     draws: tuple[tuple[Family, int], ...]
-    hard: bool
+    hard: int
 
     def feed(self, session: Session) -> None:
         for family, seed in self.draws:
@@ -50,10 +51,12 @@ class FamilyCases:
             if text is None or not session.wants(text):
                 continue
             origin = f"the input of family {family.name} for seed {seed}"
-            if self.hard or not session.tools.is_too_large_for_reference(text):
-                session.try_file(session.solvers.sample(text, origin), origin)
+            if session.tools.is_too_large_for_reference(text):
+                easy, hard = session.solvers.easy_and_hard(session.tools.split(text))
+                session.try_cases(easy, origin)
+                _try_some_alone(session, hard, seed, self.hard, origin)
             else:
-                session.try_cases(session.solvers.easy(session.tools.split(text)), f"part of {origin}")
+                session.try_file(session.solvers.sample(text, origin), origin)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +80,7 @@ class StoredCases:
                 continue  # A variant's bounds may forbid a case that it inherits.
             session.try_file(sample, origin)
             if self.mutants and session.tools.has("mutate"):
-                parents += session.solvers.easy(session.tools.split(text))
+                parents += session.solvers.easy_and_hard(session.tools.split(text))[0]
         _try_mutants(session, parents, self.seed, self.mutants)
 
 
@@ -97,6 +100,12 @@ def _most_unusual(cases: Sequence[str], answers: Sequence[str]) -> list[str]:
         return list(cases)
     frequency = Counter(answers)
     return [case for case, _ in sorted(zip(cases, answers, strict=True), key=lambda pair: frequency[pair[1]])]
+
+
+def _try_some_alone(session: Session, cases: Sequence[str], seed: int, count: int, origin: str) -> None:
+    """For cases that may each take seconds, so that the clock is read between them."""
+    for case in sorted(cases, key=lambda case: derive_seed(seed, case))[:count]:
+        session.try_cases([case], origin)
 
 
 def _try_mutants(session: Session, parents: Sequence[str], seed: int, count: int) -> None:

@@ -6,10 +6,9 @@ from functools import partial
 from itertools import count
 
 from harness.errors import JudgeError
-from harness.fuzzing.campaign import Campaign
+from harness.fuzzing.campaign import Campaign, Watcher
 from harness.fuzzing.clock import Clock
 from harness.fuzzing.finding import Finding, Sample
-from harness.fuzzing.fuzz import Watcher
 from harness.fuzzing.results import Contender, FuzzResult
 from harness.fuzzing.session import Session
 from harness.fuzzing.trial import Trial
@@ -80,7 +79,7 @@ def stress(
     trusted: Contender,
     generator: Generator,
     executor: Executor,
-    watch: Watcher,
+    watcher: Watcher,
     *,
     seed: int,
     seconds: float,
@@ -88,16 +87,15 @@ def stress(
 ) -> FuzzResult:
     """`rules` gives the limits, the comparison and any validator."""
     plan = partial(_plan, generator, trusted.program, seed)
-    campaign = Campaign(executor, rules, [tested, trusted], seed)
+    campaign = Campaign(executor, rules, [tested, trusted], watcher, seed)
     with campaign.running():
         if campaign.build():
             generator.check(executor.bench, rules, seed)
-            with watch(None) as progress:
-                clock = Clock(seconds)
-                campaign.search(plan, clock, progress, on_trial=1)
-                if campaign.findings and not (rules.validators and _TESTED in campaign.findings):
-                    campaign.search_for_shorter(plan, clock, _BATCHES_WITHOUT_A_SHORTER_FAILURE)
-                    campaign.result.notes.append(_SHORTEST + ("" if rules.validators else _NO_VALIDATOR))
+            clock = Clock(seconds)
+            campaign.search(plan, clock, on_trial=1)
+            if campaign.findings and not (rules.validators and _TESTED in campaign.findings):
+                campaign.search_for_shorter(plan, clock, _BATCHES_WITHOUT_A_SHORTER_FAILURE)
+                campaign.result.notes.append(_SHORTEST + ("" if rules.validators else _NO_VALIDATOR))
             if _TESTED in campaign.findings:
                 solver = {"solve": ProgramTool(trusted.program)} if rules.validators else {}
                 campaign.shrink(_TESTED, shrink_seconds, replace(rules, tools=solver))

@@ -1,0 +1,20 @@
+/* The cheapest generator that online-judge-tools could be given: one tiny case, for `maze` or for `flip`. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+int main(int count, char **arguments) {
+    srand(getpid());
+    if (count > 1 && arguments[1][0] == 'f') {
+        for (int cell = 0; cell < 16; cell++) printf("%c%s", "bw"[rand() % 2], cell % 4 == 3 ? "\n" : "");
+        return 0;
+    }
+    int rows = 2 + rand() % 3, columns = 2 + rand() % 3;
+    printf("%d %d 3\n4\n", rows, columns);
+    for (int record = 0; record < 4; record++) {
+        int x = 1 + rand() % (rows - 1), y = 1 + rand() % (columns - 1), down = rand() % 2;
+        printf("%d %d %d %d %d\n", x, y, x + down, y + !down, rand() % 4);
+    }
+    printf("1\n%d %d %d\n", 1 + rand() % rows, 1 + rand() % columns, 1 + rand() % 3);
+    return 0;
+}
