@@ -1,0 +1,49 @@
+import pytest
+
+from harness.problem.foreign import time_limit
+from harness.problem.foreign.time_limit import inferred_limit, with_time_limit
+from harness.problem.model import Timing
+from harness.work.executor import open_executor
+from tests.harness.problem.foreign.parts import CURRENT, LEGACY, MODERN, RIGHT
+
+
+@pytest.fixture(scope="module")
+def executor(bench):
+    with open_executor(1, bench.sandbox) as opened:
+        yield opened
+
+
+@pytest.mark.parametrize(
+    ("slowest", "multiplier", "resolution", "limit"),
+    [(0, 5, 1, 1), (0.2, 5, 1, 1), (0.21, 5, 1, 2), (0.15, 2, 0.1, 0.3), (1.3, 2, 0.25, 2.75)],
+)
+def test_the_least_multiple_of_the_resolution_that_leaves_the_margin(slowest, multiplier, resolution, limit):
+    assert inferred_limit(slowest, Timing(multiplier, resolution, ())) == limit
+
+
+def test_the_slowest_solution_sets_a_limit_that_then_stays(load, executor):
+    slow = "import random, time\nend = 0.2 + random.random() / 10\nwhile time.process_time() < end: pass\n" + RIGHT
+    problem = load(
+        MODERN
+        | {
+            "problem.yaml": CURRENT + "limits: {time_resolution: 0.001, time_multipliers: {ac_to_time_limit: 10}}",
+            "submissions/accepted/quick.py": RIGHT,
+            "submissions/wrong_answer/slow.py": slow,
+            "submissions/time_limit_exceeded/never.py": "import time\ntime.sleep(15)",
+        }
+    )
+    first, second = (with_time_limit(problem, executor) for _ in range(2))
+    assert 2 <= first.rules.limits.time_seconds == second.rules.limits.time_seconds < 10
+    assert (first.timing, first.warnings) == (None, ())
+
+
+def test_solutions_that_cannot_be_timed_are_named(load, executor, monkeypatch):
+    monkeypatch.setattr(time_limit, "MEASURING_SECONDS", 0.3)
+    broken = {"submissions/accepted/a.py": "def (", "submissions/accepted/b.py": "import time\ntime.sleep(15)"}
+    problem = with_time_limit(load(LEGACY | broken), executor)
+    assert problem.rules.limits.time_seconds == 10
+    assert problem.warnings == (
+        "accepted/a.py does not count towards the time limit: it does not build",
+        "accepted/b.py does not count towards the time limit: it does not finish within 0.3 s",
+        "sum states no time limit and has no solution to infer one from; it is 10 s",
+    )
