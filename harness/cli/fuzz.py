@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from harness.cli import findings
-from harness.cli.options import cluster_option, open_problem, problem_argument, running_options, workers
+from harness.cli.options import cluster_option, open_problem, problem_argument, running_options, with_limits, workers
 
 
 @click.command()
@@ -58,6 +58,7 @@ def command(
     loaded = open_problem(problem)
     contenders = findings.open_contenders([program, against] if against else [program], sanitize, loaded)
     with workers(jobs, no_sandbox, cluster) as executor:
+        loaded = with_limits(loaded, executor, None, None)
         common = loaded, contenders, executor, findings.ConsoleWatcher()
         if exhaustive:
             result = exhaust(*common, seconds=seconds or math.inf, shrink_seconds=shrink_seconds)

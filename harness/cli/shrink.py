@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from harness.cli import findings
-from harness.cli.options import FILE, open_problem, problem_argument, running_options, workers
+from harness.cli.options import FILE, open_problem, problem_argument, running_options, with_limits, workers
 from harness.errors import InputError
 from harness.support.files import MIB, read_limited
 from harness.support.text import as_text, count_of, tidy_case
@@ -48,6 +48,7 @@ def command(
     (contender,) = findings.open_contenders([program], sanitize, loaded)
     text = as_text(tidy_case(read_limited(file, _LARGEST_INPUT), keep_spacing=not loaded.rules.free_spacing).data)
     with workers(1, no_sandbox) as executor:  # Each step needs the last, so more workers would only wait.
+        loaded = with_limits(loaded, executor, None, None)
         if rejection := Tools(loaded.rules, executor.bench).rejection(text):
             raise InputError(f"{file} is not a legal input: {rejection}")
         result = shrink_file(loaded, contender, executor, findings.ConsoleWatcher(), text, seconds=shrink_seconds)
