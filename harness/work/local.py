@@ -55,7 +55,12 @@ class LocalExecutor(Executor):
         context = multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context()
         ours, theirs = context.Pipe()
         worker = context.Process(target=_serve, args=(theirs, sandbox), daemon=True)
-        worker.start()
+        # Held back until the worker has its own handlers, or an early end would show its traceback.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+        try:
+            worker.start()
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         theirs.close()
         self._idle.put(ours)
         return worker
@@ -89,6 +94,7 @@ def _serve(connection: Connection, sandbox: bool) -> None:
     signal.signal(signal.SIGINT, _do_nothing)
     signal.signal(signal.SIGTERM, leave)
     signal.signal(signal.SIGHUP, leave)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT, signal.SIGTERM})
     threading.Thread(target=_terminate_with_parent, args=(threading.get_ident(),), daemon=True).start()
     try:
         while True:
