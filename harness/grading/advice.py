@@ -30,6 +30,7 @@ _DECLARED_IN = {
 }
 _HEADER_OF = {name: header for header, names in _DECLARED_IN.items() for name in names.split()}
 _WINDOWS_HEADERS = ("conio.h", "windows.h", "stdafx.h", "pch.h", "tchar.h", "io.h")
+_WINDOWS_NAMES = {"__int64": "long long", "scanf_s": "scanf", "printf_s": "printf", "gets_s": "fgets"}
 
 _DIAGNOSTIC = re.compile(r"(?m)^(?P<file>[^\n:]+):(?P<line>\d+):\d+: (?P<kind>(?:fatal )?error|warning): (?P<text>.*)")
 _UNDECLARED = re.compile(
@@ -43,6 +44,7 @@ _REDIRECTIONS = {
     "python": re.compile(r"""(?m)^sys\.(stdin|stdout)\s*=\s*open\(\s*["'](?!/dev/)"""),
     "java": re.compile(r'\bSystem\.set(In|Out)\s*\([^;"]{0,200}\bnew File\w*\s*\(\s*"(?!/dev/)'),
 }
+_NO_PROCESSES = re.compile(r"Cannot fork|\b(?:fork|exec): .*(?:not permitted|unavailable)")
 _PYTHON_2_NAMES = {"raw_input": "input", "xrange": "range"}
 
 
@@ -79,6 +81,10 @@ def _fix(error: str, language: str, included: set[str]) -> str | None:
             included.add(header)
             also = f" (or <c{header.removesuffix('.h')}>)" if language == "cpp" and header.endswith(".h") else ""
             return f"{match[1] or match[2]} needs a header; add #include <{header}>{also}"
+    if match and (name := match[1] or match[2]) in _WINDOWS_NAMES:
+        return f"{name} exists only on Windows; write {_WINDOWS_NAMES[name]}"
+    if clash := re.match(r"'[^']*\b([yj][01n])\b[^']*' redeclared as different kind", error):
+        return f"{clash[1]} is a function of <math.h> on Linux; rename the variable"
     if re.fullmatch(r"'(::)?main' must return 'int'", error):
         return "write int main, not void main"
     return None
@@ -137,6 +143,8 @@ def _missing_returns(messages: str) -> Iterator[str]:
 def _from_the_run(program: Program, failure: CaseResult) -> Iterator[str]:
     if failure.verdict == Verdict.WA and failure.mismatch and failure.mismatch.surplus:
         yield "the right answer is there, among other output: remove debug prints and prompts, or print them to stderr"
+    if program.language == "executable" and failure.verdict == Verdict.RE and _NO_PROCESSES.search(failure.stderr):
+        yield "a confined program cannot start another; name the source or the real executable, not a script around it"
     for name, text in _texts(program):
         code = code_only(program.language, text)
         if failure.verdict == Verdict.WA and (odd := re.search(rf"[A-Za-z][{ODD_SPACES}][A-Za-z]", text)):

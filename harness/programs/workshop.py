@@ -78,6 +78,8 @@ class Workshop:
             workspace=self.folder,
         )
         run = self.runner.run(Job(command, COMPILE_LIMITS))
+        if run.stopped_for == "time" and run.idle_seconds > run.cpu_seconds:
+            run = self.runner.run(Job(command, COMPILE_LIMITS))  # The machine may have slept, or a disk stalled.
         messages = (run.stdout[: 1 << 16] + run.stderr).decode(errors="replace").replace(f"{self.folder}/", "")
         if breach := _breach(run):
             return Compiled(False, f"{breach}\n{messages}", hopeless=True)

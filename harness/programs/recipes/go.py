@@ -4,10 +4,12 @@
 sees the standard library, and a submission's build may read just the packages that it imports.
 """
 
+import hashlib
 import json
 import os
 import re
 from collections import defaultdict
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path, PurePosixPath
 
@@ -59,7 +61,11 @@ def compile(shop: Workshop) -> Compiled:
 
     def run(tool: str, *arguments: str) -> Compiled:
         argv = (f"{shop.toolchain.details['tools']}/{tool}", "-importcfg", _CONFIGURATION, *arguments)
-        return shop.run(*argv, readable=map(Path, standard.values()), environment=[("GOMAXPROCS", "2")])
+        compiled = shop.run(*argv, readable=map(Path, standard.values()), environment=[("GOMAXPROCS", "2")])
+        messages = compiled.messages.replace(f"{argv[0]}: {archives['main']}", shop.entry)
+        return replace(
+            compiled, messages=re.sub(r"\(open : no such .*", "(only the standard library is there)", messages)
+        )
 
     flags = (*shop.language.compile_flags, "-trimpath", f"{shop.folder}=>")
     for path in order:
@@ -83,28 +89,29 @@ def _own_package(path: str, packages: dict[str, list[str]]) -> str | None:
 
 
 def _standard_packages(toolchain: Toolchain, imports: set[str]) -> dict[str, str]:
-    """Compiled archives by import path. Go is given only names from its own source tree, so it needs no confining."""
-    root = toolchain.details["root"]
-    wanted = sorted(path for path in imports if "." not in path and Path(root, "src", path).is_dir())
+    """Compiled archives by import path."""
+    source = Path(toolchain.details["root"], "src")
+    wanted = sorted(path for path in imports if "." not in path and any((source / path).glob("*.go")))
+    archives = _export(toolchain, wanted)
+    if damaged := [archive for archive in map(Path, archives.values()) if _is_damaged(archive)]:
+        for archive in damaged:
+            archive.unlink(missing_ok=True)
+        archives = _export(toolchain, wanted)
+    return archives
+
+
+def _export(toolchain: Toolchain, packages: list[str]) -> dict[str, str]:
+    """Go is given only names from its own source tree, so it needs no confining."""
     cache = cache_folder("go")
-    environment = {**_OFFLINE, "GOROOT": root, "GOCACHE": str(cache), "GOPATH": str(cache / "none"), "PATH": os.defpath}
-    template = "{{if .Export}}{{.ImportPath}}={{.Export}}{{end}}"
+    places = {"GOROOT": toolchain.details["root"], "GOCACHE": str(cache), "GOPATH": str(cache / "none")}
+    listing = ("list", "-export", "-deps", "-f", "{{if .Export}}{{.ImportPath}}={{.Export}}{{end}}", "runtime")
     try:
-        listing = ask(
-            toolchain.path,
-            "list",
-            "-e",
-            "-export",
-            "-deps",
-            "-f",
-            template,
-            "runtime",
-            *wanted,
-            environment=environment,
-        )
+        lines = ask(toolchain.path, *listing, *packages, environment={**_OFFLINE, **places, "PATH": os.defpath})
     except MissingToolchain as error:
         raise JudgeError(f"cannot prepare Go's standard library in {cache}: {error}") from error
-    archives = dict(line.split("=", 1) for line in listing.splitlines() if line)
-    if "runtime" not in archives:
-        raise JudgeError(f"cannot prepare Go's standard library in {cache}; is the disk full?")
-    return archives
+    return dict(line.split("=", 1) for line in lines.splitlines() if line)
+
+
+def _is_damaged(archive: Path) -> bool:
+    """Go names each file in its cache after its hash, but checks only its size."""
+    return archive.name.endswith("-d") and hashlib.sha256(archive.read_bytes()).hexdigest() != archive.name[:-2]

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
@@ -13,39 +14,18 @@ from harness.programs.languages import LANGUAGES, language_of
 from harness.programs.lexing import code_only, without_comments
 from harness.programs.probing import MissingToolchain, Toolchain, ask, existing, own_libraries, without_python
 from harness.programs.program import Program
+from harness.programs.recipes import sanitizers
 from harness.programs.references import mentioned
 from harness.programs.workshop import OUTPUT, SCRATCH, Compiled, Workshop, first_that_builds
 from harness.running.facts import Command, Runner
-from harness.support.blob import Blob, digest_of
+from harness.support.blob import digest_of
 
 BINARY = "main"
 _HELPERS = ("cc1", "cc1plus", "collect2", "lto-wrapper", "as", "ld")
 _LIBRARIES = ("libc.a", "libm.a", "libstdc++.a", "libgcc.a", "crt1.o", "libc.so", "libstdc++.so")
 # An old glibc's static threads crash unless the whole library is linked.
 _STATIC = ("-static", "-s", "-Wl,--whole-archive", "-lpthread", "-Wl,--no-whole-archive")
-_SANITIZE = (
-    "-O1",
-    "-g",
-    "-fsanitize=address,undefined",
-    "-fno-sanitize-recover=all",
-    "-fno-omit-frame-pointer",
-    "-D_GLIBCXX_ASSERTIONS",
-    # The first raises false alarms in the C++ library. The second needs a pipe, which a confined program is denied.
-    "-fno-sanitize=object-size,vptr",
-)
-# Linked in, because the sanitizers read their environment through /proc, which a confined program cannot.
-_SANITIZER_OPTIONS = """
-#ifdef __cplusplus
-extern "C" {
-#endif
-const char *__asan_default_options(void) {
-    return "detect_leaks=0:color=never:quarantine_size_mb=64:print_legend=0:handle_abort=1:handle_sigill=1";
-}
-const char *__ubsan_default_options(void) { return "color=never:print_stacktrace=1"; }
-#ifdef __cplusplus
-}
-#endif
-"""
+_OVER_2_GIB = "relocation truncated to fit: R_X86_64"
 _GETS = '#ifdef __cplusplus\nextern "C"\n#endif\nchar *gets(char *);\n'
 _EVERYTHING = "bits/stdc++.h"
 _STARTS_WITH_EVERYTHING = re.compile(r"\s*#\s*include\s*<bits/stdc\+\+\.h>")
@@ -85,39 +65,23 @@ def locate(tool: str) -> Toolchain:
 
 
 def compile(shop: Workshop) -> Compiled:
-    units = _translation_units(shop)
-    flags = [*shop.language.compile_flags]
-    linking = [*(_STATIC if shop.toolchain.details["linking"] == "static" else ("-pthread",)), "-lm"]
-    if shop.program.sanitize:
-        flags += [*_SANITIZE, f"-ffile-prefix-map={shop.folder}=."]
-        linking = ["-pthread", "-lm"]
-        units.append(str(shop.write(f"{SCRATCH}/sanitizer-options", _SANITIZER_OPTIONS)))
-    # IDEs put a project's header folders on the search path. Last, so that they hide no standard header.
-    for folder in sorted({str(PurePosixPath(name).parent) for name in shop.files if not language_of(name)}):
-        flags += ["-idirafter", folder]
-    if any(re.search(r"\bgets\s*\(", code_only("cpp", shop.text(name))) for name in shop.files):
-        declaring_gets = ("-include", str(shop.write(f"{SCRATCH}/gets.h", _GETS)))
-        dialects = [variant for row in shop.language.dialects for variant in ((*row, *declaring_gets), row)]
-    else:
-        dialects = list(shop.language.dialects)
+    arguments = _arguments(shop)
 
     def attempt(dialect: tuple[str, ...]) -> Compiled:
         header = _precompiled_header(shop) if dialect == shop.language.dialects[0] else None
-        search = ("-I", str(header)) if header else ()
-        kind = "c++" if shop.language.name == "cpp" else "c"
-        arguments = (*flags, *dialect, *search, "-x", kind, *units, "-x", "none", "-o", f"{OUTPUT}/{BINARY}", *linking)
-        compiled = _run(shop, arguments, [header] if header else [])
+        compiled = _run(shop, (*dialect, *arguments), header)
+        if not compiled.ok and _OVER_2_GIB in compiled.messages:
+            compiled = _run(shop, (*dialect, "-mcmodel=medium", *(word for word in arguments if word != "-static")))
         return replace(compiled, hopeless=compiled.hopeless or "fatal error: " in compiled.messages)
 
-    compiled = first_that_builds(dialects, attempt)
+    compiled = first_that_builds(_dialects(shop), attempt)
     if not compiled.ok and shop.program.sanitize and re.search(r"cannot (find|open) \S*(a|ub)san", compiled.messages):
         raise MissingToolchain("the sanitizers' libraries were not found; install libasan and libubsan")
-    return replace(compiled, messages=re.sub(r"\.tmp/\S+\.o: ", "", compiled.messages))
+    return replace(compiled, messages=re.sub(rf"{SCRATCH}/\S+\.o: ", "", compiled.messages))
 
 
 def command(program: Program, toolchain: Toolchain, folder: Path, start: str) -> Command:
-    dynamic = program.sanitize or toolchain.details.get("linking") == "dynamic"
-    return Command((str(folder / BINARY),), readable=(folder, *map(Path, toolchain.readable if dynamic else ())))
+    return Command((str(folder / BINARY),), readable=(folder, *map(Path, toolchain.readable)))
 
 
 def can_use_precompiled_header(program: Program) -> bool:
@@ -130,15 +94,14 @@ def can_use_precompiled_header(program: Program) -> bool:
 def precompile_header(toolchain: Toolchain, runner: Runner) -> None:
     if not (original := toolchain.details["everything"]) or "clang" in toolchain.version:
         return
-    # GCC falls back on the header beside the precompiled one, as it does for a second #include.
-    forwarding = f"#include_next <{_EVERYTHING}>\n"
-    program = Program("cpp", (("all.h", Blob.of(f'#include "{original}"\n'.encode())),), "all.h")
+    program = Program("cpp", (), "all.h")
 
     def make(folder: Path) -> Compiled:
         shop = Workshop(program, toolchain, runner, folder)
-        header = shop.write(f"{OUTPUT}/{_EVERYTHING}", forwarding)
+        # GCC falls back on the header beside the precompiled one, as it does for a second #include.
+        header = shop.write(f"{OUTPUT}/{_EVERYTHING}", f"#include_next <{_EVERYTHING}>\n")
         flags = (*shop.language.compile_flags, *shop.language.dialects[0])
-        compiled = _run(shop, (*flags, "-x", "c++-header", original, "-o", f"{header}.gch"), [])
+        compiled = _run(shop, (*flags, "-x", "c++-header", original, "-o", f"{header}.gch"))
         if not compiled.ok:
             raise JudgeError(f"cannot precompile {_EVERYTHING}: {compiled.messages}")
         return compiled
@@ -154,9 +117,32 @@ def _header_key(toolchain: Toolchain) -> str:
     return digest_of(_EVERYTHING, toolchain, LANGUAGES["cpp"])[:32]
 
 
-def _run(shop: Workshop, arguments: tuple[str, ...], readable: list[Path]) -> Compiled:
-    environment = [("PATH", shop.toolchain.details["PATH"])]
-    return shop.run(shop.toolchain.path, *arguments, readable=readable, environment=environment)
+def _run(shop: Workshop, arguments: tuple[str, ...], header: Path | None = None) -> Compiled:
+    argv = (shop.toolchain.path, *(("-I", str(header)) if header else ()), *arguments)
+    return shop.run(*argv, readable=[header] if header else [], environment=[("PATH", shop.toolchain.details["PATH"])])
+
+
+def _arguments(shop: Workshop) -> list[str]:
+    flags, units = [*shop.language.compile_flags], _translation_units(shop)
+    linking: tuple[str, ...] = _STATIC if shop.toolchain.details["linking"] == "static" else ("-pthread",)
+    if shop.program.sanitize:
+        flags += [*sanitizers.COMPILE_FLAGS, f"-fdebug-prefix-map={shop.folder}=."]
+        linking = sanitizers.LINK_FLAGS
+        units.append(str(shop.write(f"{SCRATCH}/sanitizer-support", sanitizers.SUPPORT_SOURCE)))
+    # IDEs put a project's header folders on the search path. Last, so that they hide no standard header.
+    for folder in sorted({str(PurePosixPath(name).parent) for name in shop.files if not language_of(name)}):
+        flags += ["-idirafter", folder]
+    kind = "c++" if shop.language.name == "cpp" else "c"
+    return [*flags, "-x", kind, *units, "-x", "none", "-o", f"{OUTPUT}/{BINARY}", *linking, "-lm"]
+
+
+def _dialects(shop: Workshop) -> Iterable[tuple[str, ...]]:
+    """The library still has `gets`, but no longer declares it. The last try is for a program that has its own."""
+    dialects = shop.language.dialects
+    if not any(re.search(r"\bgets\s*\(", code_only("cpp", shop.text(name))) for name in shop.files):
+        return dialects
+    declaration = str(shop.write(f"{SCRATCH}/gets.h", _GETS))
+    return [*((*dialect, "-include", declaration) for dialect in dialects), dialects[0]]
 
 
 def _translation_units(shop: Workshop) -> list[str]:

@@ -1,13 +1,14 @@
 """How real submissions arrive, and what their authors are told. Graded by the command, as a teacher would."""
 
 import json
+import sys
 
 import pytest
 
 from harness.grading.advice import advice
 from harness.grading.results import CaseResult
 from harness.judging.verdict import Verdict
-from tests.harness.programs.helpers import program_of
+from tests.harness.programs.helpers import program_of, run
 
 
 def adder(before="", first="", last="", head="int main()"):
@@ -43,6 +44,8 @@ QUIRKS = [
      "line 2: a backslash in <bits\\stdc++.h> works only on Windows; write #include <bits/stdc++.h>"),
     ("really-cpp.c", adder("#include <iostream>"), "CE", "end the name in .cpp"),
     ("conio.c", adder("#include <conio.h>"), "CE", "conio.h exists only on Windows"),
+    ("int64.cpp", adder("__int64 big;"), "CE", "line 2: __int64 exists only on Windows; write long long"),
+    ("y1.cpp", adder("#include <math.h>\nint x1, y1;"), "CE", "line 3: y1 is a function of <math.h>"),
     ("void.cpp", adder(head="void main()"), "CE", "line 3: write int main"),
     ("void.c", adder(head="void main()"), "RE", "void main leaves the exit status to chance"),
     ("return.cpp", adder('int greet() { fputs("hi", stderr); }', "greet();"), "RE",
@@ -110,6 +113,14 @@ def test_stderr_cannot_put_words_in_a_note():
     assert (
         notes_on("a.py", "__import__(input())", Verdict.RE, stderr="ModuleNotFoundError: No module named 'x42'") == ()
     )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs the sandbox")
+@pytest.mark.parametrize("line", ["/bin/sh -c :; echo", "exec /bin/sh -c :"])
+def test_a_script_that_starts_a_program_is_told_why_it_fails(bench, line):
+    verdict, facts = run(bench, program_of({"solve": f"#!/bin/sh\n{line}\n"}))
+    [note] = notes_on("solve", "", verdict, stderr=facts.stderr.decode())
+    assert "cannot start another" in note
 
 
 def test_an_odd_space_in_a_literal_is_pointed_out():

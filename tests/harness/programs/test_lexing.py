@@ -40,7 +40,8 @@ def test_java_outline():
     found = outline(
         """package a.b; // public class Comment {
         @Uses(Other.class) class Helper { void run() { Object o = new Object() { void main(String[] a) {} }; } }
-        public final class Maze<T> { interface In { static public void main(final String args[]) {} } void main() {} }"""
+        public final class Maze<T> { void main() {}
+        interface In { static public void main(final String args[]) {} } }"""
     )
     assert (found.package, found.types, found.public_type) == ("a.b", ("Helper", "Maze"), "Maze")
     assert found.main_classes == ("Maze$In",)

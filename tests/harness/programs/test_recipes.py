@@ -31,6 +31,10 @@ PRINTS_7 = {
     "an untouched 900 MB array": {
         "a.c": '#include <stdio.h>\nvolatile char big[900000000];\nint main() { big[9] = 7; printf("%d", big[9]); }'
     },
+    "untouched arrays past 2 GiB": {
+        "a.c": "#include <stdio.h>\nvolatile char a[1500000000], b[1500000000];\n"
+        'int main() { printf("%d", a[1] + b[1] + 7); }'
+    },
     "several C files, one of them included": {
         "src/main.c": '#include "util.h"\n#include "four.c"\nint main() { printf("%d", three() + four()); }',
         "src/four.c": "int four() { return 4; }",
@@ -193,3 +197,13 @@ def test_sanitizers_report_the_line_and_pass_a_leak(bench, needs, name, stdin, r
     if report:
         assert report in facts.stderr.decode()
         assert f"{name}:{7 if 'heap' in report else 8}" in facts.stderr.decode()
+
+
+def test_an_exception_raises_no_false_alarm(bench, needs):
+    needs("g++")
+    source = """#include <cstdio>
+    void down(int n) { volatile char pad[40]; pad[n % 40] = 1; if (!n) throw 7; down(n - 1); pad[0] = 0; }
+    __attribute__((noinline)) void wide() { volatile char all[9000]; for (int i = 0; i < 9000; i++) all[i] = 1; }
+    int main() { try { down(50); } catch (int n) { wide(); printf("%d", n); } }"""
+    _, facts = run(bench, program_of({"a.cpp": source}, sanitize=True))
+    assert (facts.stdout, facts.stderr) == (b"7", b"")
