@@ -39,7 +39,9 @@ def with_insight(
         judging = Judging(problem.rules, executor, store)
         behaviours = {program: {case.name: case for case in each.cases} for program, each in failed.items()}
         diagnoses = diagnose(judging, problem.faults, graded, behaviours, stages)
-        starts = {program: _smallest_failure(each, cases) for program, each in failed.items() if shrink_seconds}
+        # Only a solver or an interactor can say what is right for a new input.
+        shrinking = shrink_seconds and not {"solve", "interact"}.isdisjoint(problem.rules.tools)
+        starts = {program: _smallest_failure(each, cases) for program, each in failed.items() if shrinking}
         counterexamples = find_counterexamples(judging, suite, starts, shrink_seconds, stages)
 
     def explained(each: SubmissionResult) -> SubmissionResult:
