@@ -17,9 +17,19 @@ def rows_of(*submissions, delimiter=","):
 def test_a_row_for_each_submission():
     header, first, second = rows_of(diagnosed("学生, 一", id="4821", late=True), invalid("b.pdf"))
     assert dict(zip(header, first, strict=True)) == {
-        "id": "4821", "name": "学生, 一", "language": "cpp", "late": "yes", "verdict": "WA",
-        "score": "40", "max_score": "100", "group samples": "0", "group small": "40", "group large": "0",
-        "first_failure": "large/case-2", "diagnosis": "start-keys-ignored", "notes": "",
+        "id": "4821",
+        "name": "学生, 一",
+        "language": "cpp",
+        "late": "yes",
+        "verdict": "WA",
+        "score": "40",
+        "max_score": "100",
+        "group samples": "0",
+        "group small": "40",
+        "group large": "0",
+        "first_failure": "large/case-2",
+        "diagnosis": "start-keys-ignored",
+        "notes": "",
     }
     assert second[4:] == ["INVALID", "", "100", "", "", "", "", "", "essay.pdf is a PDF, not a program"]
 

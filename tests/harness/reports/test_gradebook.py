@@ -242,5 +242,10 @@ def test_a_name_in_the_sheet_cannot_drive_the_terminal(fill):
 
 
 def test_rows_that_are_not_students_are_kept_and_not_filled(fill):
-    rows = [MOODLE[0], ["", "", "", "", "points", "points", "", "", ""], *MOODLE[1:], ["Mean", "", "", "", "0", *[""] * 4]]
+    rows = [
+        MOODLE[0],
+        ["", "", "", "", "points", "points", "", "", ""],
+        *MOODLE[1:],
+        ["Mean", "", "", "", "0", *[""] * 4],
+    ]
     assert rows_of(fill(rows, *MOODLE_CLASS, column=None)) == changed(rows, {(2, 4): "100", (3, 4): "40"})

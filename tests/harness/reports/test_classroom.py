@@ -1,0 +1,114 @@
+"""From the download to the upload, through the real command."""
+
+import csv
+import json
+import zipfile
+from xml.etree import ElementTree
+
+import pytest
+
+RIGHT = "print(sum(map(int, input().split())))\n"
+TELLS_SECRETS = """import sys
+line = input()
+print("echo", line, file=sys.stderr)
+print(3 if line == "1 2" else "<b>" + line)
+"""
+PROBLEM = """format: 1
+title: Sums
+groups:
+  - {name: samples, sample: true, files: samples}
+  - {name: easy, points: 25, files: easy}
+  - {name: hard, points: 75, files: hard}
+"""
+CASES = {"samples": ("1 2", 3), "easy": ("1 2", 3), "hard": ("918273 645546", 1563819)}
+REPORTS = ("--json", "r.json", "--junit", "r.xml", "--html", "r.html", "--feedback", "feedback")
+
+
+@pytest.fixture
+def download(write, tmp_path):
+    write("sums/problem.yaml", PROBLEM)
+    for group, (text, answer) in CASES.items():
+        write(f"sums/{group}/1.in", f"{text}\n")
+        write(f"sums/{group}/1.ans", f"{answer}\n")
+
+    def make(files):
+        with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)
+        return "./sums", "class.zip"
+
+    return make
+
+
+def column_of(path, title):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return [row[title] for row in csv.DictReader(file)]
+
+
+def test_a_canvas_class(harness, download, write, tmp_path):
+    arguments = download(
+        {
+            "onestudent_4821_99120_sum.py": RIGHT,
+            "onestudent_LATE_4822_99121_sum.py": TELLS_SECRETS,
+            "学生三_4823_99122_essay.pdf": "%PDF-1.7\n",
+            "dropped_4830_99123_sum.py": RIGHT,
+        }
+    )
+    gradebook = (
+        "Student,ID,Section,Sums (77)\r\n    Points Possible,,,20.00\r\n"
+        '"One, Student",4822,A,\r\n"One, Student",4821,A,\r\n学生三,4823,A,\r\n学生四,4824,A,17.00\r\n'
+    ).encode("gbk")
+    write("grades.csv", gradebook)
+    filling = ("--gradebook", "grades.csv", "--column", "Sums", "--csv", "upload.csv", "--max-score", "20")
+    done = harness("grade", *arguments, *filling, *REPORTS, status=1)
+
+    assert column_of(tmp_path / "upload.csv", "Sums (77)") == ["20.00", "5", "20", "", "17.00"]
+    assert column_of(tmp_path / "upload.csv", "Student")[3:] == ["学生三", "学生四"]
+    assert (tmp_path / "grades.csv").read_bytes() == gradebook
+    assert "dropped (4830), score 20: not in the gradebook" in done.stdout
+    assert "学生四 (4824), line 6: no submission" in done.stdout
+    assert "onestudent (4822): WA (wrong answer), 5/20, late" in done.stdout
+    report = json.loads((tmp_path / "r.json").read_bytes())
+    assert {each["id"]: each["score"] for each in report["submissions"]} == {
+        "4821": 20,
+        "4822": 5,
+        "4823": None,
+        "4830": 20,
+    }
+    junit = ElementTree.parse(tmp_path / "r.xml").getroot()
+    assert [junit.get(name) for name in ("tests", "failures", "errors")] == ["10", "1", "1"]
+
+    assert "&lt;b&gt;918273" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    pages = {path.name: path.read_text(encoding="utf-8") for path in (tmp_path / "feedback").iterdir()}
+    assert set(pages) == {"onestudent_4821.html", "onestudent_4822.html", "学生三_4823.html", "dropped_4830.html"}
+    assert "hard/1" in pages["onestudent_4822.html"]
+    assert not any(secret in page for page in pages.values() for secret in ("918273", "645546", "1563819"))
+
+
+def test_a_moodle_class(harness, download, write, tmp_path):
+    arguments = download(
+        {
+            "Student One_31_assignsubmission_file/sum.py": RIGHT,
+            "=Student Two_32_assignsubmission_file/sum.py": "print(\n",
+        }
+    )
+    write(
+        "worksheet.csv",
+        "Identifier;Full name;Grade;Maximum Grade;Last modified (grade)\n"
+        "Participant 32;Student Two;;10,00;-\nParticipant 31;Student One;;10,00;-\n".encode("utf-16"),
+    )
+    done = harness("grade", *arguments, "--gradebook", "worksheet.csv", "--csv", "upload.csv", status=1)
+    assert column_of(tmp_path / "upload.csv", "Grade") == ["0", "100"]
+    assert "run again with --max-score 10" in done.stderr
+
+    done = harness("grade", *arguments, "--only", "32", "--csv", "marks.csv", status=1)
+    assert "SyntaxError" in done.stdout
+    assert column_of(tmp_path / "marks.csv", "name") == ["'=Student Two"]
+
+
+def test_an_unusable_gradebook_is_refused_before_any_grading(harness, download, write, tmp_path):
+    write("grades.csv", "Student,ID,Section,Sums (77)\nOne,4821,A,\n")
+    options = ("--gradebook", "grades.csv", "--column", "Sum", "--json", "r.json")
+    done = harness("grade", *download({"one_4821_99120_a.py": RIGHT}), *options, status=2)
+    assert 'did you mean "Sums (77)"?' in done.stderr
+    assert not (tmp_path / "r.json").exists()
