@@ -60,7 +60,7 @@ def test_a_crash_of_the_trusted_program_is_its_own_and_has_no_answer_to_save(str
     [
         ("print('1\\n5')", "gen.py ignores its seed"),
         ("import os\nprint(1)\nprint(int.from_bytes(os.urandom(8), 'big'))", "gen.py is not repeatable"),
-        ("raise KeyError('oops')", "KeyError: 'oops'"),
+        ("raise SystemExit('oops')", "gen.py, given seed 1, failed: exited with status 1\noops"),
     ],
 )
 def test_a_bad_generator_is_reported(stress, write, generator, message):
