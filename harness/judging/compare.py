@@ -3,6 +3,7 @@
 Long outputs are cut into tokens a stretch at a time, so memory does not grow with the number of tokens.
 """
 
+import codecs
 import math
 import re
 from collections.abc import Iterator
@@ -142,5 +143,7 @@ def _common_start(wanted: bytes, given: bytes) -> int:
 
 
 def _quote(token: bytes, skip: int = 0) -> str:
-    shown = printable(token[skip : skip + _SHOWN].decode(errors="backslashreplace"), one_line=True)
-    return f'"{"..." if skip else ""}{shown}{"..." if len(token) > skip + _SHOWN else ""}"'
+    whole = len(token) <= skip + _SHOWN
+    # Unless it is final, the decoder leaves out a character that the cut has split.
+    shown, _ = codecs.utf_8_decode(token[skip : skip + _SHOWN], "backslashreplace", whole)
+    return f'"{"..." if skip else ""}{printable(shown, one_line=True)}{"" if whole else "..."}"'

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from harness.errors import JudgeError
 from harness.judging.compare import parse_number
@@ -65,6 +66,8 @@ def tool_job(
     built = bench.build(tool.program)
     if built.executable is None:
         raise JudgeError(f"the {role} {tool.program.entry} does not build:\n{excerpt(built.messages)}")
+    # A language's time factor would only make the wait for a hung tool longer.
+    limits = replace(limits, time_seconds=limits.time_seconds / built.executable.language.time_factor)
     return built.executable.job(limits, stdin, args=args, files=files or {}, outputs=outputs)
 
 

@@ -58,8 +58,12 @@ class Folder:
         """Cases named as members of a group with this folder's name."""
         return tuple(replace(case, name=case.name[len(self.name) + 1 :]) for case in self.cases())
 
+    def states(self, key: str) -> bool:
+        """In its own settings file, not by inheritance."""
+        return bool(self.yaml and key in (self.yaml.data or {}))
+
     def error(self, key: str, message: str) -> InputError:
-        if self.yaml and key in (self.yaml.data or {}):
+        if self.yaml and self.states(key):
             return self.yaml.error((key,), message)
         return InputError(f"{self.path}: {key}: {message}")
 

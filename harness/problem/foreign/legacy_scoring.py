@@ -33,23 +33,29 @@ def legacy_groups(tree: Tree, metadata: Metadata, root: Folder) -> list[GroupPla
                 tree.warn(sample.path, "samples score nothing here, although the package gives them points")
         if root.settings.on_reject == "break":
             requires = _gate(root, sample, ["sample"])
-    return _Flattener(own_scores="score" in metadata.kinds).groups(secret, 1, requires)
+    own_scores = "score" in metadata.kinds
+    plans = _Flattener(own_scores).groups(secret, 1, requires)
+    total = sum(plan.rules.points for plan in plans)
+    if own_scores and total > _top_of_range(secret) + 1e-6:
+        raise secret.error(
+            "range", f"groups that add up to more ({total:g}) are not supported; give each its own range"
+        )
+    return plans
 
 
 @dataclass(frozen=True)
 class _Flattener:
     own_scores: bool
-    """The output validator scores each case, so only `range` tells what full marks are."""
+    """The output validator scores each case, so `range` tells what full marks are."""
 
     def groups(self, folder: Folder, weight: float, requires: tuple[str, ...]) -> list[GroupPlan]:
         several = len(folder.items) > 1
         mode = _mode(folder, _SCORE_MODES) if several else "min" if folder.own_cases else "sum"
         breaks = several and folder.settings.on_reject == "break"
         self._require_expressible(folder, mode, breaks)
-        if mode == "min":
-            return [self._plan(folder, weight * self._least(folder), "all", requires)]
-        if folder.own_cases:
-            return [self._plan(folder, weight * self._total(folder, mode), "sum", requires)]
+        if mode == "min" or folder.own_cases:
+            points = weight * self._full_marks(folder, mode)
+            return [self._plan(folder, points, "all" if mode == "min" else "sum", requires)]
         plans = []
         for child in folder.folders:
             inner = self.groups(child, weight / len(folder.items) if mode == "avg" else weight, requires)
@@ -73,15 +79,18 @@ class _Flattener:
                     "grader_flags", f"min over {inner.name}, which is scored otherwise, is not supported"
                 )
 
-    def _total(self, folder: Folder, mode: str) -> float:
-        if self.own_scores:
+    def _full_marks(self, folder: Folder, mode: str) -> float:
+        least = min(inner.settings.accept_score for inner in folder.walk() if inner.own_cases)
+        if not self.own_scores:
+            return least * len(folder.items) if mode == "sum" else least
+        # An inherited range is that of a larger group, so a stated accept_score says more.
+        if math.isfinite(_top_of_range(folder)) and folder.states("range"):
             return _top_of_range(folder)
-        return folder.settings.accept_score * (1 if mode == "avg" else len(folder.items))
-
-    def _least(self, folder: Folder) -> float:
-        if self.own_scores:
-            return _top_of_range(folder)
-        return min(inner.settings.accept_score for inner in folder.walk() if inner.own_cases)
+        if "accept_score" in folder.settings.model_fields_set:
+            return _Flattener(own_scores=False)._full_marks(folder, mode)
+        if math.isinf(_top_of_range(folder)):
+            raise folder.error("range", "unbounded scores are not supported; give this group a range, such as 0 100")
+        return _top_of_range(folder)
 
     def _plan(self, folder: Folder, points: float, aggregate: Aggregate, requires: tuple[str, ...]) -> GroupPlan:
         averaged = self.own_scores and aggregate == "sum" and _mode(folder, _SCORE_MODES) == "avg"
@@ -129,6 +138,6 @@ def _top_of_range(folder: Folder) -> float:
         _, top = map(float, folder.settings.range or ("-inf", "inf"))
     except ValueError as error:
         raise folder.error("range", "should be two numbers, such as 0 100") from error
-    if not 0 <= top < math.inf:
-        raise folder.error("range", "unbounded scores are not supported; give this group a range, such as 0 100")
+    if not top >= 0:
+        raise folder.error("range", "negative scores are not supported")
     return top

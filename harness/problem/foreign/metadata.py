@@ -130,6 +130,8 @@ def _warn_of_unenforced(tree: Tree, metadata: Metadata) -> None:
     path = tree.root / "problem.yaml"
     if metadata.file.languages not in ([], ["all"]):
         tree.warn(path, "`languages` is not enforced: a submission may be in any supported language")
+    if graders := tree.find("graders"):
+        tree.warn(graders, "not used: custom graders are not supported, and no group asks for one")
     if metadata.limits.code is not None:
         tree.warn(path, "`limits.code` is not enforced")
 

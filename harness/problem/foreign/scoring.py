@@ -23,6 +23,7 @@ def plan_groups(tree: Tree, metadata: Metadata, root: Folder) -> tuple[GroupPlan
     if current_use and (legacy_use or metadata.legacy):
         raise current_use[0].error(current_use[1], "this key of 2025-09 cannot be mixed with legacy scoring")
     if not metadata.scoring:
+        _require_plain_verdicts(root)
         plans = [_whole(secret, FULL_SCORE, "pass-fail", ("sample",) if sample else ())]
     elif metadata.legacy or legacy_use:
         plans = legacy_groups(tree, metadata, root)
@@ -37,6 +38,12 @@ def _first_use(root: Folder, keys: tuple[str, ...]) -> tuple[Folder, str] | None
     return next(
         ((folder, key) for folder in root.walk() for key in keys if key in folder.settings.model_fields_set), None
     )
+
+
+def _require_plain_verdicts(root: Folder) -> None:
+    for folder in root.walk():
+        for flag in {"always_accept", "accept_if_any_accepted"} & set(folder.settings.grader_flags):
+            raise folder.error("grader_flags", f"{flag} is not supported in a pass-fail problem")
 
 
 def _whole(folder: Folder, points: float, aggregation: str, requires: tuple[str, ...]) -> GroupPlan:

@@ -30,7 +30,9 @@ class Validators:
             return tuple(given)
         if len(self.output) > 1:
             raise JudgeError("flags for just one of several output validators are not supported")
-        return tuple(given.get("flags", ()))
+        if "flags" in given or not self.output:
+            return tuple(given.get("flags", ()))
+        return _arguments_for(next(iter(self.output)), given)
 
 
 def read_validators(tree: Tree, metadata: Metadata) -> Validators:

@@ -10,7 +10,7 @@ from harness.support.blob import Blob
 from tests.harness.judging.tools import program, rules, tool
 
 AC, WA, JE = Verdict.AC, Verdict.WA, Verdict.JE
-TIGHT = Limits(time_seconds=0.3, memory_mib=256, output_mib=1)
+TIGHT = Limits(time_seconds=0.5, memory_mib=256, output_mib=1)
 
 
 def ask(bench, checker, *args, further=()):

@@ -71,6 +71,7 @@ def test_follows_the_default_validator(answer, output, flags, accepted):
         (b"1", b"1 2", "", 'line 1, token 2: expected the end of the output, got "2"'),
         (b"1\n2\n", b"1\n2 \n", "space_change_sensitive", r'line 2: expected "\n", got " \n"'),
         (b"1", b"\x1b[2J\xff", "", r'line 1, token 1: expected "1", got "\x1b[2J\xff"'),
+        (b"1", ("a" + "é" * 30).encode(), "", f'line 1, token 1: expected "1", got "a{"é" * 19}..."'),
         (b"7" * 99 + b"1", b"7" * 99 + b"2", "", f'line 1, token 1: expected "...{"7" * 20}1", got "...{"7" * 20}2"'),
     ],
 )

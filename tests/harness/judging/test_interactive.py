@@ -49,7 +49,7 @@ def test_precedence_of_verdicts(bench, source, limits, verdict):
     ],
 )
 def test_a_faulty_interactor_outranks_the_submissions_failure(bench, interactor, message):
-    ruling = converse(bench, rules(interact=tool(interactor, "kattis"), tool_limits=SHORT), "input()", SHORT)
+    ruling = converse(bench, rules(interact=tool(interactor, "kattis"), tool_limits=Limits(0.5, 256)), "input()", SHORT)
     assert ruling.verdict == Verdict.JE
     assert message in ruling.message
 

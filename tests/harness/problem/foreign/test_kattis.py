@@ -107,6 +107,12 @@ def test_several_output_validators_share_the_flags(load):
     ]
 
 
+@pytest.mark.parametrize("flags", ["{name: a, flags: x 1}", "{a.py: [x, 1]}"])
+def test_flags_addressed_to_the_output_validator_by_name(load, flags):
+    files = {"problem.yaml": "validation: custom", "data/testdata.yaml": f"output_validator_flags: {flags}"}
+    assert load(LEGACY | files | {"output_validators/a.py": ACCEPTS}).rules.tools["check"].args == ("x", "1")
+
+
 def test_constants_reach_programs_settings_and_statement_but_not_data(load):
     problem = load(
         {
