@@ -30,7 +30,10 @@ class Reply:
 
 
 def name_of(tool: Tool) -> str:
-    return tool.program.entry if isinstance(tool, ProgramTool) else f"{tool.module}:{tool.function}"
+    if isinstance(tool, ProgramTool):
+        return tool.program.entry
+    file = tool.module.replace(".", "/") + ".py"
+    return f"{file if isinstance(tool, UserFunction) and file in dict(tool.files) else tool.module}:{tool.function}"
 
 
 def call_function(

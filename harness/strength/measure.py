@@ -104,7 +104,7 @@ def _exposing_inputs(judging: Judging, problem: Problem, faults: list[Fault], st
     inputs = {fault.name: as_text(cases[fault.name].input.read()) for fault in tried if fault.program in exposed}
     doubtful = [Subject(fault.name, fault.program, Status.SURVIVED) for fault in faults if fault.name not in inputs]
     findings = find_cases(judging, problem, doubtful, PROBE_SECONDS, stages)
-    return inputs | {each.name: found and found.input for each, found in zip(doubtful, findings, strict=True)}
+    return inputs | {each.name: found.input if found else None for each, found in zip(doubtful, findings, strict=True)}
 
 
 def _against_mutants(

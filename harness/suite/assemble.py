@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from harness.errors import InputError, JudgeError
 from harness.problem.model import GroupPlan, Problem, StoredCase
@@ -9,6 +10,7 @@ from harness.problem.tools import Tools
 from harness.suite.answers import AnswerCases, Answered
 from harness.suite.drawing import Drawn, draw_inputs
 from harness.suite.model import Case, Group, Suite
+from harness.suite.reading import read_input
 from harness.support.progress import Stages
 from harness.support.text import count_of
 from harness.work.executor import Executor
@@ -35,7 +37,7 @@ def assemble(problem: Problem, seed: int, executor: Executor, stages: Stages, ve
         answers = (each for batch in executor.map(_units(problem, sources, executor, verify_all)) for each in batch)
         for (name, source), answered in zip(sources.items(), answers, strict=True):
             advance(1)
-            if case := _case(name, source, answered):
+            if case := _case(name, source, answered, problem.rules.free_spacing):
                 cases[name] = case
             if answered.disputed:
                 disputed.append(name)
@@ -59,7 +61,7 @@ def _units(problem: Problem, sources: dict[str, Source], executor: Executor, ver
         yield AnswerCases(problem.rules, tuple(cases[start : start + size]), verify_all)
 
 
-def _case(name: str, source: Source, answered: Answered) -> Case | None:
+def _case(name: str, source: Source, answered: Answered, free_spacing: bool) -> Case | None:
     if isinstance(source, Drawn):
         if answered.answer is None:
             raise JudgeError(
@@ -71,7 +73,10 @@ def _case(name: str, source: Source, answered: Answered) -> Case | None:
         return Case(name, source.input, answer, source.checker_args, answered_by=answered.answered_by)
     if source.inherited:
         return None
-    raise InputError(f"{source.origin or name}: {answered.rejection}")
+    rejection = answered.rejection or ""
+    if Path(source.origin).is_file():
+        rejection = read_input(Path(source.origin), free_spacing).relocated(rejection)
+    raise InputError(f"{source.origin or name}: {rejection}")
 
 
 def _grouped(plans: tuple[GroupPlan, ...], cases: dict[str, Case]) -> tuple[Group, ...]:

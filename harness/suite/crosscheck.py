@@ -113,7 +113,7 @@ def plan(problem: Problem, tools: Tools, seed: int, random_count: int) -> Iterat
             for number, start in enumerate(starts, 1)
         ]
         yield count_of(random_count, "random input"), [Compare(rules, source) for source in batches]
-    own = [
+    own: list[Stored | Generated] = [
         *(Stored(case.input, case.inherited) for group in problem.groups for case in group.stored),
         *(
             Generated(family, case_seed(seed, "crosscheck", family.name, number))

@@ -54,7 +54,8 @@ class Store:
                 self._transact(self._evict)
             self._disconnect()
 
-    def shelf(self, kind: type[T], *depends_on: object) -> "Shelf[T]":
+    def shelf(self, kind: Any, *depends_on: object) -> "Shelf[Any]":
+        """`kind` is the type of its values."""
         return Shelf(self, _adapter(kind), digest_of(*depends_on))
 
     def read(self, shelf: str) -> dict[str, bytes]:

@@ -1,0 +1,59 @@
+import pytest
+
+from tests.harness.adding import graded, make_problem, program
+
+CATALOGUE = """
+faults:
+  - name: narrow
+    hint: The sum needs more than a byte.
+    edits: [{find: "int sum", replace: "unsigned char sum"}]
+    witness: 200 100
+  - name: zero
+    hint: Zero is a legal number.
+    edits: [{find: "a + b;", replace: "a ? a + b : -1;"}]
+    witness: 0 7
+  - name: thousand
+    hint: Mind sums above 1000.
+    edits: [{find: "a + b;", replace: "(a + b) % 1000;"}]
+    witness: 600 600
+  - name: thousand-again
+    hint: Another slip with the same effect.
+    edits: [{find: "a + b;", replace: "(b + a) % 1000;"}]
+    witness: 700 700
+"""
+SUBMISSIONS = {
+    "afresh.py": ("print(sum(map(int, input().split())) % 256)", ["narrow"]),
+    "zero.c": (program("if (!a) sum = -1;"), ["zero"]),
+    "other-output.c": (program("if (!a) sum = -2;"), []),
+    "same-on-the-suite.c": (program("if (!a && !b) sum = -1;"), []),
+    "two-faults.c": (program("sum = a ? sum % 256 : -1;"), []),
+    "ambiguous.c": (program("sum %= 1000;"), []),
+    "right.c": (program(), []),
+}
+
+
+@pytest.fixture(autouse=True)
+def _compiler(needs):
+    needs("gcc")
+
+
+def test_only_a_clear_match_is_named(harness, write, tmp_path):
+    make_problem(write)
+    write("add/faults.yaml", CATALOGUE)
+    for name, (source, _) in SUBMISSIONS.items():
+        write(f"class/{name}", source)
+    result = graded(harness, tmp_path, "add", "class", "--shrink-seconds", 0, status=1)
+    assert {each["id"]: each["diagnosis"] for each in result["submissions"]} == {
+        name: diagnosis for name, (_, diagnosis) in SUBMISSIONS.items()
+    }
+    assert all(each["counterexample"] is None for each in result["submissions"])
+    shown = harness("grade", "add", "class/zero.c", "--shrink-seconds", 0, status=1).stdout
+    assert "behaves like: zero" in shown
+    assert "Zero is a legal number." in shown
+
+
+def test_a_wrong_answer_gets_a_small_counterexample(harness, write, tmp_path):
+    make_problem(write)
+    source = write("a.c", program("if (a >= 100) sum = 0;"))
+    (result,) = graded(harness, tmp_path, "add", source, "--shrink-seconds", 60, status=1)["submissions"]
+    assert result["counterexample"].items() >= {"input": "100 0\n", "expected": "100\n", "actual": "0\n"}.items()

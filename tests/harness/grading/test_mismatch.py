@@ -1,0 +1,42 @@
+import pytest
+
+from harness.grading.mismatch import locate
+from harness.judging.verdict import Verdict
+from harness.problem.load import load_problem
+from harness.problem.tools import Tools
+
+MAZES = ["1 2 0\n0\n0\n", "1 2 0\n1\n1 1 1 2 0\n0\n", "1 4 0\n0\n0\n"]
+NO_WAY = "zhuding gudu yisheng"
+
+
+@pytest.fixture
+def find(bench):
+    tools = Tools(load_problem("maze").rules, bench)
+    return lambda output, verdict=Verdict.WA: locate(
+        tools, verdict, "".join(MAZES).encode(), f"1\n{NO_WAY}\n3\n".encode(), output.encode()
+    )
+
+
+@pytest.mark.parametrize(
+    ("output", "position", "expected", "actual"),
+    [
+        ("1\n-1\n3\n", 2, NO_WAY, "-1"),
+        (f"1\r\n{NO_WAY}\r\n4\r\n", 3, "3", "4"),
+        (f"1 {NO_WAY} 4", 3, "3", "4"),
+        ("1\n", 2, NO_WAY, ""),
+    ],
+)
+def test_the_first_wrong_case_inside_a_file(find, output, position, expected, actual):
+    found = find(output)
+    assert (found.position, found.input, found.expected, found.actual) == (
+        position,
+        MAZES[position - 1],
+        expected,
+        actual,
+    )
+
+
+def test_debug_prints_and_crashes_point_at_no_case(find):
+    noisy = find(f"n=1\n1\n{NO_WAY}\n3\n")
+    assert (noisy.surplus, noisy.position) == (True, None)
+    assert find("1\n", Verdict.RE).position is None
