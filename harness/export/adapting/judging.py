@@ -59,8 +59,12 @@ def refuse_kattis_features(source: Source) -> None:
     refuse_checker_scores(source)
 
 
+def checker_sets_scores(source: Source) -> bool:
+    return any(group.rules.checker_scores in ("required", "averaged") for group in source.suite.groups)
+
+
 def refuse_checker_scores(source: Source) -> None:
-    if any(group.rules.checker_scores == "required" for group in source.suite.groups):
+    if checker_sets_scores(source):
         raise UnfitError("its checker sets the scores (`custom score`), which only kattis and gradescope can hold")
 
 
@@ -82,8 +86,10 @@ def refuse_feedback_folder(role: Decider, tool: Tool, judge: str) -> None:
 
 
 def note_lost_partial_credit(source: Source, tool: Tool, package: Package) -> None:
-    if not isinstance(tool, ProgramTool) or tool.convention == "testlib" or may_write(source, tool, "score"):
+    if not isinstance(tool, ProgramTool) or tool.convention == "testlib":
         package.note(f"Partial credit from {name_of(tool)}, if it gives any, is lost: AC gets all marks and WA none.")
+    elif may_write(source, tool, "score"):
+        package.note(f"If {name_of(tool)} writes a score, this package's judge ignores it or reports a judge error.")
 
 
 def may_write(source: Source, tool: Tool, feedback_file: str) -> bool:

@@ -10,6 +10,7 @@ from harness.problem.calling import name_of
 from harness.problem.conventions import own_args, validator_rejection
 from harness.problem.model import ProgramTool, Tool
 from harness.problem.tools import Tools
+from harness.programs.languages import LANGUAGES
 from harness.programs.program import Program
 from harness.support.blob import Blob
 from harness.support.text import as_bytes, as_text, excerpt
@@ -32,8 +33,8 @@ def adapt(
     language, noun = language_of(tool), NOUNS[role]
     if language not in SUFFIXES:
         raise UnfitError(
-            f"the {noun} {name_of(tool)} ({language}) follows another calling convention than this judge's, "
-            "and only C, C++ and Python can be adapted"
+            f"the {noun} {name_of(tool)} ({LANGUAGES[language].title}) follows another calling convention "
+            "than this judge's, and only C, C++ and Python can be adapted"
         )
     convention = tool.convention if isinstance(tool, ProgramTool) else "plain"
     args = own_args(tool, source.rules) if isinstance(tool, ProgramTool) else ()

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from harness.errors import JudgeError
-from harness.export.adapting.judging import decider, note_lost_partial_credit
+from harness.export.adapting.judging import checker_sets_scores, decider, note_lost_partial_credit
 from harness.export.groups import note_public_groups, tidy_number, with_required_cases
 from harness.export.kattis_layout import (
     SECRET,
@@ -55,7 +55,7 @@ def build(source: Source) -> Package:
     add_includes(source, package)
     if validation.program and (found := decider(source.rules)):
         add_program_folder(package, "output_validators/checker", validation.program)
-        if not (scored and _checker_sets_scores(source)):
+        if not (scored and checker_sets_scores(source)):
             note_lost_partial_credit(source, found[1], package)
     secret = [group for group in folders.values() if not group.rules.sample]
     placed = add_submissions(source, package, partial(_scored_label, source, secret) if scored else standard_label)
@@ -65,7 +65,7 @@ def build(source: Source) -> Package:
 
 
 def _settings(source: Source, validation: OutputValidation, scored: bool, flags: str | None) -> dict[str, Any]:
-    custom = "custom" + " interactive" * validation.interactive + " score" * (scored and _checker_sets_scores(source))
+    custom = "custom" + " interactive" * validation.interactive + " score" * (scored and checker_sets_scores(source))
     return identity(source) | {
         "type": "scoring" if scored else None,
         "limits": size_limits(source),
@@ -73,10 +73,6 @@ def _settings(source: Source, validation: OutputValidation, scored: bool, flags:
         "validator_flags": flags or None,
         "grading": {"show_test_data_groups": True} if scored else None,
     }
-
-
-def _checker_sets_scores(source: Source) -> bool:
-    return any(group.rules.checker_scores == "required" for group in source.suite.groups)
 
 
 def _add_time_limit(source: Source, package: Package) -> None:

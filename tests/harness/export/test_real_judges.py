@@ -1,0 +1,79 @@
+"""The judges' own tools on the exports. docs/export.md lists the Debian packages that they need."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+import yaml
+
+from benchmarks import peers
+from harness.problem.new import write_template
+from tests.harness.export.helpers import doubler, with_checker, with_interactor
+
+pytestmark = pytest.mark.verify
+
+OWN_TOOLS = {kind: with_checker(kind) for kind in ("function", "plain-c", "testlib-cpp")} | {
+    "interactive": with_interactor(),
+    "tolerance": {"comparison": {"absolute_tolerance": 0.1}},
+}
+
+
+@pytest.fixture(params=["maze", "flip", "template", *OWN_TOOLS])
+def source(request, load, twice, tmp_path):
+    if request.param in OWN_TOOLS:
+        return twice(**OWN_TOOLS[request.param])
+    if request.param == "template":
+        write_template(tmp_path / "template")
+        return load(tmp_path / "template")
+    return load(request.param)
+
+
+def run(command, folder):
+    done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    assert done.returncode == 0, done.stdout
+    return done.stdout
+
+
+def test_verifyproblem(source, exported, needs):
+    needs("pypy3", "lualatex", "dvisvgm", "tidy")
+    path, _ = exported(source, "kattis", "package")
+    assert " 0 errors" in run([*peers.verifyproblem(), path], path)
+
+
+def test_bapctools(source, exported, needs):
+    needs("pypy3")
+    path, _ = exported(source, "kattis-2025", "package", scoring=False)
+    # Its generic checks expect a checker to forgive and forbid what the default validator does.
+    own_checker = "check" in source.rules.tools
+    run([*peers.bapctools(), "validate", "--no-bar", *(["--input", "--answer"] if own_checker else [])], path)
+    assert "accepted/" in run([*peers.bapctools(), "run", "--no-bar"], path)
+
+
+def dmoj_verdicts(source, path, language, text):
+    tools = {"gcc11": "gcc", "g++17": "g++", "python3": "/usr/bin/python3"}
+    runtime = {name: shutil.which(program) for name, program in tools.items()}
+    settings = path.with_name("judge.yml")
+    settings.write_text(yaml.safe_dump({"problem_storage_globs": [str(path)], "runtime": runtime}))
+    path.with_name("submission").write_text(text)
+    limits = ["-tl", str(source.rules.limits.time_seconds), "-ml", str(int(source.rules.limits.memory_mib * 1024))]
+    judge = [*peers.dmoj(), "-c", settings, "--no-ansi", "--skip-self-test", "-e", "C11,CPP17,PY3"]
+    report = run([*judge, "--", "submit", path.name, language, path.with_name("submission"), *limits], path)
+    verdicts = re.findall(r"Test case +\d+ (\S+)", report)
+    assert len(verdicts) == len(source.suite.cases), report
+    return set(verdicts)
+
+
+def test_dmoj(source, exported):
+    path, _ = exported(source, "dmoj", "package")
+    judged = set()
+    for solution in source.problem.solutions:
+        label = solution.name.partition("/")[0]
+        language = {"c": "C11", "cpp": "CPP17"}.get(solution.program.language)
+        if language and label in ("accepted", "wrong_answer") and label not in judged:
+            verdicts = dmoj_verdicts(source, path, language, solution.program.source)
+            assert verdicts == {"AC"} if solution.accepted else verdicts - {"AC", "--"} == {"WA"}
+            judged.add(label)
+    assert "accepted" in judged
+    if "interact" not in source.rules.tools:
+        assert dmoj_verdicts(source, path, "C11", doubler("1").replace("return 1", "return 0")) >= {"WA"}

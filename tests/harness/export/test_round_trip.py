@@ -1,0 +1,116 @@
+"""An export, read back as a problem, judges as the original does."""
+
+import pytest
+
+from harness.errors import InputError
+from harness.export.formats import FORMATS
+from harness.grading.expectations import own_submissions, with_labels_checked
+from harness.grading.grade import grade
+from harness.problem.tools import Tools
+from tests.harness.export.helpers import GROUPS, doubler, marks, with_checker, with_interactor
+
+PROGRAMS = [
+    doubler(),
+    doubler("n == 100"),
+    doubler("n == 3"),
+    doubler("n == 11"),
+    doubler("n == 1", 'printf("is 2")'),
+    doubler("1", "abort()"),
+]
+KATTIS = ["kattis", "kattis-2025"]
+
+
+def outcomes(source, executor, programs=PROGRAMS):
+    return [(verdict, score) for verdict, score, _ in marks(source, executor, programs)]
+
+
+@pytest.mark.parametrize(("format", "name"), [("kattis", "twice.zip"), ("kattis-2025", "twice")])
+def test_verdicts_scores_limits_and_labels(twice, exported, load, executor, format, name):
+    source = twice()
+    back = load(exported(source, format, name)[0])
+    expected = [("AC", 100), ("WA", 50), ("WA", 30), ("WA", 90), ("WA", 100), ("RE", 0)]
+    assert outcomes(source, executor) == outcomes(back, executor) == expected
+    assert (back.rules.limits, back.rules.comparison) == (source.rules.limits, source.rules.comparison)
+    assert back.problem.warnings == ()
+    graded = grade(back.problem, back.suite, own_submissions(back.problem), executor)
+    assert [each.as_labelled for each in with_labels_checked(graded, back.problem.solutions).submissions] == [True] * 3
+    assert Tools(back.rules, back.bench).rejection("1001\n") == "line 1: not a number within the bounds"
+
+
+@pytest.mark.parametrize("format", KATTIS)
+def test_pass_fail_keeps_every_case_s_verdict(twice, exported, load, executor, format):
+    source = twice(comparison={"case_sensitive": False, "relative_tolerance": 0.96})
+    back = load(exported(source, format, scoring=False)[0])
+    before, after = (
+        [(verdict, cases) for verdict, _, cases in marks(each, executor, PROGRAMS)] for each in (source, back)
+    )
+    assert before == after
+    assert [verdict for verdict, _ in after] == ["AC", "WA", "AC", "AC", "AC", "RE"]
+
+
+def test_zip_keeps_verdicts_and_the_scores_of_cases_that_share_equally(twice, exported, load, executor):
+    source = twice(groups=[GROUPS[2]])
+    back = load(exported(source, "zip", "twice.zip")[0])
+    assert marks(back, executor, PROGRAMS) == marks(source, executor, PROGRAMS)
+    assert outcomes(back, executor)[3] == ("WA", 66.6667)
+
+
+@pytest.mark.parametrize("format", ["kattis", pytest.param("kattis-2025", marks=pytest.mark.verify)])
+@pytest.mark.parametrize("changes", [*map(with_checker, ["function", "testlib-cpp", "kattis-c"]), with_interactor()])
+def test_checkers_and_interactors(twice, exported, load, executor, format, changes):
+    source = twice(**changes)
+    back = load(exported(source, format)[0])
+    expected = [("AC", 100), ("WA", 90), ("AC", 100)]
+    programs = [PROGRAMS[0], PROGRAMS[3], PROGRAMS[4]]
+    assert outcomes(source, executor, programs) == outcomes(back, executor, programs) == expected
+
+
+def test_partial_credit_is_kept_or_its_loss_is_noted(twice, exported, load, executor):
+    source = twice(groups=GROUPS[:3], **with_checker("testlib-cpp"))
+    half = [doubler("n == 3 || n == 10", 'printf("half")')]
+    path, notes = exported(source, "kattis-2025")
+    assert outcomes(load(path), executor, half)[0][1] == outcomes(source, executor, half)[0][1] == 70
+    assert "Partial credit" not in notes and "Partial credit" in exported(source, "kattis")[1]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_an_imported_package_exports_again_and_always_to_the_same_bytes(twice, exported, load, format):
+    imported = exported(twice(), "kattis")[0]
+    first, second = (exported(load(imported), format, "twice.zip")[0].read_bytes() for _ in range(2))
+    assert first == second
+
+
+def test_flags_that_differ_between_groups(twice, exported, load, executor):
+    path = exported(twice(), "kattis-2025")[0]
+    (path / "data/sample/test_group.yaml").write_text("output_validator_args: []\n")
+    source = load(path)
+    for format in KATTIS:
+        assert outcomes(load(exported(source, format)[0]), executor)[4] == ("AC", 100)
+    with pytest.raises(InputError, match="are checked with different flags"):
+        exported(source, "hydro")
+
+
+@pytest.mark.parametrize(("flag", "score"), [("sum", 40), ("avg", 13.3333)])
+def test_scores_that_a_legacy_validator_sets(twice, exported, load, executor, flag, score):
+    scorer = "import sys\nopen(sys.argv[3] + 'score.txt', 'w').write('4')\nsys.exit(42)\n"
+    path = exported(twice(groups=[GROUPS[2]]), "kattis")[0]
+    (path / "problem.yaml").write_text("type: scoring\nvalidation: custom score\n")
+    (path / "data/secret/1-each/testdata.yaml").write_text(f"grader_flags: {flag}\non_reject: continue\nrange: 0 30\n")
+    (path / "output_validators").mkdir()
+    (path / "output_validators/score.py").write_text(scorer)
+    source = load(path)
+    back = load(exported(source, "kattis")[0])
+    assert outcomes(back, executor, PROGRAMS[:1]) == outcomes(source, executor, PROGRAMS[:1]) == [("AC", score)]
+    with pytest.raises(InputError, match="its checker sets the scores"):
+        exported(source, "hydro")
+
+
+@pytest.mark.verify
+@pytest.mark.parametrize("format", KATTIS)
+@pytest.mark.parametrize("name", ["maze", "flip", "maze-p4011"])
+def test_built_in_problems(exported, load, executor, format, name):
+    source = load(name)
+    back = load(exported(source, format, "package.zip")[0])
+    submissions = own_submissions(source.problem)
+    before, after = (grade(each.problem, each.suite, submissions, executor).submissions for each in (source, back))
+    assert [(each.verdict, each.score) for each in after] == [(each.verdict, each.score) for each in before]
