@@ -17,6 +17,7 @@ from harness.problem.includes import with_includes
 from harness.problem.model import Expectation, GroupPlan, Solution
 from harness.problem.yaml_file import YamlFile
 from harness.programs.program import Files, Program
+from harness.support.text import did_you_mean
 
 # The format has four verdicts. Judges file a memory breach under RTE, and a flood under WA or RTE.
 _VERDICTS = {
@@ -86,6 +87,8 @@ def read_solutions(
 def _read_rules(tree: Tree, metadata: Metadata, names: list[str], groups: tuple[GroupPlan, ...]) -> list[_Rule]:
     path = tree.find("submissions/submissions.yaml")
     yaml = tree.yaml(path) if path else YamlFile(tree.root, None, None)
+    for glob, entry in yaml.data.items() if isinstance(yaml.data, dict) else ():
+        _require_known_keys(yaml, (glob,), entry, SubmissionRule)
     stated = yaml.parse(RootModel[dict[str, SubmissionRule | None]]).root if yaml.data else {}
     entries = {
         folder: SubmissionRule.model_construct(
@@ -103,6 +106,16 @@ def _read_rules(tree: Tree, metadata: Metadata, names: list[str], groups: tuple[
         if path and rule.glob in stated and not any(re.match(rule.submissions, name) for name in names):
             tree.warn(path, f"{rule.glob} matches no submission")
     return rules
+
+
+def _require_known_keys(yaml: YamlFile, location: tuple[str, ...], entry: object, shape: type[Requirements]) -> None:
+    """The schema alone would take a misspelt key for a glob of cases."""
+    for key, value in entry.items() if isinstance(entry, dict) else ():
+        if key in shape.model_fields:
+            continue
+        if shape is Requirements or not isinstance(value, dict):
+            raise yaml.error((*location, key), f"unknown key; {did_you_mean(str(key), shape.model_fields)}")
+        _require_known_keys(yaml, (*location, key), value, Requirements)
 
 
 def _rule(yaml: YamlFile, metadata: Metadata, glob: str, entry: SubmissionRule, groups: tuple[GroupPlan, ...]) -> _Rule:
@@ -140,18 +153,24 @@ def _label(
     parts = [_expectation(pattern, demand) for pattern, demand in demands if _is_binding(demand)]
     folder = path.parent.name
     expectation = _combine(parts) if parts else _by_custom(folder, program, metadata)
-    must_fit = [pattern for pattern, demand in demands if _bounds_time(demand, folder, metadata)]
-    return Labelled(Solution(name, program, expectation), tuple(dict.fromkeys(must_fit)))
+    must_fit = _must_fit(demands) if folder == "accepted" or not metadata.legacy else ()
+    return Labelled(Solution(name, program, expectation), must_fit)
 
 
 def _is_binding(demand: Requirements) -> bool:
     return bool(demand.permitted or demand.required or demand.message) or demand.score is not None
 
 
-def _bounds_time(demand: Requirements, folder: str, metadata: Metadata) -> bool:
-    if demand.use_for_time_limit is False or (metadata.legacy and folder != "accepted"):
-        return False
-    return demand.use_for_time_limit == "lower" or "TLE" not in (demand.permitted or ["TLE"])
+def _must_fit(demands: list[tuple[str, Requirements]]) -> tuple[str, ...]:
+    """`use_for_time_limit: false` lifts its own rule's bound, or every rule's where its own sets none."""
+    lifted = any(not pattern and each.use_for_time_limit is False and not each.permitted for pattern, each in demands)
+    patterns = (
+        pattern
+        for pattern, each in demands
+        if each.use_for_time_limit == "lower"
+        or (each.permitted and "TLE" not in each.permitted and each.use_for_time_limit is not False and not lifted)
+    )
+    return tuple(dict.fromkeys(patterns))
 
 
 def _expectation(pattern: str, demand: Requirements) -> Expectation:

@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
 
 from harness.errors import JudgeError
@@ -10,6 +12,7 @@ from harness.judging.judge import judge
 from harness.judging.verdict import Verdict
 from harness.problem.model import Problem, Rules, Solution, StoredCase, Timing
 from harness.programs.program import Program
+from harness.programs.toolchains import MissingToolchain
 from harness.support.store import Store
 from harness.work.executor import Executor
 from harness.work.workbench import Workbench
@@ -38,7 +41,7 @@ class MeasureCase:
     def run(self, bench: Workbench) -> Measured:
         try:
             executable = bench.build(self.program).executable
-        except JudgeError as error:
+        except MissingToolchain as error:
             return Measured(self.solution, obstacle=str(error))
         if executable is None:
             return Measured(self.solution, obstacle="it does not build")
@@ -102,9 +105,19 @@ def _measure(problem: Problem, timing: Timing, solutions: list[Solution], execut
                 if solution.name in bound and not given_up:
                     yield MeasureCase(rules, solution.name, solution.program, case, MEASURING_SECONDS)
 
-    for each in executor.map(units()):
+    for each in _run_without_queueing(executor, units()):
         worst[each.solution] = max(worst.get(each.solution, each), each, key=lambda m: (bool(m.obstacle), m.seconds))
     return worst
+
+
+def _run_without_queueing(executor: Executor, units: Iterator[MeasureCase]) -> Iterator[Measured]:
+    """`Executor.map` looks further ahead, and each queued case of a solution that hangs would be waited for."""
+    running: deque[Future[Measured]] = deque()
+    for unit in units:
+        running.append(executor.submit(unit))
+        if len(running) == executor.slots:
+            yield running.popleft().result()
+    yield from (future.result() for future in running)
 
 
 def _named_cases(problem: Problem) -> list[tuple[str, StoredCase]]:

@@ -78,6 +78,9 @@ def test_language_and_entry_point(load):
 @pytest.mark.parametrize(
     ("rules", "message"),
     [
+        ("accepted: {permited: [AC]}", "accepted.permited: unknown key; did you mean permitted"),
+        ("accepted: {secret: {requires: [AC]}}", "accepted.secret.requires: unknown key; did you mean required"),
+        ("- accepted", "should be a valid dictionary"),
         ("accepted: {permitted: [OK]}", "'OK' should be 'AC'"),
         ("accepted: {secret/medium: {permitted: [AC]}}", "secret/medium: this is neither a known key nor a glob"),
         ("accepted: {secret/easy/1: {score: 3}}", "must be that of a group"),
@@ -107,6 +110,8 @@ def test_which_solutions_bound_the_time_limit(load):
     names = ("accepted/a", "accepted/slow", "wrong_answer/a", "time_limit_exceeded/a", "rejected/a")
     files = THREE | {f"submissions/{name}.py": RIGHT for name in names}
     assert load(files).timing.bounds == (("accepted/a.py", ""), ("accepted/slow.py", ""))
+    opted_out = {"submissions/submissions.yaml": "'*/a.py': {use_for_time_limit: false}"}
+    assert load(files | opted_out).timing.bounds == (("accepted/slow.py", ""),)
     rules = """
         accepted: {use_for_time_limit: false}
         accepted/a.py: {use_for_time_limit: lower}
