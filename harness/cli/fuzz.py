@@ -5,12 +5,11 @@ from pathlib import Path
 
 import click
 
-from harness.cli import findings
-from harness.cli.options import cluster_option, open_problem, problem_argument, running_options, with_limits, workers
+from harness.cli import findings, options
 
 
 @click.command()
-@problem_argument
+@options.problem_argument
 @click.argument("program", type=findings.PROGRAM)
 @click.option("--against", type=findings.PROGRAM, metavar="PROGRAM", help="Run this too, and say which side is wrong.")
 @click.option(
@@ -23,8 +22,9 @@ from harness.cli.options import cluster_option, open_problem, problem_argument, 
 @click.option("--exhaustive", is_flag=True, help="Try every input of a finite problem, or every small one.")
 @findings.sanitize_option
 @findings.finding_options
-@running_options
-@cluster_option
+@options.limit_options
+@options.running_options
+@options.cluster_option
 def command(
     problem: str,
     program: Path,
@@ -36,6 +36,8 @@ def command(
     shrink_seconds: float,
     save: Path | None,
     json_path: Path | None,
+    time_limit: float | None,
+    memory_limit: float | None,
     jobs: int | None,
     no_sandbox: bool,
     cluster: str | None,
@@ -55,10 +57,10 @@ def command(
     from harness.fuzzing.report import summary
 
     findings.check_outputs(save, json_path)
-    loaded = open_problem(problem)
+    loaded = options.open_problem(problem)
     contenders = findings.open_contenders([program, against] if against else [program], sanitize, loaded)
-    with workers(jobs, no_sandbox, cluster) as executor:
-        loaded = with_limits(loaded, executor, None, None)
+    with options.workers(jobs, no_sandbox, cluster) as executor:
+        loaded = options.with_limits(loaded, executor, time_limit, memory_limit)
         common = loaded, contenders, executor, findings.ConsoleWatcher()
         if exhaustive:
             result = exhaust(*common, seconds=seconds or math.inf, shrink_seconds=shrink_seconds)

@@ -4,22 +4,19 @@ from pathlib import Path
 
 import click
 
-from harness.cli import findings
-from harness.cli.options import FILE, open_problem, problem_argument, running_options, with_limits, workers
+from harness.cli import findings, options
 from harness.errors import InputError
-from harness.support.files import MIB, read_limited
-from harness.support.text import as_text, count_of, tidy_case
-
-_LARGEST_INPUT = 64 * MIB
+from harness.support.text import count_of
 
 
 @click.command()
-@problem_argument
+@options.problem_argument
 @click.argument("program", type=findings.PROGRAM)
-@click.argument("file", type=FILE)
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
 @findings.sanitize_option
 @findings.finding_options
-@running_options
+@options.limit_options
+@options.running_options
 def command(
     problem: str,
     program: Path,
@@ -28,6 +25,8 @@ def command(
     shrink_seconds: float,
     save: Path | None,
     json_path: Path | None,
+    time_limit: float | None,
+    memory_limit: float | None,
     jobs: int | None,
     no_sandbox: bool,
 ) -> int:
@@ -42,22 +41,25 @@ def command(
     """
     from harness.fuzzing.fuzz import shrink_file
     from harness.problem.tools import Tools
+    from harness.suite.reading import read_input
 
     findings.check_outputs(save, json_path)
-    loaded = open_problem(problem)
+    loaded = options.open_problem(problem)
     (contender,) = findings.open_contenders([program], sanitize, loaded)
-    text = as_text(tidy_case(read_limited(file, _LARGEST_INPUT), keep_spacing=not loaded.rules.free_spacing).data)
-    with workers(1, no_sandbox) as executor:  # Each step needs the last, so more workers would only wait.
-        loaded = with_limits(loaded, executor, None, None)
-        if rejection := Tools(loaded.rules, executor.bench).rejection(text):
-            raise InputError(f"{file} is not a legal input: {rejection}")
-        result = shrink_file(loaded, contender, executor, findings.ConsoleWatcher(), text, seconds=shrink_seconds)
+    saved = read_input(file, loaded.rules.free_spacing)
+    with options.workers(1, no_sandbox) as executor:  # Each step needs the last, so more workers would only wait.
+        if rejection := Tools(loaded.rules, executor.bench).rejection(saved.text):
+            raise InputError(f"{saved.name} is not a legal input: {saved.relocated(rejection)}")
+        loaded = options.with_limits(loaded, executor, time_limit, memory_limit)
+        result = shrink_file(loaded, contender, executor, findings.ConsoleWatcher(), saved.text, seconds=shrink_seconds)
         if result.failures:
             smallest = result.failures[0].finding.input
-            last_line = smallest and f"{file} had {_size(text)}; this input has {_size(smallest)}."
+            last_line = smallest and f"{saved.name} had {_size(saved.text)}; this input has {_size(smallest)}."
         else:
             passed = not (result.interrupted or result.notes)
-            last_line = f"{contender.name} does not fail on {file}, so there is nothing to shrink." if passed else ""
+            last_line = (
+                f"{contender.name} does not fail on {saved.name}, so there is nothing to shrink." if passed else ""
+            )
         return findings.deliver(result, last_line, save, json_path)
 
 

@@ -16,6 +16,8 @@ class Sample:
     settled: bool = False
     """The answer is beyond doubt, so no solver needs to confirm it."""
     checker_args: tuple[str, ...] = ()
+    legal: bool = False
+    """It has passed validators of its own. Any other input is validated only once a program fails on it."""
 
 
 @dataclass(frozen=True, slots=True)

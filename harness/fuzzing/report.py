@@ -66,7 +66,8 @@ def describe(finding: Finding, explanation: str = "") -> Iterator[str]:
     yield _section("Input", finding.input, _MOST_LINES)
     if explanation:
         yield _section("Explanation", explanation, _MOST_DRAWN_LINES)
-    yield _side_by_side(finding)
+    if finding.expected or finding.actual:
+        yield _side_by_side(finding)
     if finding.stderr.strip():
         yield _section("Standard error", finding.stderr, _MOST_ERROR_LINES, from_end=finding.sanitizer is None)
 

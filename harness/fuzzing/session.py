@@ -109,7 +109,7 @@ class Session:
                 self.tally.doubts[position, Doubt.NOT_REPEATED] += 1
 
     def _settle(self, sample: Sample, count: int, suspects: dict[int, Judged], origin: str) -> None:
-        if suspects:
+        if suspects and not sample.legal:
             self.solvers.require_legal(sample.text, origin)
         judged_by_all = True
         for position, judged in suspects.items():

@@ -33,13 +33,12 @@ def shrink(
     *,
     seconds: float,
     avoid: frozenset[str] = frozenset(),
-    checker_args: tuple[str, ...] = (),
 ) -> Finding | None:
     """The smallest failure reached from the legal input `text`, or None if the program does not fail on it.
 
     `avoid` holds the SHA-256 digests of inputs to end on only if nothing else fails.
     """
-    outcome = Shrinker(Trial(bench, rules, program), Clock(seconds), avoid).start_from(text, checker_args)
+    outcome = Shrinker(Trial(bench, rules, program), Clock(seconds), avoid).start_from(text)
     return outcome if isinstance(outcome, Finding) else None
 
 
@@ -52,9 +51,9 @@ class Shrinker:
         self._hang_seconds = _FIRST_HANG_SECONDS * trial.time_factor
         self.best: Finding | None = None
 
-    def start_from(self, text: str, checker_args: tuple[str, ...] = ()) -> Finding | Doubt | None:
+    def start_from(self, text: str) -> Finding | Doubt | None:
         """For an input that has not been run yet."""
-        sample = replace(self._trial.solvers.sample(text), checker_args=checker_args)
+        sample = self._trial.solvers.sample(text)
         started = self._clock.elapsed
         outcome = self._trial.examine(sample)
         self._slowest = max(self._slowest, self._clock.elapsed - started)

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from harness.fuzzing.finding import Sample
 from harness.fuzzing.session import Session
+from harness.fuzzing.solvers import Solvers
 from harness.problem.model import Family, StoredCase
+from harness.suite.drawing import Draw
 from harness.support.blob import digest_of
 from harness.support.text import as_text
 
@@ -44,11 +46,11 @@ class FamilyCases:
     hard: int
 
     def feed(self, session: Session) -> None:
-        for family, seed in self.draws:
+        for number, (family, seed) in enumerate(self.draws):
             if session.over:
                 return
-            text = session.tools.generate(family, seed)
-            if text is None or not session.wants(text):
+            drawn = Draw(session.rules, family, seed, twice=number == 0).run(session.bench)
+            if drawn is None or not session.wants(text := as_text(drawn.read())):
                 continue
             origin = f"the input of family {family.name} for seed {seed}"
             if session.tools.is_too_large_for_reference(text):
@@ -69,16 +71,15 @@ class StoredCases:
     def feed(self, session: Session) -> None:
         parents: list[str] = []
         for group, case in self.cases:
-            text, origin = as_text(case.input.read()), f"the stored case {group}/{case.name}"
             if session.over:
                 return
-            if case.answer:
-                sample = Sample(text, as_text(case.answer.read()), checker_args=case.checker_args)
-            elif session.tools.rejection(text) is None:
-                sample = Sample(text, session.solvers.sample(text, origin).answer, checker_args=case.checker_args)
-            else:
-                continue  # A variant's bounds may forbid a case that it inherits.
-            session.try_file(sample, origin)
+            text, origin = as_text(case.input.read()), f"the stored case {group}/{case.name}"
+            rules = session.rules if case.validators is None else replace(session.rules, validators=case.validators)
+            if case.inherited and session.tools.rejection(text):
+                continue
+            Solvers(session.bench, rules).require_legal(text, origin)
+            answer = as_text(case.answer.read()) if case.answer else session.solvers.sample(text, origin).answer
+            session.try_file(Sample(text, answer, checker_args=case.checker_args, legal=True), origin)
             if self.mutants and session.tools.has("mutate"):
                 parents += session.solvers.easy_and_hard(session.tools.split(text))[0]
         _try_mutants(session, parents, self.seed, self.mutants)

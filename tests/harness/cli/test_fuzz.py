@@ -155,3 +155,27 @@ def test_ctrl_c_while_shrinking_keeps_the_finding(needs, write, tmp_path):
     assert (process.returncode, result["interrupted"]) == (130, True)
     assert "a.c: WA" in text and "Shrinking was interrupted" in text
     assert [path.read_text() for path in (tmp_path / "found").glob("*.in")] == [result["failures"][0]["input"]]
+
+
+def test_an_interactive_problem_is_searched_and_shrunk(fuzz, write):
+    write("echo/gen.py", "import sys\nprint(int(sys.argv[-1]) % 1000)\n")
+    write("echo/valid.py", "assert 0 <= int(input()) < 1000\n")
+    write(
+        "echo/ask.py",
+        "import sys\nn = int(open(sys.argv[1]).read())\nprint(n, flush=True)\nsys.exit(int(input()) != n)\n",
+    )
+    tools = "{validate: valid.py, interact: ask.py}"
+    write(
+        "echo/problem.yaml",
+        f"format: 1\ntools: {tools}\ngroups: [{{name: all, families: [{{name: n, generator: gen.py}}]}}]\n",
+    )
+    write("a.py", "print(int(input()) % 100)\n")
+    _, result = fuzz("echo", "a.py", "--seed", 1, "--seconds", AMPLE)
+    assert (result["failures"][0]["verdict"], result["failures"][0]["input"]) == ("WA", "100\n")
+
+
+def test_with_no_validator_the_shortest_generated_input_stands(fuzz, write):
+    write("a.py", SUM_WITHOUT_BIG)
+    text, result = fuzz(sum_problem(write, validator=False), "a.py", "--seed", 1, "--seconds", AMPLE)
+    assert "No case was cut down" in text
+    assert result["failures"][0]["input"].startswith("1\n")
