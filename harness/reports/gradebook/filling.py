@@ -12,7 +12,7 @@ from harness.grading.results import GradeResult, SubmissionResult
 from harness.reports import csv_report, wording
 from harness.reports.gradebook.column import BLACKBOARD_ITEM, choose_column
 from harness.reports.gradebook.layout import Layout, find_layout, folded, number_in
-from harness.reports.gradebook.matching import Person, match, person_in
+from harness.reports.gradebook.matching import Matching, Person, match, names_differ, person_in
 from harness.reports.gradebook.sheet import Row, Sheet, read_sheet
 from harness.support.text import count_of, printable
 
@@ -67,7 +67,7 @@ class Gradebook:
         matching = match(self.people, result.submissions, self.layout.lms)
         decimal_mark = _decimal_mark(self.rows)
         cells = {row.line: _padded(row, self.layout.header) for row in (self.layout.header, *self.rows)}
-        warnings = list(self._doubts(result, matching.by_name))
+        warnings = list(self._doubts(result, matching))
         for person, graded in matching.pairs:
             old = person.row[self.column]
             if not _is_excused(old):
@@ -80,15 +80,19 @@ class Gradebook:
         content = csv_report.encode(_without_margins(list(cells.values())), self._delimiter_for_upload(decimal_mark))
         return Filled(content, _safe(matching.unmatched), _safe(warnings))
 
-    def _doubts(self, result: GradeResult, by_name: int) -> Iterator[str]:
+    def _doubts(self, result: GradeResult, matching: Matching) -> Iterator[str]:
         if self.maximum and wording.points(self.maximum) != wording.points(result.max_score):
             theirs, ours = wording.points(self.maximum), wording.points(result.max_score)
             title = self.layout.header[self.column]
             yield f'"{title}" is out of {theirs}, but the scores are out of {ours}; run again with --max-score {theirs}'
         if self.guessed_encoding:
             yield f"the gradebook is not UTF-8 and was read as {self.guessed_encoding}; check that its names look right"
-        if by_name:
-            yield f"{count_of(by_name, 'submission')} had no id in common with the gradebook, and matched by name"
+        if matching.by_name:
+            counted = count_of(matching.by_name, "submission")
+            yield f"{counted} had no id in common with the gradebook, and matched by name"
+        for person, graded in matching.pairs:
+            if names_differ(person, graded.submission):
+                yield f"{person}: matched by id, though the submission is named {graded.submission.name}"
 
     def _delimiter_for_upload(self, decimal_mark: str) -> str:
         """Moodle's worksheet needs commas. Canvas takes semicolons too, and needs them for decimal commas."""

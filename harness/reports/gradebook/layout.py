@@ -32,6 +32,7 @@ _LAST_NAME = _titles(
     "Last name, Surname, Family name, Nachname, Nom, Nom de famille, Apellidos, Sobrenome, Cognome, 姓, 姓氏"
 )
 _USER_NAME = _titles("Username, Benutzername, Nom d'utilisateur, Nombre de usuario, 用户名")
+_TEAM = _titles("Group, Gruppe, Groupe, Grupo, Gruppo, Groep, 小组")
 _OTHER_ID = _USER_NAME | _titles(
     "ID, SIS User ID, SIS Login ID, Student ID, Student number, ID number, Login, Email, Email address, 学号"
 )
@@ -49,6 +50,7 @@ class Layout:
     grade: int | None = None
     """Of a Moodle worksheet, which is for one assignment."""
     maximum: int | None = None
+    teams: tuple[int, ...] = ()
 
 
 def number_in(cell: str) -> float | None:
@@ -101,7 +103,7 @@ def _moodle_worksheet(header: Row, body: Sequence[Row]) -> Layout | None:
     # Blind marking leaves the names out, and then the status follows the identifier.
     names = _name_columns(header) or ((id_column + 1,) if grade > id_column + 2 and not titled else ())
     other_ids = tuple(column for column in _columns(header, _OTHER_ID) if column != id_column)
-    return Layout(header, "moodle", id_column, names, other_ids, grade, maximum)
+    return Layout(header, "moodle", id_column, names, other_ids, grade, maximum, _columns(header, _TEAM))
 
 
 def _constant_column(header: Row, people: Sequence[Row]) -> int | None:

@@ -24,6 +24,7 @@ class Person:
     """As the system's zip has it. Empty when the sheet has none."""
     name_keys: frozenset[str]
     id_keys: frozenset[str]
+    team: str
 
     def __str__(self) -> str:
         label = f"{self.name} ({self.id})" if self.name and self.id else self.name or self.id or min(self.id_keys)
@@ -54,7 +55,8 @@ def person_in(row: Row, layout: Layout) -> Person | None:
     parts = [row[column] for column in layout.names] if len(layout.names) > 1 else _halves(name)
     name_keys = frozenset(filter(None, (folded("".join(parts)), folded("".join(reversed(parts))))))
     id_keys = frozenset(_id_key(restored_id(row[column])) for column in layout.other_ids if row[column])
-    return Person(row, name, identifier, name_keys, id_keys) if identifier or name or id_keys else None
+    team = folded(row[layout.teams[0]]) if layout.teams else ""
+    return Person(row, name, identifier, name_keys, id_keys, team) if identifier or name or id_keys else None
 
 
 def _halves(name: str) -> list[str]:
@@ -91,9 +93,19 @@ def match(people: Sequence[Person], submissions: Sequence[SubmissionResult], lms
     return matching
 
 
+def names_differ(person: Person, submission: Submission) -> bool:
+    """Of a pair that an id brought together. A zip may add a group or a login to the name."""
+    theirs = folded(submission.name)
+    if not submission.student or not person.name_keys or theirs in (folded(submission.student.id), person.team):
+        return False
+    return not any(key in theirs or theirs in key for key in person.name_keys)
+
+
 def _keys_of(person: Person) -> Iterable[tuple[str, str]]:
     if person.id:
         yield "id", _id_key(person.id)
+    if person.id and person.team:
+        yield "team", person.team
     yield from (("name", key) for key in person.name_keys)
     yield from (("other id", key) for key in person.id_keys)
 
@@ -101,6 +113,9 @@ def _keys_of(person: Person) -> Iterable[tuple[str, str]]:
 def _candidates(submission: Submission, index: dict[tuple[str, str], list[Person]], lms: str | None) -> list[Person]:
     namesakes = index.get(("name", folded(_own_name(submission))), [])
     if submission.student and submission.student.lms == lms:
+        # Moodle gives a team's work the group's number, which may be some participant's as well.
+        if not namesakes and (team := index.get(("team", folded(submission.name)))):
+            return team
         if same_id := index.get(("id", _id_key(submission.student.id))):
             return same_id
         # A row with another id is somebody else, whatever the name.

@@ -76,7 +76,7 @@ def _failure(case: CaseResult, style: Style) -> list[str]:
     lines = [f"  first failure: {one_line(wording.place(case))}"]
     if case.message:
         lines += style.wrap(wording.clipped(case.message, lines=10, characters=800), _INDENT)
-    if case.mismatch:
+    if case.mismatch and case.verdict is Verdict.WA:
         lines += _side_by_side(case.mismatch.expected, case.mismatch.actual, style)
     return lines + _block("stderr", case.stderr, 8)
 

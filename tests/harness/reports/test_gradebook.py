@@ -249,3 +249,17 @@ def test_rows_that_are_not_students_are_kept_and_not_filled(fill):
         ["Mean", "", "", "", "0", *[""] * 4],
     ]
     assert rows_of(fill(rows, *MOODLE_CLASS, column=None)) == changed(rows, {(2, 4): "100", (3, 4): "40"})
+
+
+def test_a_moodle_teams_mark_goes_to_its_members_not_to_the_participant_with_its_number(fill):
+    third = ["Participant 33", "Student Three", *MOODLE[2][2:]]
+    rows = [[*row, team] for row, team in zip([*MOODLE, third], ["Group", "Team A", "Team B", "Team B"], strict=True)]
+    filled = fill(rows, graded("Team B", id="31", lms="moodle"), column=None)
+    assert grades(filled, 4) == ["", "100", "100"]
+    assert filled.warnings == ()
+
+
+def test_an_id_under_another_name_is_filled_with_a_warning(fill):
+    filled = fill(CANVAS, graded("teamb", id="4821", lms="canvas"))
+    assert grades(filled, 6)[2] == "100"
+    assert filled.warnings == ("One, Student (4821), line 4: matched by id, though the submission is named teamb",)
