@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import product
 
-from reference.flip.case import Board, Cell
+from reference.flip.case import Board, Cell, format_board
 
 
 def play(board: Board, moves: Iterable[Cell]) -> Board:
@@ -25,13 +25,15 @@ def is_finished(board: Board) -> bool:
 
 def can_be_finished(board: Board) -> bool:
     """Once the moves in the first line are chosen, only the move behind a wrong piece can still put it right."""
-    shape = board.shape
-    rows = [[(x, y) for y in range(1, shape.columns + 1)] for x in range(1, shape.rows + 1)]
-    lines = rows if shape.columns <= shape.rows else [list(column) for column in zip(*rows)]
-    for goal, *chosen in product((0, shape.every_cell), *[(False, True)] * len(lines[0])):
-        state = play(board, [cell for cell, choice in zip(lines[0], chosen) if choice])
-        for line, behind in zip(lines, lines[1:]):
-            state = play(state, [move for cell, move in zip(line, behind) if (state.black ^ goal) & shape.bit(cell)])
-        if state.black == goal:
+    rows = format_board(board).split()
+    letters = rows if len(rows[0]) <= len(rows) else ["".join(column) for column in zip(*rows)]
+    lines = [int(line.replace("b", "1").replace("w", "0"), 2) for line in letters]
+    whole_line = (1 << len(letters[0])) - 1
+    for goal, first_moves in product((0, whole_line), range(whole_line + 1)):
+        earlier, moves = 0, first_moves
+        for line in lines:
+            wrong = (line ^ earlier ^ moves ^ moves << 1 ^ moves >> 1 ^ goal) & whole_line
+            earlier, moves = moves, wrong
+        if not wrong:
             return True
     return False
