@@ -2,6 +2,7 @@
 
 import re
 import signal
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -113,7 +114,8 @@ def first_that_builds(dialects: Iterable[tuple[str, ...]], attempt: Callable[[tu
 
 def safe_name(name: str) -> str:
     """No tool may take a file for an option or an argument file, and names with a dot in front are the workshop's."""
-    parts = PurePosixPath(name).parts
+    encoding = sys.getfilesystemencoding()
+    parts = PurePosixPath(name.encode(encoding, "backslashreplace").decode(encoding)).parts
     if not parts or parts[0] == "/" or ".." in parts:
         raise JudgeError(f"a program holds the path {name!r}, which leaves its folder")
     return "/".join("_" + part if part.startswith(("-", "@", ".")) else part for part in parts)
