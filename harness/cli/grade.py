@@ -82,7 +82,7 @@ def command(
         submissions = [_named(only, submissions)]
     with workers(jobs, no_sandbox, cluster, untrusted=bool(paths)) as executor:
         suite = open_cases(loaded, executor, seed, cases)
-        loaded = options.with_limits(loaded, executor, time_limit, memory_limit)
+        loaded = options.with_limits(loaded, executor, time_limit, memory_limit, use_cache=not no_cache)
         result = grade(
             loaded,
             only_groups(suite, groups),

@@ -131,14 +131,16 @@ def open_cases(problem: "Problem", executor: "Executor", seed: int = 0, cases: P
     return suite
 
 
-def with_limits(problem: "Problem", executor: "Executor", seconds: float | None, mib: float | None) -> "Problem":
+def with_limits(
+    problem: "Problem", executor: "Executor", seconds: float | None, mib: float | None, use_cache: bool = True
+) -> "Problem":
     """The flags' limits where given; else the problem's, inferring a time limit that a package leaves open."""
     from dataclasses import replace
 
     from harness.problem.foreign.time_limit import with_time_limit
 
     if seconds is None:
-        problem = with_time_limit(replace(problem, warnings=()), executor)
+        problem = with_time_limit(replace(problem, warnings=()), executor, use_cache)
         for warning in problem.warnings:
             warn(warning)
     limits = problem.rules.limits

@@ -17,6 +17,7 @@ from harness.support.text import did_you_mean, excerpt, unwrap
 
 DOMJUDGE_INI = "domjudge-problem.ini"
 
+_INI_LINE = re.compile(r"""(?m)^[ \t]*([\w-]+)[ \t]*=[ \t]*("[^"\n]*"|'[^'\n]*'|[^;\n]*)""")
 _TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer")
 _VALIDATIONS = ("default", "custom", "score", "scoring", "interactive", "multi-pass", "multipass")
 _UNSUPPORTED = {"multi-pass": "multi-pass", "multipass": "multi-pass", "submit-answer": "submit-answer"}
@@ -137,9 +138,8 @@ def _warn_of_unenforced(tree: Tree, metadata: Metadata) -> None:
 
 
 def _read_ini(tree: Tree) -> dict[str, str]:
-    path = tree.find(DOMJUDGE_INI)
-    settings = re.findall(r"""(?m)^[ \t]*([\w-]+)[ \t]*=[ \t]*("[^"\n]*"|'[^'\n]*'|[^;\n]*)""", _text(tree, path))
-    return {key: value[1:-1] if value.startswith(("'", '"')) else value.strip() for key, value in settings}
+    settings = _INI_LINE.findall(_text(tree, tree.find(DOMJUDGE_INI)).replace("\xa0", " "))
+    return {key.lower(): value[1:-1] if value.startswith(("'", '"')) else value.strip() for key, value in settings}
 
 
 def _time_limit(tree: Tree, limits: LimitsSection, ini: dict[str, str]) -> float | None:

@@ -61,13 +61,13 @@ class MeasureCase:
         return Measured(self.solution, 0 if judged.run.stopped_for == "time" else judged.run.charged_seconds)
 
 
-def with_time_limit(problem: Problem, executor: Executor) -> Problem:
+def with_time_limit(problem: Problem, executor: Executor, use_cache: bool = True) -> Problem:
     """Measured once, always on the package's own cases, so that every later run has the same limit."""
     timing = problem.timing
     if timing is None:
         return problem
     solutions = [solution for solution in problem.solutions if solution.name in dict(timing.bounds)]
-    with Store() as store:
+    with Store(recall=use_cache) as store:
         toolchains = [_toolchain(executor, solution.program) for solution in solutions]
         cases = _named_cases(problem)
         shelf = store.shelf(Measured, "timing", FORMAT, problem.rules, timing.bounds, solutions, cases, toolchains)
