@@ -26,7 +26,7 @@ class WorkFolder:
         self.descriptor = os.open(self.path, os.O_RDONLY)
         with suppress(OSError):
             fcntl.flock(self.descriptor, fcntl.LOCK_SH)
-        self._scratch = [os.open(self.path / name, os.O_RDWR | os.O_CREAT, 0o600) for name in SCRATCH_FILES]
+        self._scratch = {name: os.open(self.path / name, os.O_RDWR | os.O_CREAT, 0o600) for name in SCRATCH_FILES}
 
     def prepare(self, job: Job) -> None:
         if job.files or job.outputs:
@@ -44,16 +44,16 @@ class WorkFolder:
                 flooded |= too_long
                 if content:
                     outputs[name] = content
-        for descriptor in self._scratch:
+        for name, descriptor in self._scratch.items():
             if size := os.lseek(descriptor, 0, os.SEEK_END):
-                flooded |= size > output_bytes(job.limits)
+                flooded |= size > output_bytes(job.limits) and name not in job.files
                 os.ftruncate(descriptor, 0)
         if job.files or job.outputs:
             self._remove_extras()
         return outputs, flooded
 
     def close(self) -> None:
-        for descriptor in (self.descriptor, *self._scratch):
+        for descriptor in (self.descriptor, *self._scratch.values()):
             os.close(descriptor)
         if self._owner == os.getpid():
             shutil.rmtree(self.path, ignore_errors=True)

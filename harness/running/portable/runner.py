@@ -12,7 +12,7 @@ from typing import IO
 
 from harness.running.facts import Dialogue, Job, Run
 from harness.running.portable.child import Child
-from harness.running.portable.sampling import HAS_PROC, sample_group
+from harness.running.portable.sampling import HAS_PROC, look
 
 _TICK_SECONDS = 0.01 if HAS_PROC else 0.05
 # Remembers the last line of process groups that it was sent, and kills them when the harness is gone.
@@ -74,6 +74,8 @@ class PortableRunner:
             wait = max(0, sampled + _TICK_SECONDS - time.monotonic())
             if any(child.stderr.closed for child in alive):  # It is probably ending, so look again soon.
                 wait, pause = min(wait, pause), min(pause * 2, _TICK_SECONDS)
+            if children[0].ended and children[0].discard_input():
+                wait = 0
             _drain(alive, wait)
             if (now := time.monotonic()) >= sampled + _TICK_SECONDS:
                 _inspect(children, alive, now - sampled)
@@ -99,13 +101,9 @@ def _drain(children: list[Child], seconds: float) -> None:
 
 
 def _inspect(children: list[Child], alive: list[Child], elapsed: float) -> None:
-    samples = [sample_group(child.pid) for child in alive]
+    samples, idle = look([child.pid for child in alive])
     if any(child.reap() for child in alive):
         return  # It looked idle, but releasing the pipes now could make the other seem to have ended first.
-    # Threads that take turns can each be seen asleep, but a second look then finds that they have moved on.
-    idle = not any(sample.busy for sample in samples) and samples == [sample_group(child.pid) for child in alive]
-    if any(child.reap() for child in alive):
-        return
     if idle:
         sleepers = [child for child, sample in zip(alive, samples, strict=True) if not sample.listening]
         for child in sleepers or alive[:1]:  # A deadlock is the submission's fault.

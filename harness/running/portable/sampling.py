@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,8 +19,21 @@ class Sample:
     """Some thread is running, or waiting for a core or the disk."""
     listening: bool = False
     """Some thread is blocked on a pipe."""
-    switches: int = 0
-    """Grows whenever a thread goes to sleep. Without /proc it stays at zero."""
+    active_seconds: float = 0
+    """Spent by its threads on a core or waiting for one. Zero where the kernel does not say."""
+
+
+def look(groups: list[int]) -> tuple[list[Sample], bool]:
+    """A sample of each group, and whether all are idle."""
+    start = time.monotonic()
+    first = [sample_group(group) for group in groups]
+    if any(sample.busy for sample in first):
+        return first, False
+    # Threads that take turns can each be seen asleep, but a second look shows that they were active meanwhile.
+    between = time.monotonic() - start
+    second = [sample_group(group) for group in groups]
+    active = sum(late.active_seconds - early.active_seconds for early, late in zip(first, second, strict=True))
+    return second, not any(sample.busy for sample in second) and active < between / 4
 
 
 def sample_group(group: int) -> Sample:
@@ -39,12 +53,12 @@ def _add_process(sample: Sample, process: Path) -> None:
     sample.cpu_seconds += sum(map(int, _stat_fields(process)[11:15])) / os.sysconf("SC_CLK_TCK")
     pages, states = 0, set()
     for thread in (process / "task").iterdir():
-        with suppress(OSError, IndexError):
+        with suppress(OSError):
             fields = _stat_fields(thread)
             states.add(fields[0])
             pages = max(pages, int(fields[21]))
-            sample.switches += int((thread / "status").read_bytes().split(b"\nvoluntary_ctxt_switches:")[1].split()[0])
             sample.listening |= b"pipe" in (thread / "wchan").read_bytes()
+            sample.active_seconds += sum(map(int, (thread / "schedstat").read_bytes().split()[:2])) / 1e9
     sample.busy |= bool(states & {b"R", b"D"})
     sample.resident_bytes += pages * os.sysconf("SC_PAGE_SIZE")
 

@@ -1,5 +1,6 @@
 """The harness's end of a launcher process. The messages are declared in c/launcher.h."""
 
+import fcntl
 import os
 import secrets
 import signal
@@ -58,8 +59,9 @@ class Launcher:
         self._owner = os.getpid()
         self._channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         try:
-            with theirs:
-                self._process = start(theirs.fileno())
+            # Above the standard streams, one of which may be closed here but is replaced in the launcher.
+            with theirs, socket.socket(fileno=fcntl.fcntl(theirs, fcntl.F_DUPFD_CLOEXEC, 3)) as moved:
+                self._process = start(moved.fileno())
         except OSError as error:
             self._channel.close()
             raise JudgeError(f"cannot start the sandbox's launcher: {error}") from error

@@ -115,9 +115,9 @@ class SandboxRunner:
 
 def _inodes(command: Command) -> tuple[int, ...]:
     """A ruleset names inodes, so it is stale once a build or a workspace has been made anew at the same path."""
-    places = (command.argv[0], *command.readable[:1], *filter(None, [command.workspace]))
+    places: tuple[str | os.PathLike[str] | None, ...] = (command.argv[0], *command.readable[:1], command.workspace)
     try:
-        return tuple(os.stat(place).st_ino for place in places)  # noqa: PTH116 (a Path for each run is slow)
+        return tuple(os.stat(place).st_ino for place in places if place)  # noqa: PTH116 (a Path is slow to make)
     except OSError:
         return ()
 

@@ -2,11 +2,16 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from harness.programs.build import build
+from harness.programs.languages import LANGUAGES, SELF_TEST_ANSWER, SELF_TEST_INPUT
+from harness.running.facts import Limits
 from harness.running.sandbox import bpf, calls, toolkit
+from harness.running.sandbox.runner import SandboxRunner
 
 ASK = [sys.executable, "-c", "from harness.running.choose import sandbox_obstacle; print(sandbox_obstacle())"]
 
@@ -27,6 +32,10 @@ def test_a_compiler_is_needed_only_until_the_launcher_is_built(environment, tmp_
     assert obstacle(without_compiler) == "None"
 
 
+def test_a_closed_stdin_is_no_obstacle():
+    assert subprocess.run(["sh", "-c", '"$@" <&-', "sh", *ASK], capture_output=True).stdout == b"None\n"
+
+
 def test_a_broken_compiler_is_quoted(environment, write):
     compiler = write("bin/cc", "#!/bin/sh\necho 'fatal error: stdio.h: No such file' >&2; exit 1")
     compiler.chmod(0o755)
@@ -41,6 +50,17 @@ def test_rivals_build_at_once_and_damage_is_repaired(environment, tmp_path):
     for path in tmp_path.glob("cache/launcher/*/*"):
         path.write_bytes(path.read_bytes()[:100])
     assert obstacle(environment) == "None"
+
+
+@pytest.mark.verify
+@pytest.mark.parametrize("landlock_version", [1, 4])
+@pytest.mark.parametrize("language", LANGUAGES.values(), ids=LANGUAGES.keys())
+def test_every_language_works_under_an_older_kernels_guards(monkeypatch, tmp_path, language, landlock_version):
+    monkeypatch.setenv("HARNESS_CACHE", str(tmp_path))
+    with closing(SandboxRunner(landlock_version)) as runner:
+        built = build(language.self_test_program(), runner)
+        assert built.executable, built.messages
+        assert runner.run(built.executable.job(Limits(20, 256), SELF_TEST_INPUT)).stdout == SELF_TEST_ANSWER
 
 
 def test_the_launcher_builds_without_warnings(needs):

@@ -1,6 +1,7 @@
 """Each guard against a real program: it must fail when confined, and work when not."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -9,8 +10,12 @@ from pathlib import Path
 
 import pytest
 
+from harness.programs import workshop
+from harness.programs.program import Program
 from harness.running.facts import Command, Job, Limits
 from harness.running.sandbox.grants import shared_libraries
+from harness.support.blob import Blob
+from harness.work.workbench import Workbench
 from tests.harness.running.helpers import LIMITS, Agent, build, give, shell
 
 CONFINED = ("sandbox", "old-kernel")
@@ -189,6 +194,21 @@ def test_a_compiler_keeps_to_its_workspace(guarded, attempt, answer, place, user
 @pytest.mark.parametrize("act", ["signal", "relimit", "trace", "read-environment"])
 def test_a_compiler_leaves_other_processes_alone(guarded, bystander, place, act):
     guarded(act, bystander, workspace=place)
+
+
+@pytest.mark.parametrize("target", ["answer", "/dev/zero", "/dev/urandom"])
+def test_including_an_answer_or_a_device_is_a_compile_error(bench, write, monkeypatch, target):
+    monkeypatch.setattr(workshop, "COMPILE_LIMITS", Limits(3, 128, 64))
+    path = write("1.ans", "424242\n") if target == "answer" else target
+    source = f'int main() {{ return\n#include "{path}"\n; }}'
+    program = Program("c", (("a.c", Blob.of(source.encode())),), "a.c")
+    built = bench.build(program)
+    assert not built.executable
+    assert re.search("Permission denied|took more than", built.messages)
+    assert "424242" not in built.messages
+    if target == "answer":
+        with closing(Workbench(sandbox=False)) as unconfined:
+            assert unconfined.build(program).executable
 
 
 def test_a_submission_cannot_import_the_solvers(bench, sandbox, portable):

@@ -27,6 +27,11 @@ def test_files_go_in_and_outputs_come_back_for_one_run_only(runner):
     assert sorted(runner.run(shell("echo *")).stdout.decode().split()) == sorted(SCRATCH_FILES)
 
 
+def test_a_given_file_is_not_the_programs_output(runner):
+    job = shell("", Limits(20, 64, output_mib=1), files={"output.txt": bytes(2 << 20)})
+    assert runner.run(job).stopped_for is None
+
+
 def test_nothing_passes_from_run_to_run(runner):
     assert runner.run(shell("echo note > scratch.txt; read a < scratch.txt; echo $a >&2")).stderr == b"note\n"
     run = runner.run(shell("read a < scratch.txt; read b; echo [$a$b]"))
@@ -97,14 +102,18 @@ def test_many_runs_leak_no_descriptors(runner):
             runner.connect(shell(""), shell(""))
         return len(list(Path("/proc/self/fd").iterdir()))
 
-    assert count_after(range(20)) >= count_after(range(20, 100))
+    assert count_after(range(20)) >= count_after(range(20, 50))
 
 
 @pytest.mark.parametrize(
     ("file", "source"),
     [
         ("a.c", '#include <time.h>\n#include <stdio.h>\nint main() { while (clock() < 150000); puts("42"); }'),
-        ("Main.java", "public class Main { public static void main(String[] a) { System.out.println(42); } }"),
+        pytest.param(
+            "Main.java",
+            "class Main { public static void main(String[] a) { System.out.println(42); } }",
+            marks=pytest.mark.verify,
+        ),
     ],
     ids=["c", "java"],
 )

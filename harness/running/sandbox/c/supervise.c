@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
-enum { TICK = 10000 };
+enum { TICK = 10000, LET_IT_CONTINUE = 1 /* SECCOMP_USER_NOTIF_FLAG_CONTINUE, which older headers lack. */ };
 
 /* The launcher leads its process group, so this ends every descendant with it. */
 _Noreturn void quit(void) {
@@ -41,7 +41,7 @@ static void read_stderr(struct program *program) {
 static void answer_filter(struct program *programs, int count) {
     struct seccomp_notif call = {0};
     if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &call) < 0) return;
-    struct seccomp_notif_resp answer = {.id = call.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
+    struct seccomp_notif_resp answer = {.id = call.id, .flags = LET_IT_CONTINUE};
     if (call.data.nr == SYS_mmap) {
         bool by_interactor = count == 2 && programs[1].pid && syscall(SYS_tgkill, programs[1].pid, call.pid, 0) == 0;
         programs[by_interactor].report.refused_allocation = true;
@@ -71,9 +71,6 @@ static int64_t cpu_used(struct program *programs, int count) {
 
 /* Nobody is running. That counts against whoever is not waiting for the other; a deadlock, against the first. */
 static void charge_idle_time(struct program *programs, struct sample *samples, int count, int64_t elapsed) {
-    /* One that has only just ended is reaped first, or the other might see it go and seem to have ended before it. */
-    struct pollfd ends[2] = {{programs[0].pidfd, POLLIN, 0}, {programs[count - 1].pidfd, POLLIN, 0}};
-    if (poll(ends, 2, 0) > 0) return;
     bool someone_sleeps = false;
     for (int i = count - 1; i >= 0; i--) {
         bool sleeps = programs[i].pid && !samples[i].listening;
@@ -95,6 +92,7 @@ static void inspect(struct program *programs, int count, int64_t now, int64_t el
     int64_t cpu_before = cpu_used(programs, count);
     for (int i = 0; i < count; i++)
         if (programs[i].pid) samples[i] = sample_of(programs[i].pid);
+    /* One that has only just ended is reaped first, or the other might see it go and seem to have ended before it. */
     for (int i = 0; i < count; i++)
         if (has_ended(&programs[i])) return;
     /* Threads that take turns can each be seen asleep, but then the CPU clock moves meanwhile. */
@@ -144,7 +142,6 @@ static void reap(struct program *program) {
 static void discard_input(struct program *program) {
     static char chunk[STDERR_HALF];
     if (read(program->descriptors[STDIN], chunk, sizeof chunk) == 0) release(&program->descriptors[STDIN]);
-    explicit_bzero(chunk, sizeof chunk);
 }
 
 void supervise(struct program *programs, int count) {
