@@ -1,4 +1,4 @@
-"""Assumes that every board can be solved, so it takes from an empty queue when one cannot."""
+"""Its table is one entry short, so the search crashes when it meets the all-black board."""
 
 import sys
 from collections import deque
@@ -15,10 +15,10 @@ def turned_by(row, column):
 
 def search(start):
     turned = [turned_by(row, column) for row in range(ROWS) for column in range(COLUMNS)]
-    seen = bytearray(ALL + 1)
+    seen = bytearray(ALL)
     seen[start] = 1
     queue = deque([(start, 0)])
-    while True:
+    while queue:
         board, moves = queue.popleft()
         if board in (0, ALL):
             return moves
@@ -26,6 +26,7 @@ def search(start):
             if not seen[board ^ pieces]:
                 seen[board ^ pieces] = 1
                 queue.append((board ^ pieces, moves + 1))
+    return "Impossible"
 
 
 letters = "".join(sys.stdin.read().split())
