@@ -375,10 +375,10 @@ groups:
     families:
       - name: most-states
         generator: generators.maze.families.big:most_states
-        args: {keys: [start, centre]}
+        args: {keys: [start, diagonal]}
       - name: longest-queue
         generator: generators.maze.families.big:most_states
-        args: {keys: [centre, start]}
+        args: {keys: [diagonal, start]}
       - name: sealed
         generator: generators.maze.families.big:most_states
         args: {keys: [start], sealed: true}
@@ -399,6 +399,11 @@ groups:
       - name: doors-back-to-back
         generator: generators.maze.families.mixed:doors_back_to_back
         count: 2
+      - name: ten-keys
+        generator: generators.maze.families.keys:every_key_stacked
+        args: {every_colour: true}
+      - name: ten-doors
+        generator: generators.maze.families.mixed:every_door_stacked
       - name: traps-together
         generator: generators.maze.families.mixed:traps_together
         count: 6

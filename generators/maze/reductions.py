@@ -4,10 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 from typing import TypeVar
 
-from generators.maze.grid import cells, colours_used, edges, fits, recoloured, transposed, with_barriers, with_keys
+from generators.maze.grid import (
+    Edge,
+    cells,
+    colours_used,
+    edges,
+    fits,
+    recoloured,
+    transposed,
+    with_barriers,
+    with_keys,
+)
 from reference.maze.case import START, WALL, Barrier, Cell, Key, Maze
 from reference.maze.limits import Limits
 
@@ -43,8 +53,9 @@ def _candidates(maze: Maze) -> Iterator[Maze]:
     for parts in (1, 2, 4, 8):
         yield from _without_a_part(maze, parts)
     yield from _without_a_colour(maze)
-    for parts in (16, 32, 64, 128, 256, 1 << 20):
-        yield from _without_a_part(maze, parts)
+    longest = max(maze.rows, maze.columns, len(maze.barriers), len(maze.keys))
+    for power in range(4, longest.bit_length() + 1):
+        yield from _without_a_part(maze, 2**power)
     yield from _other_colours(maze)
     yield with_barriers(maze, [Barrier(*barrier.edge, barrier.colour) for barrier in maze.barriers])
     yield transposed(maze)
@@ -66,9 +77,7 @@ def _without_a_part(maze: Maze, parts: int) -> Iterator[Maze]:
 
 
 def _spans(length: int, parts: int) -> list[tuple[int, int]]:
-    if parts == 1 << 20 and length > 256:
-        parts = length
-    elif parts >= 2 * length:  # Single items were already tried.
+    if parts >= 2 * length:  # Single items were already tried.
         return []
     parts = min(parts, length)
     return [(length * part // parts, length * (part + 1) // parts) for part in reversed(range(parts))]
@@ -153,16 +162,17 @@ def _two_changes(maze: Maze) -> Iterator[Maze]:
 
 
 def _afresh(maze: Maze) -> Iterator[Maze]:
-    """The maze's highest key and at most two of its kinds of record, laid out anew in a few cells."""
-    colour = max((key.colour for key in maze.keys), default=0)
-    kinds = sorted({WALL, colour} & {barrier.colour for barrier in maze.barriers})
-    for count, (rows, columns) in ((1, (1, 2)), (1, (2, 1)), (1, (2, 2)), (2, (2, 2))):
-        spots = [(Key(cell, colour),) for cell in cells(rows, columns)] if colour else [()]
-        for sides, painted, keys in product(
-            combinations(edges(rows, columns), count), product(kinds, repeat=count), spots
-        ):
-            barriers = tuple(Barrier(*edge, kind) for edge, kind in zip(sides, painted, strict=True))
-            yield Maze(rows, columns, maze.colours, barriers, keys)
+    """What one edge holds and what one cell holds, laid out anew in two or four cells, perhaps with a wall."""
+    on_edge: dict[Edge, tuple[tuple[int, bool], ...]] = {}
+    for barrier in maze.barriers:
+        on_edge[barrier.edge] = (*on_edge.get(barrier.edge, ()), (barrier.colour, barrier.a > barrier.b))
+    stacks = dict.fromkeys(tuple(key.colour for key in maze.keys if key.cell == cell) for cell, _ in maze.keys)
+    for (rows, columns), walls in (((1, 2), 0), ((2, 1), 0), ((2, 2), 0), ((2, 2), 1)):
+        for listed, stack in product(dict.fromkeys(on_edge.values()), stacks or [()]):
+            for (edge, *walled), cell in product(permutations(edges(rows, columns), 1 + walls), cells(rows, columns)):
+                records = [Barrier(edge[turned], edge[not turned], colour) for colour, turned in listed]
+                records += [Barrier(*other, WALL) for other in walled]
+                yield Maze(rows, columns, maze.colours, tuple(records), tuple(Key(cell, colour) for colour in stack))
 
 
 def _put(items: tuple[T, ...], place: int, *instead: T) -> tuple[T, ...]:

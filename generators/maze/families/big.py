@@ -20,7 +20,7 @@ from generators.maze.families.craft import (
     walls_of,
     without,
 )
-from generators.maze.grid import Edge, cells, edges, transposed, with_barriers, with_keys
+from generators.maze.grid import Edge, cells, edges, straight_time, transposed, with_barriers, with_keys
 from generators.maze.puzzle import puzzle
 from reference.maze.case import START, WALL, Barrier, Cell, Key, Maze
 from reference.maze.fast import least_time, shortest_route
@@ -111,13 +111,15 @@ def one_good_key(dice: Dice, limits: Limits) -> Maze | None:
 def most_states(dice: Dice, limits: Limits, keys: Sequence[str], sealed: bool = False) -> list[Maze] | None:
     """A case for each entry of `keys`. Nearly every cell is visited with every set of keys before the goal is.
 
-    Keys at the "start" give the most states, and keys in the "centre" the longest queue. `sealed` leaves no way.
+    Keys at the "start" give the most states. Three sets on the "diagonal" that is equally far from the start give the
+    longest queue. `sealed` leaves no way.
     """
     rows, columns = limits.max_rows, limits.max_columns
     mazes = []
     for place in keys[: limits.max_cases]:
-        centre = START if place == "start" else (rows // 2, columns // 2)
-        spots = spots_near(dice, rows, columns, centre, limits.max_colours)
+        diagonal = [(round(rows * share), columns + 1 - round(columns * share)) for share in (0.5, 0.2, 0.82)]
+        centres = [START] if place == "start" else diagonal[: max(limits.max_keys // max(limits.max_colours, 1), 1)]
+        spots = [cell for centre in centres for cell in spots_near(dice, rows, columns, centre, limits.max_colours)]
         maze = vault(dice, limits, rows, columns, dice.shuffled(range(1, limits.max_colours + 1)), spots)
         if sealed:
             maze = with_barriers(maze, [r._replace(colour=WALL) if r.b == maze.goal else r for r in maze.barriers])
@@ -129,6 +131,9 @@ def with_full_lists(dice: Dice, limits: Limits, maze: Maze, spare: int | None, l
     """Adds harmless records and keys of the spare colour up to the bounds, then ends each list on what matters."""
     route = shortest_route(maze) or []
     added = _harmless_records(dice, maze, route)[: limits.max_records - len(maze.barriers)]
+    spare_edges = len(edges(maze.rows, maze.columns)) - limits.max_records
+    if len(maze.barriers) + len(added) < limits.max_records and spare_edges >= 1.5 * straight_time(maze):
+        return None  # A shorter route would leave enough edges free.
     spares = [Key(cell, spare) for cell in dice.shuffled(free_cells(maze))] if spare else []
     full = replace(
         maze,

@@ -90,9 +90,7 @@ def one_key_many_doors(dice: Dice, limits: Limits) -> Maze | None:
     key = dice.pick(maze.keys)
     later = route[route.index(key.cell) :] if key.cell in route else []
     earlier, listed = set(route[: len(route) - len(later)]), {record.edge for record in maze.barriers}
-    steps = sorted(
-        {(min(s), max(s)) for s in pairwise(later) if not earlier.issuperset(s)} - listed
-    )
+    steps = sorted({(min(s), max(s)) for s in pairwise(later) if not earlier.issuperset(s)} - listed)
     spots = [cell for cell in later if cell not in earlier and cell in free_cells(maze)]
     if len(steps) < 3 or not spots:
         return None

@@ -62,11 +62,12 @@ def stack(dice: Dice, limits: Limits, height: int, on_start: bool = False) -> Ma
 
 
 @family("first-key-a-cell", "last-key-a-cell", attempts=20)
-def every_key_stacked(dice: Dice, limits: Limits) -> Maze | None:
+def every_key_stacked(dice: Dice, limits: Limits, every_colour: bool = False) -> Maze | None:
     """The keys of all the doors before the goal lie on one cell."""
-    rows, columns = small_shape(dice, limits, 7, 9)
+    rows, columns = small_shape(dice, limits, 7, 10)
     spots = dice.shuffled(cells(rows, columns))
-    maze = vault(dice, limits, rows, columns, ordinary_palette(dice, limits, ORDINARY_COLOURS), spots)
+    top = limits.max_colours if every_colour else min(limits.max_colours, ORDINARY_COLOURS)
+    maze = vault(dice, limits, rows, columns, dice.shuffled(range(1, top + 1)), spots)
     keys = list({key.colour: key for key in maze.keys}.values())
     return solvable(_gathered(with_keys(maze, keys), keys, keys[0].cell)) if keys else None
 

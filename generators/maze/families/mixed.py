@@ -10,10 +10,10 @@ from generators.maze import changes
 from generators.maze.extremes import pendulum
 from generators.maze.families import basics, detours, keys, no_way, records
 from generators.maze.families.big import with_full_lists
-from generators.maze.families.craft import Family, doors_of, family
+from generators.maze.families.craft import Family, doors_of, family, small_shape
 from generators.maze.grid import colours_used, fits, flipped, recoloured, transposed, with_barriers
 from generators.maze.puzzle import puzzle
-from reference.maze.case import Maze, parse
+from reference.maze.case import START, Key, Maze, parse
 from reference.maze.limits import Limits
 
 RECIPES: tuple[tuple[Family, dict[str, Any]], ...] = (
@@ -58,7 +58,7 @@ def stack_on_start(dice: Dice, limits: Limits) -> Maze | None:
     if text is None:
         return None
     (maze,) = parse(text)
-    return _with_top_colour(limits, maze, dice.pick([key.colour for key in maze.keys if key.cell == (1, 1)]))
+    return _with_top_colour(limits, maze, dice.pick([key.colour for key in maze.keys if key.cell == START]))
 
 
 @family("first-record-wins", "last-record-wins", attempts=10)
@@ -71,6 +71,18 @@ def doors_back_to_back(dice: Dice, limits: Limits) -> Maze | None:
     turned = dice.pick(doors_of(maze))
     maze = with_barriers(maze, [flipped(record) if record == turned else record for record in maze.barriers])
     return _with_top_colour(limits, maze, dice.pick(doors_of(maze)).colour)
+
+
+@family("first-record-wins")
+def every_door_stacked(dice: Dice, limits: Limits) -> Maze | None:
+    """An edge has a door of every colour. All their keys lie on the start, but for that of the last one listed."""
+    if not limits.repeated_edges or not limits.max_colours:
+        return None
+    last, *others = dice.shuffled(range(1, limits.max_colours + 1))
+    maze = puzzle(dice, limits, *small_shape(dice, limits), [last])
+    doors = [door._replace(colour=colour) for door in doors_of(maze) for colour in others]
+    given = [Key(START, colour) for colour in others]
+    return Maze(maze.rows, maze.columns, limits.max_colours, (*doors, *maze.barriers), (*given, *maze.keys))
 
 
 @family(attempts=20)
