@@ -4,6 +4,7 @@ import math
 import uuid
 from collections.abc import Sequence
 
+from harness.export.adapting.judging import checker_sets_scores
 from harness.export.names import named_cases, named_groups
 from harness.export.package import Package, Source, UnfitError
 from harness.export.statement import as_latex, carried_statement
@@ -34,7 +35,7 @@ def add_cases(package: Package, folder: str, group: Group) -> dict[str, Case]:
 def is_scored(source: Source, package: Package, advice: str) -> bool:
     """One group that must be passed whole is a pass-fail problem already."""
     scored = [group.rules for group in source.suite.groups if group.rules.points]
-    has_scores = len(scored) > 1 or any(rules.aggregate == "sum" for rules in scored)
+    has_scores = len(scored) > 1 or any(rules.aggregate == "sum" for rules in scored) or checker_sets_scores(source)
     if has_scores and not source.scoring:
         package.note(f"The package is pass-fail, so groups keep their cases but lose their points. {advice}")
     return has_scores and source.scoring

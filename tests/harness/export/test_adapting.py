@@ -104,7 +104,7 @@ def test_what_the_judge_must_provide_is_noted(twice):
 def test_a_tool_that_needs_a_data_file_is_not_handed_over(twice):
     code = "import pathlib\ndef f(*given):\n    return bool(pathlib.Path(__file__).with_name('words.txt').read_text())"
     source = twice(tools={"check": "c.py:f"}, files={"c.py": code, "words.txt": "a"}, tool_files=["words.txt"])
-    with pytest.raises(UnfitError, match=r"the checker c:f does not work as one file"):
+    with pytest.raises(UnfitError, match=r"the checker c.py:f does not work as one file"):
         adapt(source, Package(), source.rules.tools["check"], "check", "kattis")
 
 

@@ -146,8 +146,8 @@ def test_points_that_are_not_whole_are_reported(twice, exported):
 @pytest.mark.parametrize(
     ("format", "changes", "reason"),
     [
-        ("zip", with_checker("function"), "the checker rules:check has no place"),
-        ("luogu", with_checker("function"), "rules:check is not C or C"),
+        ("zip", with_checker("function"), "the checker rules.py:check has no place"),
+        ("luogu", with_checker("function"), "rules.py:check is not C or C"),
         ("fps", with_interactor(), "the interactor talk.c has no place"),
         ("dmoj", with_checker("kattis-c"), "check.c follows the kattis convention"),
         (
