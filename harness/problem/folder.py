@@ -178,7 +178,11 @@ class ProblemFolder:
             paths += [Path(folder, name) for name in names if name.endswith(".py") and not name.startswith(".")]
             if len(paths) > MAX_TOOL_FILES:
                 raise InputError(f"{self.path} holds more than the limit of {MAX_TOOL_FILES} Python files")
-        return tuple(sorted({path.relative_to(self.path).as_posix(): self._blob(path) for path in paths}.items()))
+        files = {path.relative_to(self.path).as_posix(): self._blob(path) for path in paths}
+        # Without an __init__.py, a folder would lose to the installed package of the same name.
+        for package in {name.partition("/")[0] for name in files} & {"reference", "generators", "cases"}:
+            files.setdefault(f"{package}/__init__.py", Blob.of(b""))
+        return tuple(sorted(files.items()))
 
     def _blob(self, path: Path) -> Blob:
         return Blob.of(read_limited(self._within((), os.path.relpath(path, self.path)), MAX_TOOL_FILE_BYTES))

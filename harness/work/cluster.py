@@ -6,6 +6,7 @@ dies, Dask runs its units elsewhere; each unit's result is taken once.
 
 import logging
 import pickle
+import re
 import threading
 import time
 import warnings
@@ -25,6 +26,7 @@ from harness.work.workbench import Workbench
 
 _SECONDS_TO_CONNECT = 5
 _SECONDS_WITHOUT_WORKERS = 20
+_SECONDS_TO_FETCH = 120
 _MOST_DELIVERIES = 8
 
 
@@ -95,17 +97,22 @@ class ClusterExecutor(Executor):
             task = self._client.submit(
                 remote.carry_out, self._terms, packed, pure=False, workers=[worker], allow_other_workers=True
             )
+            # Waiting with `result(timeout=...)` would cancel the fetch of a result that is on its way.
+            done = threading.Event()
+            task.add_done_callback(lambda _: done.set())
             checked = time.monotonic()
-            while not self._closing:
-                try:
-                    return cast(remote.Outcome, task.result(timeout=0.25))
-                except KilledWorker as error:
-                    raise JudgeError("several workers in a row died on the same piece of work") from error
-                except TimeoutError:
-                    if time.monotonic() > checked + _SECONDS_TO_CONNECT:
-                        self._workers()
-                        checked = time.monotonic()
-        raise JudgeError("the work was abandoned")
+            while not done.wait(0.25):
+                if self._closing:
+                    raise JudgeError("the work was abandoned")
+                if time.monotonic() > checked + _SECONDS_TO_CONNECT:
+                    self._workers()
+                    checked = time.monotonic()
+            try:
+                return cast(remote.Outcome, task.result(timeout=_SECONDS_TO_FETCH))
+            except KilledWorker as error:
+                raise JudgeError("several workers in a row died on the same piece of work") from error
+            except TimeoutError as error:
+                raise JudgeError(f"cannot fetch a result from the cluster at {self._address}") from error
 
     def _deliver(self, worker: str, blobs: list[Blob], *, again: bool) -> None:
         with self._delivering[worker]:
@@ -130,7 +137,10 @@ class ClusterExecutor(Executor):
         with self._scheduler():
             replies = self._client.run(function, *arguments, on_error="return")
         for worker, reply in replies.items():
-            if isinstance(reply, ImportError | AttributeError):
+            # Dask wraps the error of a worker that cannot even load the function.
+            if isinstance(reply, Exception) and re.search(
+                "ModuleNotFoundError|ImportError|AttributeError", repr(reply)
+            ):
                 reply = JudgeError(f"it lacks judge-harness {VERSION}, or has another version ({reply})")
             # A worker that cannot be reached has just died, and will be given no work.
             if isinstance(reply, Exception) and not isinstance(reply, OSError):

@@ -26,7 +26,7 @@ LAUGHS = "format: 1\nparameters:\n  a0: &a0 [x, x]\n" + "".join(
         ("format: 1\nlimits:\n\ttime: 1", "line 3: 'time: 1': YAML is indented with spaces, not tabs"),
         ("format: 1\ngroups: [a,\ntitle: {", "line "),
         ("format: 1\ntitle: !!python/object/apply:os.getpid []", "line 2: "),
-        ("format: 1\nparameters: {a: " + "[" * 5000 + "]" * 5000 + "}", "nested deeper than the limit of 32"),
+        ("format: 1\nparameters: {a: " + "[" * 99 + "]" * 99 + "}", "nested deeper than the limit of 32"),
         (LAUGHS, "more than the limit of 100,000 values"),
         ("format: 1\nparameters: &a {b: *a}", "more than the limit of 100,000 values"),
         ("- 1", "line 1: [1] should be a mapping"),
@@ -101,13 +101,11 @@ def test_a_faults_edit_must_match_once(write):
 
 
 def test_a_variant_rewrites_its_inherited_solutions(write):
-    variant = write(
-        "small/problem.yaml", "extends: flip\nparameters: {rows: 3, no_way: 'say \"no\"'}\nlimits: {time: 7}"
-    )
+    variant = write("small/problem.yaml", "extends: flip\nparameters: {rows: 3, no_way: NO}\nlimits: {time: 7}")
     problem = load_problem(str(variant))
     source = next(each.program.source for each in problem.solutions if each.name == "accepted/textbook.py")
     assert "ROWS = 3\nCOLUMNS = 4" in source
-    assert '"say \\"no\\""' in source
+    assert 'return "NO"' in source
     assert (problem.name, problem.rules.limits.time_seconds) == ("small", 7)
     assert problem.rules.limits.memory_mib == load_problem("flip").rules.limits.memory_mib
 

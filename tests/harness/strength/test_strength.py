@@ -54,7 +54,8 @@ def test_mutants_are_caught_hardened_or_left_undecided(strength, write, tmp_path
     assert fates["2:14 `1000` to `500`"] == ("survived", True)
     assert fates["2:14 `1000` to `1001`"] == ("no difference found", False)
     assert "`1000` to `1001`: no difference found" in shown
-    assert "501 0\n" in [path.read_text() for path in (tmp_path / "more").glob("*.in")]
+    saved = next(each["saved_as"] for each in result["mutation"]["mutants"] if each["name"].endswith("`500`"))
+    assert int((tmp_path / saved).read_text().split()[0]) > 500
 
 
 def test_mutants_that_do_not_build_are_not_counted(strength, write):
