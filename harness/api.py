@@ -4,6 +4,7 @@ import os
 import traceback
 from collections.abc import Callable
 from contextlib import closing
+from pathlib import Path
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, settings
 from hypothesis import seed as seeded
@@ -50,7 +51,7 @@ def check_solver(
         raise InputError(f"the solver must be a function from text to text, not {type(solver).__name__}")
     if examples < 1:
         raise InputError(f"examples must be at least 1, not {examples}")
-    loaded = load_problem(problem if isinstance(problem, str) else os.path.abspath(problem))  # noqa: PTH100
+    loaded = load_problem(problem if isinstance(problem, str) else str(Path(problem).absolute()))
     with closing(Workbench(sandbox=sandbox_obstacle() is None)) as bench:
         failure = _Check(bench, loaded, solver).run(examples, seed)
     if failure:

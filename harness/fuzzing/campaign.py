@@ -122,7 +122,7 @@ class Campaign:
 
     def _shrinker(self, position: int, seconds: float, rules: Rules) -> Shrinker:
         """Shrinking is one small step after another, so it runs here and not on the workers."""
-        shrinker = Shrinker(Trial(self._executor.bench, rules, self._contenders[position].program), Clock(seconds))
+        shrinker = Shrinker(Trial(self._executor.bench, rules, self._contenders[position].program), seconds)
         self._shrinking = position, shrinker
         return shrinker
 

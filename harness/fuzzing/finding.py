@@ -1,6 +1,6 @@
 """What a search looks at, and what it comes back with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from harness.fuzzing.sanitizer import SanitizerReport
@@ -32,6 +32,8 @@ class Finding:
     stderr: str = ""
     sanitizer: SanitizerReport | None = None
     checker_args: tuple[str, ...] = ()
+    seconds: float = field(default=0.0, compare=False)
+    """What the run took."""
     repeats: bool = True
     """False when the program also passed this input."""
     notes: tuple[str, ...] = ()

@@ -21,7 +21,7 @@ def hunt(
     clock = Clock(seconds)
     for source in random_plan(rules, groups, seed):
         if findings := Batch(rules, (program,), source, clock.left).run(bench).findings:
-            return Shrinker(trial, Clock(seconds)).shrink(findings[0])
+            return Shrinker(trial, seconds).shrink(findings[0])
         if clock.expired:
             break
     return None

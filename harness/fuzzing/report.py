@@ -43,6 +43,8 @@ def summary(result: FuzzResult) -> str:
         replay = "" if space else f"; --seed {result.seed} finds it again"
         return f"Found a failure after {tried} {spent}{replay}."
     stopped = "Interrupted. " if result.interrupted else ""
+    if not result.cases_tried:
+        return f"{stopped}No case was finished {spent}, so nothing is known."
     return f"{stopped}No failure in {tried} {spent}. That is not a proof."
 
 

@@ -1,5 +1,6 @@
 """Trying one batch of inputs on the programs, in as few launches as will do, and isolating the first that fails."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,8 +15,8 @@ from harness.judging.verdict import Verdict
 from harness.running.facts import OVERRUN
 
 # A first run only has to be long enough for most programs: whatever outlasts it is run again under the real limit.
-_SECONDS_A_LAUNCH = 0.3
-_SECONDS_A_CASE = 0.005
+_SECONDS_A_LAUNCH = 0.25
+_SECONDS_A_CASE = 0.004
 _SECOND_LOOKS = 3
 
 
@@ -96,10 +97,11 @@ class Session:
         return {position: judged for position, judged in screened.items() if judged.ruling.verdict is not Verdict.AC}
 
     def _screen(self, trial: Trial, sample: Sample, count: int) -> Judged:
-        seconds = max((_SECONDS_A_LAUNCH + _SECONDS_A_CASE * count) * trial.time_factor, 2 * self._slowest)
-        legal_files = -(-count // cases_a_file(self.rules))
-        left = max(self._clock.left / OVERRUN, _SECONDS_A_CASE)
-        return trial.screen(sample, min(seconds, trial.time_limit * legal_files, left))
+        likely = max(_SECONDS_A_LAUNCH * trial.time_factor + _SECONDS_A_CASE * count, 2 * self._slowest)
+        legal_files = math.ceil(count / cases_a_file(self.rules))
+        # Half of the time that is left, so that a hang leaves some in which to isolate it.
+        spare = max(self._clock.left / 2 / OVERRUN, _SECONDS_A_LAUNCH)
+        return trial.screen(sample, min(likely, trial.time_limit * max(legal_files, 1), spare))
 
     def _look_again(self, sample: Sample, count: int, suspects: dict[int, Judged]) -> None:
         """An overlong file failed and its parts did not. That is the program's right, unless it also passes it."""
@@ -125,8 +127,6 @@ class Session:
 
     def _follow_up(self, trial: Trial, sample: Sample, screened: Judged) -> Finding | Doubt | None:
         if screened.ruling.verdict is Verdict.TLE:
-            if self._clock.expired:
-                return Doubt.OUT_OF_TIME
             started = self._clock.elapsed
             outcome = trial.examine(sample, self._clock)
             self._slowest = max(self._slowest, self._clock.elapsed - started)

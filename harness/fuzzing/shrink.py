@@ -11,7 +11,7 @@ from harness.fuzzing.finding import Doubt, Finding, Sample
 from harness.fuzzing.packing import has_cases
 from harness.fuzzing.reducer import Reducer
 from harness.fuzzing.sanitizer import read_report
-from harness.fuzzing.trial import FAR_LONGER, Trial
+from harness.fuzzing.trial import Trial
 from harness.judging.judge import Judged
 from harness.judging.verdict import Verdict
 from harness.problem.model import Rules
@@ -38,13 +38,14 @@ def shrink(
 
     `avoid` holds the SHA-256 digests of inputs to end on only if nothing else fails.
     """
-    outcome = Shrinker(Trial(bench, rules, program), Clock(seconds), avoid).start_from(text)
+    outcome = Shrinker(Trial(bench, rules, program), seconds, avoid).start_from(text)
     return outcome if isinstance(outcome, Finding) else None
 
 
 class Shrinker:
-    def __init__(self, trial: Trial, clock: Clock, avoid: frozenset[str] = frozenset()) -> None:
-        self._trial, self._clock, self._avoid = trial, clock, avoid
+    def __init__(self, trial: Trial, seconds: float, avoid: frozenset[str] = frozenset()) -> None:
+        self._trial, self._seconds, self._avoid = trial, seconds, avoid
+        self._clock = Clock(seconds)
         self._tools = trial.solvers.tools
         self._reducer: Reducer | None = None
         self._slowest = _LEAST_PATIENCE_SECONDS
@@ -54,24 +55,24 @@ class Shrinker:
     def start_from(self, text: str) -> Finding | Doubt | None:
         """For an input that has not been run yet."""
         sample = self._trial.solvers.sample(text)
-        started = self._clock.elapsed
         outcome = self._trial.examine(sample)
-        self._slowest = max(self._slowest, self._clock.elapsed - started)
+        self._clock = Clock(self._seconds)  # A hang may have taken more than all the time for shrinking.
         if isinstance(outcome, Finding):
             return self.shrink(outcome)
         if outcome is Doubt.SLOW and self._possible(sample):
             # Too hard an input to tell a hang from slowness; a smaller one may tell.
-            self.best = self._shrink_hang(sample)
+            self.best = self._shrink_hang(sample, self._hang_seconds)
         return self.best or outcome
 
     def shrink(self, finding: Finding) -> Finding:
-        self.best = finding
-        if finding.verdict is Verdict.TLE:
-            self.best = (self._possible(finding.sample) and self._shrink_hang(finding.sample)) or finding
-        else:
-            smallest = self._reduce(finding.sample, finding) if self._possible(finding.sample) else finding.sample
-            self.best = self._repeated(smallest, finding) or self._repeated(finding.sample, finding)
-            self.best = self.best or replace(finding, repeats=False)
+        self.best, self._slowest = finding, max(self._slowest, finding.seconds)
+        start = finding.sample
+        if finding.verdict is not Verdict.TLE:
+            smallest = self._reduce(start, finding) if self._possible(start) else start
+            repeated = self._repeated(smallest, finding) or self._repeated(start, finding)
+            self.best = repeated or replace(finding, repeats=False)
+        elif self._possible(start):
+            self.best = self._shrink_hang(start, self._trial.time_limit) or finding
         if self._reducer and not self._reducer.finished:
             self.best = replace(self.best, notes=("Shrinking ran out of time, so a smaller input may fail too.",))
         return self.best
@@ -87,15 +88,15 @@ class Shrinker:
         """An interactor that was given an answer file needs one for each step, and only a solver can write it."""
         return self._tools.has("solve") or (self._tools.has("interact") and not start.answer.strip())
 
-    def _shrink_hang(self, start: Sample) -> Finding | None:
+    def _shrink_hang(self, start: Sample, longest_wait: float) -> Finding | None:
         """Steps wait a moment, not the whole limit. If that leads to an input that is merely slow, they wait longer."""
         while (smallest := self._reduce(start, None)).text != start.text:
             outcome = self._trial.examine(smallest)
             if isinstance(outcome, Finding):
                 return outcome
-            if self._clock.expired or self._hang_seconds >= self._trial.time_limit:
+            if self._clock.expired or self._hang_seconds >= longest_wait:
                 break
-            self._hang_seconds = min(self._hang_seconds * 5, self._trial.time_limit)
+            self._hang_seconds = min(self._hang_seconds * 5, longest_wait)
         return None
 
     def _reduce(self, start: Sample, like: Finding | None) -> Sample:
@@ -136,10 +137,7 @@ class Shrinker:
         return judged
 
     def _hangs(self, sample: Sample) -> bool:
-        if self._trial.screen(sample, self._hang_seconds).ruling.verdict is not Verdict.TLE:
-            return False
-        enough = self._trial.time_limit / FAR_LONGER
-        return self._trial.solvers.plain_seconds(sample, enough=enough) <= 2 * enough
+        return self._trial.screen(sample, self._hang_seconds).ruling.verdict is Verdict.TLE
 
     def _repeated(self, sample: Sample, like: Finding) -> Finding | None:
         """Several ordinary runs, to learn whether the failure is steady."""

@@ -64,6 +64,7 @@ class Trial:
             stderr=run.stderr.decode(errors="replace"),
             sanitizer=read_report(self.program, run.stderr),
             checker_args=sample.checker_args,
+            seconds=run.charged_seconds,
         )
 
     def _weigh_timeout(self, sample: Sample, judged: Judged, allowed: float, clock: Clock) -> Finding | Doubt | None:
@@ -73,7 +74,7 @@ class Trial:
         if judged.near_miss:
             return Doubt.SLOW
         if patience > allowed:
-            affordable = patience <= 2 * allowed or patience <= min(clock.left, FAR_LONGER * allowed)
+            affordable = patience <= 2 * allowed or patience <= min(clock.left, 5 * allowed)
             if not affordable or self._run(sample, patience).ruling.verdict is not Verdict.TLE:
                 return Doubt.SLOW
         return self.convict(sample, judged)

@@ -34,6 +34,7 @@ def test_a_wrong_function_gets_a_small_counterexample():
     with pytest.raises(api.Counterexample) as caught:
         api.check_solver("maze", solver(WRONG))
     found = caught.value
+    assert "+---+" in str(found)
     assert (len(found.input.split()), found.expected, found.actual) == (13, "1\n", "zhuding gudu yisheng\n")
 
 
@@ -61,6 +62,7 @@ def test_misuse_is_named(arguments, message):
         api.check_solver(*arguments)
 
 
+@pytest.mark.verify
 def test_three_lines_in_pytest_draw_the_counterexample(write, tmp_path):
     write("solver.py", WRONG)
     write("test_it.py", THREE_LINES)

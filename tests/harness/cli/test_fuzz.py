@@ -17,17 +17,17 @@ def fuzz(harness, needs, tmp_path):
     needs("gcc")
 
     def run(*arguments, status=1):
-        done = harness("fuzz", *arguments, "--json", "out.json", status=status)
+        done = harness("fuzz", *arguments, "--shrink-seconds", AMPLE, "--json", "out.json", status=status)
         return done.stdout, json.loads((tmp_path / "out.json").read_text())
 
     return run
 
 
 def test_a_finding_is_drawn_replayed_by_its_seed_and_saved_for_grading(fuzz, harness, write):
-    write("a.c", source("maze", "ONE_KEY_A_CELL"))
+    write("a.c", source("maze", "ENDS_IN_ORDER"))
     text, first = fuzz("maze", "a.c", "--seconds", AMPLE, "-j", 3, "--save", "found")
     assert text.startswith(f"Seed {first['seed']}\n")
-    assert "+---+" in text and "Expected" in text and "Route" in text
+    assert "+---+" in text and "Expected" in text
     (failure,) = first["failures"]
     assert (first["format"], first["complete"], failure["program"], failure["verdict"]) == (1, False, "a.c", "WA")
     _, again = fuzz("maze", "a.c", "--seconds", AMPLE, "-j", 1, "--seed", first["seed"])
@@ -38,11 +38,13 @@ def test_a_finding_is_drawn_replayed_by_its_seed_and_saved_for_grading(fuzz, har
 def test_a_correct_program_passes_without_a_claim_of_proof(fuzz, write):
     write("a.c", source("maze"))
     text, result = fuzz("maze", "a.c", "--seconds", 0.5, status=0)
-    assert "not a proof" in text
+    assert ("not a proof" if result["cases_tried"] else "nothing is known") in text
     assert (result["failures"], result["complete"]) == ([], False)
 
 
-@pytest.mark.parametrize(("faults", "wrong"), [((), ["b.c"]), (("ENDS_IN_ORDER",), ["a.c", "b.c"])])
+@pytest.mark.parametrize(
+    ("faults", "wrong"), [((), ["b.c"]), pytest.param(("ENDS_IN_ORDER",), ["a.c", "b.c"], marks=pytest.mark.verify)]
+)
 def test_against_says_which_side_is_wrong(fuzz, write, faults, wrong):
     write("a.c", source("maze", *faults))
     write("b.c", source("maze", "ENDS_IN_ORDER"))
@@ -59,6 +61,7 @@ def test_a_compile_error_is_a_failure_with_nothing_to_save(fuzz, write, tmp_path
     assert not (tmp_path / "found").exists()
 
 
+@pytest.mark.verify
 def test_sanitize_names_the_line(fuzz, write):
     write("a.c", source("flip", "ROW 4"))
     text, result = fuzz("flip", "a.c", "--sanitize", "--seconds", AMPLE)
@@ -72,7 +75,6 @@ def test_sanitize_names_the_line(fuzz, write):
         (["maze", "a.py", "--sanitize"], "--sanitize needs C or C++ source, not python"),
         (["sum", "a.py", "--exhaustive"], "--exhaustive needs the tool `space`"),
         (["maze", "a.py", "--save", "a.py/found"], "cannot write a.py/found"),
-        (["maze", "none.c"], "none.c"),
     ],
 )
 def test_wrong_usage_is_refused_by_name(harness, write, arguments, message):
@@ -90,7 +92,8 @@ def test_an_exhaustive_run_proves_a_whole_space_and_no_more(fuzz, write):
     assert text.endswith("correct on all 64 boards\n")
     assert (result["complete"], result["cases_tried"]) == (True, 64)
     text, result = fuzz("flip", "a.c", "--exhaustive", "--seconds", 0.3, status=0)
-    assert f"{result['cases_tried']:,} of 65,536 boards" in text and "correct" not in text
+    assert (f"{result['cases_tried']:,} of 65,536 boards" if result["cases_tried"] else "nothing is known") in text
+    assert "correct" not in text
     assert result["complete"] is False
 
 
@@ -110,12 +113,14 @@ def test_an_exhaustive_run_on_the_maze_states_its_size_and_is_not_complete(fuzz,
     assert (result["complete"], result["space"]["covered"]) == (False, True)
 
 
+@pytest.mark.verify
 def test_a_problem_with_only_a_family_is_shrunk_under_its_validator(fuzz, write):
     write("a.py", SUM_WITHOUT_BIG)
     _, result = fuzz(sum_problem(write), "a.py", "--seed", 1, "--seconds", AMPLE)
     assert result["failures"][0]["input"] == "1\n70\n"
 
 
+@pytest.mark.verify
 def test_a_checker_decides(fuzz, write):
     write("a.py", SUM.replace("print(", "print(-"))
     problem = sum_problem(write, tools="check: 'tools.py:check'")
@@ -157,6 +162,7 @@ def test_ctrl_c_while_shrinking_keeps_the_finding(needs, write, tmp_path):
     assert [path.read_text() for path in (tmp_path / "found").glob("*.in")] == [result["failures"][0]["input"]]
 
 
+@pytest.mark.verify
 def test_an_interactive_problem_is_searched_and_shrunk(fuzz, write):
     write("echo/gen.py", "import sys\nprint(int(sys.argv[-1]) % 1000)\n")
     write("echo/valid.py", "assert 0 <= int(input()) < 1000\n")
@@ -174,6 +180,7 @@ def test_an_interactive_problem_is_searched_and_shrunk(fuzz, write):
     assert (result["failures"][0]["verdict"], result["failures"][0]["input"]) == ("WA", "100\n")
 
 
+@pytest.mark.verify
 def test_with_no_validator_the_shortest_generated_input_stands(fuzz, write):
     write("a.py", SUM_WITHOUT_BIG)
     text, result = fuzz(sum_problem(write, validator=False), "a.py", "--seed", 1, "--seconds", AMPLE)

@@ -17,8 +17,19 @@ def stress(harness, write):
     }.items():
         write(name, text)
 
-    def run(*arguments, seconds=AMPLE, status=1):
-        options = ("--generator", "gen.py", "--seed", 1, "--seconds", seconds, "--json", "out.json")
+    def run(*arguments, status=1):
+        options = (
+            "--generator",
+            "gen.py",
+            "--seed",
+            1,
+            "--seconds",
+            AMPLE,
+            "--shrink-seconds",
+            AMPLE,
+            "--json",
+            "out.json",
+        )
         return harness("stress", *arguments, *options, status=status)
 
     return run
@@ -38,14 +49,16 @@ def test_without_a_validator_the_finding_is_the_generators_own_shortest(stress, 
     assert (failure["program"], count, failure["expected"], failure["actual"]) == ("a.py", "1", f"{item}\n", "0\n")
 
 
+@pytest.mark.verify
 def test_with_a_validator_it_is_cut_down(stress, tmp_path):
     stress("a.py", "b.py", "--validator", "valid.py")
     assert failure_in(tmp_path)["input"] == "1\n70\n"
 
 
-def test_programs_that_agree_within_the_tolerance_pass(stress, write):
-    write("a.py", SUM.replace("print(", "print(1e-9 + "))
-    assert "No failure" in stress("a.py", "b.py", "--tolerance", "1e-6", seconds=0.5, status=0).stdout
+def test_only_a_difference_beyond_the_tolerance_counts(stress, write, tmp_path):
+    write("a.py", SUM_WITHOUT_BIG.replace("print(", "print(1e-9 + ").replace("x < 70", "x < 99"))
+    stress("a.py", "b.py", "--tolerance", "1e-6", "--validator", "valid.py")
+    assert failure_in(tmp_path)["input"] == "1\n99\n"
 
 
 def test_a_crash_of_the_trusted_program_is_its_own_and_has_no_answer_to_save(stress, write, tmp_path):

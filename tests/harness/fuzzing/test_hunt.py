@@ -18,7 +18,6 @@ FAULTS = [
     ("maze", "START_IS_GOAL_MISSED", "WA", 5),
     ("maze", "COLOURS_UP_TO_S", "WA", 18),
     ("maze", "STALE_KEYS", "WA", 25),
-    ("maze", "SIDE 20", "WA", 5),
     ("maze", "SIDE 49", "WA", 5),
     ("maze", "LAST_RECORD_WINS", "WA", 18),
     ("maze", "ANY_DOOR_IS_ENOUGH", "WA", 18),

@@ -14,6 +14,7 @@ from harness.fuzzing.trial import Trial
 from harness.problem.model import ProgramTool
 from tests.harness.fuzzing.helpers import AMPLE, PROGRAMS, builtin, first_batches, planted, program
 
+CLEARS_35_MB = "AFTER_EACH_CASE static char big[35 << 20]; memset(big, number, sizeof big); time += big[rows] != big[0]"
 SMALLEST = "1 1 0\n0\n0\n"
 
 
@@ -39,7 +40,7 @@ def tally_of(bench, rules, solver, cases, seconds=AMPLE):
     [
         "AFTER_EACH_CASE if (number > 20) abort()",
         "AFTER_EACH_CASE if (number > 20) time = 7",
-        "AFTER_EACH_CASE static char big[35 << 20]; memset(big, number, sizeof big); time += big[rows] != big[0]",
+        pytest.param(CLEARS_35_MB, marks=pytest.mark.verify),
     ],
 )
 def test_a_program_that_suits_only_legal_files_passes(bench, habit):

@@ -1,7 +1,8 @@
 import hashlib
 from dataclasses import replace
 
-from harness.fuzzing.clock import Clock
+import pytest
+
 from harness.fuzzing.shrink import Shrinker, shrink
 from harness.fuzzing.trial import Trial
 from harness.problem.tools import Tools
@@ -67,7 +68,15 @@ def test_steps_of_a_hang_get_a_small_part_of_the_time_limit(bench, monkeypatch):
     hang = "AFTER_EACH_CASE for (volatile long spin = 0; count && spin < 1e11;) spin++"
     trial, limits, run = Trial(bench, rules, planted("maze", hang)), [], bench.runner.run
     monkeypatch.setattr(bench.runner, "run", lambda job: limits.append(job.limits.time_seconds) or run(job))
-    finding = Shrinker(trial, Clock()).start_from(START_KEY)
+    finding = Shrinker(trial, AMPLE).start_from(START_KEY)
     assert (finding.verdict, finding.input) == ("TLE", "1 1 1\n0\n1\n1 1 1\n")
     assert limits[0] == limits[-1] == 0.5
     assert max(limits[1:-1]) < 0.1
+
+
+@pytest.mark.verify
+def test_a_slow_starter_is_given_time_for_each_step(bench):
+    finding = shrunk(
+        bench, "AFTER_EACH_CASE struct timeval nap = {0, 700000}; select(0, 0, 0, 0, &nap); time++", "1 2 0\n0\n0\n"
+    )
+    assert finding.input == "1 1 0\n0\n0\n"
