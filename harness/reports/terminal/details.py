@@ -20,13 +20,16 @@ def heading(graded: SubmissionResult, max_score: float, style: Style) -> str:
     return f"{style.bold(one_line(wording.who(graded)))}: {outcome}{''.join(remarks)}"
 
 
-def in_full(graded: SubmissionResult, style: Style) -> list[str]:
+def in_full(graded: SubmissionResult, style: Style, shown: dict[Counterexample, SubmissionResult]) -> list[str]:
+    """`shown` holds the counterexamples printed so far, each with its first owner, and is added to."""
     lines = _failure(case, style) if (case := graded.first_failure) else []
     for diagnosis in graded.diagnosis:
         lines.append(f"  behaves like: {style.bold(one_line(diagnosis.name))}")
         lines += style.wrap(diagnosis.hint, _INDENT)
-    if graded.counterexample:
-        lines += _counterexample(graded.counterexample, style)
+    if found := graded.counterexample:
+        owner = shown.setdefault(found, graded)
+        repeated = [f"  counterexample: the same as for {one_line(wording.who(owner))}"]
+        lines += _counterexample(found, style) if owner is graded else repeated
     if graded.verdict is not Verdict.AC:
         lines += _block("compiler message", graded.compiler_message, 20)
     return lines + notes(graded, style)

@@ -1,6 +1,8 @@
 """Puts the terminal report's parts in order, and decides how much to say of each submission."""
 
-from harness.grading.results import GradeResult, SubmissionResult
+from collections.abc import Iterator
+
+from harness.grading.results import Counterexample, GradeResult, SubmissionResult
 from harness.judging.verdict import Verdict
 from harness.reports import overview, wording
 from harness.reports.terminal import details
@@ -19,7 +21,7 @@ def render(result: GradeResult, *, colour: bool, width: int, every_case: bool = 
     parts = [_title(result, style)]
     if result.submissions:
         parts.append(submissions_table(result, style))
-    told = [_story(graded, result, style, brief, every_case) for graded in result.submissions]
+    told = _stories(result, style, brief, every_case)
     parts += [[line for story in told for line in story]] if brief else told
     parts += [_shared_bugs(result, style, brief), _summary(result, style, brief)]
     return "\n\n".join("\n".join(part) for part in parts if part) + "\n"
@@ -35,14 +37,15 @@ def _title(result: GradeResult, style: Style) -> list[str]:
     return [style.bold(line) for line in style.wrap(f"{name}: {', '.join(facts)}")]
 
 
-def _story(graded: SubmissionResult, result: GradeResult, style: Style, brief: bool, every_case: bool) -> list[str]:
-    short = brief and graded.as_labelled is not False
-    lines = details.in_brief(graded, style) if short else details.in_full(graded, style)
-    if every_case:
-        lines += details.case_table(graded, style)
-    if lines or graded.verdict is not Verdict.AC or graded.as_labelled is False:
-        return [details.heading(graded, result.max_score, style), *lines]
-    return []
+def _stories(result: GradeResult, style: Style, brief: bool, every_case: bool) -> Iterator[list[str]]:
+    shown: dict[Counterexample, SubmissionResult] = {}
+    for graded in result.submissions:
+        short = brief and graded.as_labelled is not False
+        lines = details.in_brief(graded, style) if short else details.in_full(graded, style, shown)
+        if every_case:
+            lines += details.case_table(graded, style)
+        if lines or graded.verdict is not Verdict.AC or graded.as_labelled is False:
+            yield [details.heading(graded, result.max_score, style), *lines]
 
 
 def _shared_bugs(result: GradeResult, style: Style, brief: bool) -> list[str]:

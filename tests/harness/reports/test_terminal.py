@@ -121,3 +121,9 @@ def test_colour_adds_nothing_but_colour():
     coloured = shown(*members, colour=True, every_case=True)
     assert "\x1b[31mWA" in coloured
     assert re.sub(r"\x1b\[\d+m", "", coloured) == shown(*members, every_case=True)
+
+
+def test_a_shared_counterexample_is_printed_once():
+    text = shown(diagnosed("a"), diagnosed("b"))
+    assert text.count("S-1-G") == 1
+    assert "counterexample: the same as for a" in text
