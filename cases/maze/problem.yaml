@@ -75,6 +75,8 @@ groups:
       - name: door-going-left
         generator: generators.maze.families.basics:door_on_the_way
         args: {heading: left}
+      - name: key-at-the-end
+        generator: generators.maze.families.basics:key_at_the_end
       - name: no-keys
         generator: generators.maze.families.basics:doors_without_keys
         count: 2
@@ -187,6 +189,12 @@ groups:
         generator: generators.maze.families.records:reversed_ends
         count: 2
         args: {share: 0.5}
+      - name: reversed-going-up
+        generator: generators.maze.families.basics:door_on_the_way
+        args: {heading: up, reverse: true}
+      - name: reversed-going-left
+        generator: generators.maze.families.basics:door_on_the_way
+        args: {heading: left, reverse: true}
 
   - name: colour-10
     points: 8
@@ -393,6 +401,8 @@ groups:
         count: 2
       - name: largest-in-a-row
         generator: generators.maze.families.mixed:largest_in_a_row
+      - name: leftovers-at-the-goal
+        generator: generators.maze.families.mixed:leftovers_at_the_goal
       - name: stack-on-start
         generator: generators.maze.families.mixed:stack_on_start
         count: 2

@@ -18,7 +18,7 @@ from generators.maze.families.craft import (
     solvable,
     walls_of,
 )
-from generators.maze.grid import edges, transposed, with_barriers, with_keys
+from generators.maze.grid import edges, flipped, transposed, with_barriers, with_keys
 from generators.maze.puzzle import puzzle
 from reference.maze.case import START, Barrier, Key, Maze
 from reference.maze.fast import shortest_route
@@ -46,17 +46,28 @@ def locked(dice: Dice, limits: Limits, colours: int = 1, gaps: float = 0.0) -> M
 
 
 @family("doors-ignored")
-def door_on_the_way(dice: Dice, limits: Limits, heading: str) -> Maze | None:
-    """The way to the goal passes a door going "up" or "left"."""
+def door_on_the_way(dice: Dice, limits: Limits, heading: str, reverse: bool = False) -> Maze | None:
+    """The way to the goal passes a door going "up" or "left". With `reverse`, the door's ends are reversed."""
     maze = puzzle(dice, limits, *small_shape(dice, limits, 5, 8), ())
     palette = ordinary_palette(dice, limits, 1)
     axis = 0 if heading == "up" else 1
     steps = [(b, a) for a, b in pairwise(shortest_route(maze) or []) if b[axis] < a[axis]]
     if not palette or not steps:
         return None
-    records = inserted(dice, maze.barriers, Barrier(*dice.pick(steps), palette[0]))
+    door = Barrier(*dice.pick(steps), palette[0])
+    records = inserted(dice, maze.barriers, flipped(door) if reverse else door)
     key = Key(dice.pick(free_cells(maze)), palette[0])
     return solvable(Maze(maze.rows, maze.columns, palette[0], records, (key,)))
+
+
+@family("doors-ignored")
+def key_at_the_end(dice: Dice, limits: Limits) -> Maze | None:
+    """The goal holds a key of a colour found nowhere else."""
+    palette = ordinary_palette(dice, limits, 3)
+    if len(palette) < 2:
+        return None
+    maze = puzzle(dice, limits, *small_shape(dice, limits), palette[1:])
+    return replace(maze, colours=max(palette), keys=inserted(dice, maze.keys, Key(maze.goal, palette[0])))
 
 
 @family("doors-ignored")

@@ -112,7 +112,7 @@ def most_states(dice: Dice, limits: Limits, keys: Sequence[str], sealed: bool = 
     """A case for each entry of `keys`. Nearly every cell is visited with every set of keys before the goal is.
 
     Keys at the "start" give the most states. Three sets on the "diagonal" that is equally far from the start give the
-    longest queue. `sealed` leaves no way.
+    longest queue. `sealed` has two walls at the goal and nothing else, so the search runs dry.
     """
     rows, columns = limits.max_rows, limits.max_columns
     mazes = []
@@ -122,7 +122,9 @@ def most_states(dice: Dice, limits: Limits, keys: Sequence[str], sealed: bool = 
         spots = [cell for centre in centres for cell in spots_near(dice, rows, columns, centre, limits.max_colours)]
         maze = vault(dice, limits, rows, columns, dice.shuffled(range(1, limits.max_colours + 1)), spots)
         if sealed:
-            maze = with_barriers(maze, [r._replace(colour=WALL) if r.b == maze.goal else r for r in maze.barriers])
+            maze = with_barriers(
+                maze, [Barrier(*record.edge, WALL) for record in maze.barriers if record.b == maze.goal]
+            )
         mazes.append(maze)
     return mazes if mazes[0].keys else None
 

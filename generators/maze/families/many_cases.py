@@ -10,7 +10,6 @@ from generators.maze.families.craft import (
     family,
     free_cells,
     ordinary_palette,
-    small_puzzle,
     small_shape,
     walls_of,
     without,
@@ -27,7 +26,7 @@ def leftover(dice: Dice, limits: Limits, kind: str, side: str) -> list[Maze] | N
     """Two cases that differ in one "wall", "door" or "key", in the last "row" or "column". It changes the answer."""
     if limits.max_cases < 2:
         return None
-    maze = small_puzzle(dice, limits, 2)
+    maze = puzzle(dice, limits, *small_shape(dice, limits), ordinary_palette(dice, limits, 2))
     axis = 0 if side == "row" else 1
 
     def on_side(*cells: Cell) -> bool:

@@ -13,7 +13,7 @@ from generators.maze.families.big import with_full_lists
 from generators.maze.families.craft import Family, doors_of, family, small_shape
 from generators.maze.grid import colours_used, fits, flipped, recoloured, transposed, with_barriers
 from generators.maze.puzzle import puzzle
-from reference.maze.case import START, Key, Maze, parse
+from reference.maze.case import START, WALL, Barrier, Key, Maze, parse
 from reference.maze.limits import Limits
 
 RECIPES: tuple[tuple[Family, dict[str, Any]], ...] = (
@@ -29,6 +29,8 @@ RECIPES: tuple[tuple[Family, dict[str, Any]], ...] = (
     (no_way.key_missing, {"colours": 2}),
     (no_way.key_behind_its_door, {"on_goal": False}),
     (basics.locked, {"colours": 2, "gaps": 0.1}),
+    (basics.door_on_the_way, {"heading": "up"}),
+    (basics.key_at_the_end, {}),
     (detours.decoys, {"exposes": ()}),
 )
 TWISTS = (changes.key_to_start, changes.stack_key, changes.repeat_edge, changes.add_key, changes.add_barrier)
@@ -112,6 +114,25 @@ def largest_in_a_row(dice: Dice, limits: Limits) -> list[Maze] | None:
             maze = puzzle(dice, limits, rows, columns, palette[: dice.between(1, 4)], chained=1.0)
         mazes.append(_disguised(dice, limits, maze))
     return list(dict.fromkeys(mazes))
+
+
+@family(attempts=1)
+def leftovers_at_the_goal(dice: Dice, limits: Limits) -> list[Maze] | None:
+    """Pairs of the largest grids. A wall, a door or a key beside the goal, if left behind, changes the second."""
+    rows, columns = goal = limits.max_rows, limits.max_columns
+    if min(rows, columns) < 2 or limits.max_cases < 2 or not limits.max_colours:
+        return None
+    left, above = (rows, columns - 1), (rows - 1, columns)
+    pairs = []
+    for entry, other in (left, above), (above, left):
+        colour = dice.between(1, limits.max_colours)
+        wall, door = Barrier(other, goal, WALL), Barrier(entry, goal, colour)
+        pairs += [
+            [Maze(*goal, colour, (wall, door._replace(colour=WALL))), Maze(*goal, 0, (wall,))],
+            [Maze(*goal, colour, (wall, door), (Key(entry, colour),)), Maze(*goal, colour, (door, wall))],
+            [Maze(*goal, colour, (door,)), Maze(*goal, colour, (wall,))],
+        ]
+    return list(dict.fromkeys(maze for pair in pairs for maze in pair))[: limits.max_cases]
 
 
 def _disguised(dice: Dice, limits: Limits, maze: Maze) -> Maze:
