@@ -58,7 +58,7 @@ class Child:
         assert self._process.stderr
         self.pid, self.stderr = self._process.pid, self._process.stderr
         os.set_blocking(self.stderr.fileno(), False)
-        self.idle = self.ended = self._sampled_cpu = 0.0
+        self.idle = self.stopped = self.ended = self._sampled_cpu = 0.0
         self._messages = bytearray()
         self._sampled_peak = 0
         self._breach: Breach | None = None
@@ -135,6 +135,7 @@ class Child:
 
     def _stop(self, breach: Breach | None) -> None:
         self._breach = self._breach or breach
+        self.stopped = self.stopped or time.monotonic()
         with suppress(ProcessLookupError, PermissionError):  # macOS gives the latter for a group of zombies.
             os.killpg(self.pid, signal.SIGKILL)
 

@@ -34,7 +34,9 @@ class PortableRunner:
             first = stack.enter_context(closing(Child(submission, replies, ask)))
             second = stack.enter_context(closing(Child(interactor, questions, reply, ignore_broken_pipe=True)))
             self._supervise([first, second])
-            return Dialogue(first.facts(), second.facts(), interactor_ended_first=second.ended < first.ended)
+            # One that was stopped counts as ended from then, even if the other is quicker to be gone.
+            interactor_ended_first = second.ended < (first.stopped or first.ended)
+            return Dialogue(first.facts(), second.facts(), interactor_ended_first)
 
     def close(self) -> None:
         if watchdog := self.__dict__.pop("_watchdog", None):
@@ -108,7 +110,7 @@ def _inspect(children: list[Child], alive: list[Child], elapsed: float) -> None:
         sleepers = [child for child, sample in zip(alive, samples, strict=True) if not sample.listening]
         for child in sleepers or alive[:1]:  # A deadlock is the submission's fault.
             child.idle += elapsed
-        for child in children:
+        for child in () if sleepers else children:
             child.release_pipes(keep_input=child is children[0])
     for child, sample in zip(alive, samples, strict=True):
         child.enforce(sample)

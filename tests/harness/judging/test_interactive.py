@@ -2,6 +2,7 @@ import pytest
 
 from harness.judging.interactive import interact
 from harness.judging.verdict import Verdict
+from harness.problem.model import ProgramTool
 from harness.running.facts import Limits
 from tests.harness.judging.tools import LIMITS, program, rules, tool
 
@@ -52,6 +53,19 @@ def test_a_faulty_interactor_outranks_the_submissions_failure(bench, interactor,
     ruling = converse(bench, rules(interact=tool(interactor, "kattis"), tool_limits=Limits(0.5, 256)), "input()", SHORT)
     assert ruling.verdict == Verdict.JE
     assert message in ruling.message
+
+
+@pytest.mark.parametrize(
+    ("ending", "limits", "verdict"),
+    [("time.sleep(0.1); os.abort()", LIMITS, "RE"), ("time.sleep(20)", SHORT, "TLE"), ("os.read(0, 1)", SHORT, "TLE")],
+)
+def test_a_quick_interactor_does_not_overtake_a_submission_that_dies_slowly(bench, needs, ending, limits, verdict):
+    needs("gcc")
+    source = "#include <stdio.h>\nint main() { getchar(); return 43; }"
+    problem = rules(interact=ProgramTool(program(source, "c", "quick.c"), "kattis"))
+    # The kernel closes a dying program's pipes before it reports the death; a second thread widens that gap.
+    threaded = "import threading\nthreading.Thread(target=time.sleep, args=[20], daemon=True).start()\n"
+    assert [converse(bench, problem, threaded + ending, limits).verdict for _ in range(3)] == [verdict] * 3
 
 
 def test_talking_to_a_submission_that_has_gone_is_not_the_interactors_fault(bench):

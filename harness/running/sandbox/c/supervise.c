@@ -77,10 +77,12 @@ static void charge_idle_time(struct program *programs, struct sample *samples, i
         bool is_first_alive = i == 0 || !programs[0].pid;
         if (sleeps || (programs[i].pid && is_first_alive && !someone_sleeps)) programs[i].report.idle += elapsed;
         someone_sleeps |= sleeps;
-        /* Our copies of the pipes keep each side from seeing the other end before we do. Now they may be in the way. */
-        if (count == 2) release(&programs[i].descriptors[STDOUT]);
-        if (i == 1) release(&programs[i].descriptors[STDIN]);
     }
+    /* Our copies of the pipes keep each side from seeing the other end before we do. In a deadlock they may be why. */
+    if (count < 2 || someone_sleeps) return;
+    release(&programs[0].descriptors[STDOUT]);
+    release(&programs[1].descriptors[STDOUT]);
+    release(&programs[1].descriptors[STDIN]);
 }
 
 static bool has_ended(struct program *program) {
@@ -161,7 +163,8 @@ void supervise(struct program *programs, int count) {
         for (int i = 0; i < count; i++) {
             if (stderr_event[i].revents) read_stderr(&programs[i]);
             if (!end_event[i].revents) continue;
-            programs[i].report.ended_first = alive-- == count;
+            /* A partner that we have stopped counts as ended, even if this one is quicker to be gone. */
+            programs[i].report.ended_first = alive-- == count && !programs[count - 1 - i].report.breach;
             reap(&programs[i]);
         }
         now = microseconds(CLOCK_MONOTONIC);
