@@ -24,8 +24,11 @@ from tabulate import tabulate
 
 ROOT = Path(__file__).resolve().parent.parent
 HARNESS = [sys.executable, "-m", "harness"]
-SHARES = {".cpp": 10, ".c": 5, ".py": 3, ".java": 2}
-"""Of every twenty students. Each hands in one of the problem's own solutions, right or wrong, changed by a comment."""
+SHARES = {".cpp": 20, ".c": 15, ".py": 4, ".java": 1}
+"""Of every forty students. Each hands in one of the problem's own solutions, right or wrong, changed by a comment.
+
+Starting a JVM for each case costs so much that more Java would flatter the overhead.
+"""
 CHEAP_RIGHT = "print(4 if input() == 'bwwb' else 'Impossible')\n"
 CHEAP_WRONG = "print(4)\n"
 CHEAP_CASES = {"1": ("bwwb\nbbwb\nbwwb\nbwww\n", "4\n"), "2": ("bwbw\nwwww\nbbwb\nbwwb\n", "Impossible\n")}
@@ -58,11 +61,11 @@ class Classroom:
                     f"student{self.students}_{1000 + self.students}_{90000 + self.students}_{name}", text + comment
                 )
 
-    def grade(self, *options: str, command: list[str] = HARNESS) -> Cost:
+    def grade(self, *options: str, command: list[str] = HARNESS, files: bool = True) -> Cost:
         reports = {"--json": "r.json", "--csv": "r.csv", "--junit": "r.xml", "--html": "r.html", "--feedback": "pages"}
         words = [word for flag, name in reports.items() for word in (flag, str(self.folder / name))]
-        arguments = ["grade", self.problem, str(self.folder / "class.zip"), *self.options, *options, *words]
-        return measure([*command, *arguments], self.folder / "cache")
+        arguments = ["grade", self.problem, str(self.folder / "class.zip"), *self.options, *options]
+        return measure([*command, *arguments, *(words if files else ())], self.folder / "cache")
 
     def counts(self, key: str) -> str:
         found = Counter(each[key] for each in json.loads((self.folder / "r.json").read_bytes())["submissions"])
@@ -120,7 +123,7 @@ def ordinary_class(room: Classroom, size: int) -> list[Row]:
     log = room.folder / "runs.log"
     probe = [sys.executable, "-m", "benchmarks.classroom_probe", str(log)]
     room.hand_in(mixed_sources(room.problem, len(SHARES)))
-    room.grade(command=probe)
+    room.grade("--group", "samples", command=probe)
     log.unlink()
     room.hand_in(mixed_sources(room.problem, size))
     marking = room.grade(command=probe)
@@ -129,6 +132,7 @@ def ordinary_class(room: Classroom, size: int) -> list[Row]:
     diagnosis = room.grade("--shrink-seconds", "0")
     shrinking = room.grade()
     rerun = statistics.median(room.grade().wall for _ in range(RERUNS))
+    bare = statistics.median(room.grade(files=False).wall for _ in range(RERUNS))
     return [
         fact(f"{size} distinct submissions to {room.problem}", f"{room.counts('language')}; {room.counts('verdict')}"),
         fact("Marking them", f"{marking.wall:.1f} s"),
@@ -137,7 +141,8 @@ def ordinary_class(room: Classroom, size: int) -> list[Row]:
         judged("**Overhead**", 100 * overhead / sum(runs), 10, "%"),
         fact("Again, adding diagnosis", f"{diagnosis.wall:.1f} s"),
         fact("Again, adding counterexamples", f"{shrinking.wall:.1f} s"),
-        judged(f"**Unchanged rerun**, median of {RERUNS}", rerun, 2, " s"),
+        judged(f"**Unchanged rerun**, median of {RERUNS}", bare, 2, " s"),
+        judged("**Unchanged rerun** that writes all five reports", rerun, 2, " s"),
     ]
 
 
