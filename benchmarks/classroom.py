@@ -73,11 +73,11 @@ class Classroom:
 
 
 def measure(command: list[str], cache: Path) -> Cost:
+    # An installed harness has its bytecode, so a checkout may keep its own too.
+    environment = os.environ | {"HARNESS_CACHE": str(cache), "PYTHONDONTWRITEBYTECODE": ""}
     peaks, done = [0.0], threading.Event()
     started = time.perf_counter()
-    process = subprocess.Popen(
-        command, cwd=ROOT, env=os.environ | {"HARNESS_CACHE": str(cache)}, stdout=subprocess.DEVNULL
-    )
+    process = subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.DEVNULL)
 
     def watch() -> None:
         while not done.wait(0.2):
