@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import uuid
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -39,8 +40,7 @@ FLOOD = (
     "import os\nfor _ in range(100): os.write(2, bytes(1 << 20))\nfor _ in range(1000): os.write(1, bytes(1 << 20))\n"
 )
 PACKAGE = {
-    "problem.yaml": "problem_format_version: 2025-09\nname: Flip\nuuid: 8ee7605a-d1ce-47b3-be37-15de5acd757e\n"
-    "limits: {time_limit: 2}\n",
+    "problem.yaml": "problem_format_version: 2025-09\nname: Flip\nuuid: UUID\nlimits: {time_limit: 2}\n",
     "statement/problem.en.tex": "\\problemname{Flip}\n",
     "submissions/accepted/quick.cpp": SOLUTION.replace("WORK", "0"),
 }
@@ -103,7 +103,7 @@ def write_suites(folder: Path) -> None:
                 (cases / f"{number:04}.{extension}").write_text(ANSWER)
         for name, content in PACKAGE.items():
             (package / name).parent.mkdir(parents=True, exist_ok=True)
-            (package / name).write_text(content)
+            (package / name).write_text(content.replace("UUID", str(uuid.uuid4())))
 
 
 def compile_solution(folder: Path, microseconds: int) -> Path:
