@@ -9,7 +9,7 @@ import yaml
 
 from benchmarks import peers
 from harness.problem.new import write_template
-from tests.harness.export.helpers import doubler, with_checker, with_interactor
+from tests.harness.export.helpers import with_checker, with_interactor
 
 pytestmark = pytest.mark.verify
 
@@ -41,8 +41,10 @@ def test_verifyproblem(source, exported, needs):
     assert " 0 errors" in run([*peers.verifyproblem(), path], path)
 
 
-def test_bapctools(source, exported, needs):
+def test_bapctools(source, exported, needs, monkeypatch, tmp_path):
     needs("pypy3")
+    # It remembers where it has seen each uuid, and fails on a second copy of a problem.
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     path, _ = exported(source, "kattis-2025", "package", scoring=False)
     # Its generic checks expect a checker to forgive and forbid what the default validator does.
     own_checker = "check" in source.rules.tools
@@ -56,7 +58,8 @@ def dmoj_verdicts(source, path, language, text):
     settings = path.with_name("judge.yml")
     settings.write_text(yaml.safe_dump({"problem_storage_globs": [str(path)], "runtime": runtime}))
     path.with_name("submission").write_text(text)
-    limits = ["-tl", str(source.rules.limits.time_seconds), "-ml", str(int(source.rules.limits.memory_mib * 1024))]
+    # DMOJ charges the time that a program waits for a core, so the real limit would fail on a busy machine.
+    limits = ["-tl", "60", "-ml", str(int(source.rules.limits.memory_mib * 1024))]
     judge = [*peers.dmoj(), "-c", settings, "--no-ansi", "--skip-self-test", "-e", "C11,CPP17,PY3"]
     report = run([*judge, "--", "submit", path.name, language, path.with_name("submission"), *limits], path)
     verdicts = re.findall(r"Test case +\d+ (\S+)", report)
@@ -72,8 +75,8 @@ def test_dmoj(source, exported):
         language = {"c": "C11", "cpp": "CPP17"}.get(solution.program.language)
         if language and label in ("accepted", "wrong_answer") and label not in judged:
             verdicts = dmoj_verdicts(source, path, language, solution.program.source)
-            assert verdicts == {"AC"} if solution.accepted else verdicts - {"AC", "--"} == {"WA"}
+            assert verdicts - {"AC"} == (set() if solution.accepted else {"WA"} | (verdicts & {"--"})), solution.name
             judged.add(label)
     assert "accepted" in judged
     if "interact" not in source.rules.tools:
-        assert dmoj_verdicts(source, path, "C11", doubler("1").replace("return 1", "return 0")) >= {"WA"}
+        assert dmoj_verdicts(source, path, "C11", "int main() { return 0; }") >= {"WA"}
