@@ -10,7 +10,6 @@ from harness.support.text import unwrap
 
 ODD_SPACES = "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
 _INVISIBLE = "\u200b\u2060\ufeff"
-_TO_PLAIN = str.maketrans(ODD_SPACES, " " * len(ODD_SPACES), _INVISIBLE)
 _ODD = re.compile(f"[{ODD_SPACES}{_INVISIBLE}]")
 _PYTHON_CODING = re.compile(rb"\A((?:[ \t]*(?:#[^\n]*)?\n)??[ \t]*#[^\n]*?coding[:=][ \t]*)([-\w.]+)")
 _OTHER_FORMATS = (
@@ -80,5 +79,11 @@ def _plain_spaces(language: str, text: str) -> str:
         return text
     odd_gaps, plain_gaps = (len(re.findall(rf"\S{space}\S", code)) for space in ("\xa0", " "))
     if odd_gaps > plain_gaps * 4:
-        return text.translate(_TO_PLAIN)
-    return rewrite(language, text, code=lambda stretch: stretch.translate(_TO_PLAIN))
+        return _to_plain(text)
+    return rewrite(language, text, code=_to_plain)
+
+
+def _to_plain(text: str) -> str:
+    for character in set(_ODD.findall(text)):
+        text = text.replace(character, " " if character in ODD_SPACES else "")
+    return text

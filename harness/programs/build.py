@@ -9,7 +9,7 @@ from pathlib import Path
 from harness.errors import JudgeError
 from harness.programs import languages, store
 from harness.programs.languages import LANGUAGES, Language
-from harness.programs.probing import Toolchain
+from harness.programs.probing import MissingToolchain, Toolchain
 from harness.programs.program import Files, Program
 from harness.programs.recipes import RECIPES, native, python
 from harness.programs.store import prune
@@ -17,6 +17,7 @@ from harness.programs.toolchains import find_toolchain, recipe_digest
 from harness.programs.workshop import Compiled, Workshop, capped
 from harness.running.facts import Command, Job, Limits, Runner
 from harness.support.blob import digest_of
+from harness.support.text import excerpt
 
 __all__ = ["Build", "Executable", "build", "prepare_batch", "prune"]
 
@@ -78,13 +79,9 @@ class Build:
 def build(program: Program, runner: Runner) -> Build:
     """Raises JudgeError when the machine is at fault, and then nothing is cached."""
     recipe, toolchain = RECIPES[program.language], _toolchain_for(program)
-
-    def make(folder: Path) -> Compiled:
-        compiled = recipe.compile(Workshop(program, toolchain, runner, folder))
-        return replace(compiled, messages=capped(compiled.messages))
-
-    compiled, folder = store.obtain(_key(program, toolchain, runner), make)
+    compiled, folder = _compile(program, toolchain, runner)
     if not compiled.ok:
+        _require_working_toolchain(program, toolchain, runner)
         return Build(None, compiled.messages)
     command = recipe.command(program, toolchain, folder, compiled.start)
     sanitized = program.sanitize and recipe is native
@@ -105,6 +102,30 @@ def prepare_batch(programs: Iterable[Program], runner: Runner) -> None:
                 return
 
 
+def _compile(program: Program, toolchain: Toolchain, runner: Runner) -> tuple[Compiled, Path]:
+    def make(folder: Path) -> Compiled:
+        compiled = RECIPES[program.language].compile(Workshop(program, toolchain, runner, folder))
+        return replace(compiled, messages=capped(compiled.messages))
+
+    return store.obtain(_key(program, toolchain, runner), make)
+
+
+def _require_working_toolchain(program: Program, toolchain: Toolchain, runner: Runner) -> None:
+    """A compile error is the program's fault only if a correct program builds."""
+    language = LANGUAGES[program.language]
+    correct = replace(language.self_test_program(), sanitize=program.sanitize, packages=program.packages)
+    compiled, _ = _compile(correct, toolchain, runner)
+    if compiled.ok:
+        return
+    for unjudged in (program, correct):
+        store.discard(_key(unjudged, toolchain, runner))
+    missing = "the ASan and UBSan libraries" if program.sanitize else language.install
+    raise MissingToolchain(
+        f"{language.title} cannot be judged: {toolchain.path} fails even on a correct program"
+        f" ({excerpt(compiled.messages, 300)}); install {missing}"
+    )
+
+
 def _toolchain_for(program: Program) -> Toolchain:
     return (
         python.own_toolchain()
@@ -115,4 +136,4 @@ def _toolchain_for(program: Program) -> Toolchain:
 
 def _key(program: Program, toolchain: Toolchain, runner: Runner) -> str:
     # An unconfined compiler may have included what a confined one may not, so runners share no builds.
-    return digest_of(program, toolchain.path, toolchain.version, recipe_digest(), type(runner).__name__)[:32]
+    return digest_of(program, toolchain, recipe_digest(), type(runner).__name__)[:32]

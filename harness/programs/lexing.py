@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+# Spares trying every alternative at every position.
+_MAY_START = r"""(?=[/"'`#uULRbr])"""
 _BLOCK_COMMENT = r"/\*.*?(?:\*/|\Z)"
 _LINE_COMMENT = r"//[^\n]*"
 # An unclosed literal ends with its line, so that no text is scanned twice.
@@ -49,7 +51,7 @@ def rewrite(
 ) -> str:
     """Passes each stretch of the source through the function for its kind."""
     comments, literals = _SYNTAX[language]
-    pattern = re.compile(f"(?P<comment>{'|'.join(comments)})|{'|'.join(literals)}", re.DOTALL)
+    pattern = re.compile(f"{_MAY_START}(?:(?P<comment>{'|'.join(comments)})|{'|'.join(literals)})", re.DOTALL)
     pieces, position = [], 0
     for match in pattern.finditer(text):
         pieces += [code(text[position : match.start()]), (comment if match["comment"] else literal)(match[0])]

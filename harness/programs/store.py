@@ -23,6 +23,8 @@ SIZE_LIMIT = 2048 * MIB
 _FORMAT = 1
 _RECORD = "record.json"
 _CONTENT = "program"
+_ENTRY_NAME = "???" + "[0-9a-f]" * 29
+"""A key. Its first three characters name its lock."""
 
 
 def obtain(key: str, make: Callable[[Path], Compiled]) -> tuple[Compiled, Path]:
@@ -40,6 +42,11 @@ def look_up(key: str) -> Path | None:
         return entry / _CONTENT if compiled and compiled.ok else None
 
 
+def discard(key: str) -> None:
+    with _opened(key) as entry:
+        _remove(entry)
+
+
 def contains(key: str) -> bool:
     return (cache_folder("builds") / key).is_dir()
 
@@ -52,7 +59,7 @@ def prune(limit: int = SIZE_LIMIT) -> None:
         for abandoned in root.glob("partial-*"):
             if abandoned.stat().st_mtime < in_use_since:
                 shutil.rmtree(abandoned, ignore_errors=True)
-        entries = sorted((entry.stat().st_mtime, _size(entry), entry) for entry in root.glob("[0-9a-f]" * 32))
+        entries = sorted((entry.stat().st_mtime, _size(entry), entry) for entry in root.glob(_ENTRY_NAME))
         excess = sum(size for _, size, _ in entries) - limit
         for _, size, entry in entries:
             if excess <= 0:

@@ -42,8 +42,10 @@ def locate(tool: str) -> Toolchain:
     programs = [Path(path) for path in (tool, *helpers.values()) if path]
     answers = {name: Path(ask(tool, f"-print-file-name={name}")) for name in _LIBRARIES}
     libraries = {name: path.resolve() for name, path in answers.items() if path.is_absolute()}
-    folders = {path.parent for path in libraries.values()}
+    folders = _library_folders(libraries.values())
     folders |= {Path(path).parent for name in ("cc1", "cc1plus") if (path := helpers[name])}
+    if "clang" in version[0]:
+        folders |= _clang_places(tool, report)
     language = "c++" if "++" in Path(tool).name else "c"
     search = ask(tool, "-E", "-v", "-x", language, os.devnull, with_stderr=True)
     includes = re.findall(r"(?m)^ (/.*)$", search.partition("<...> search starts here")[2].partition("End of")[0])
@@ -75,8 +77,6 @@ def compile(shop: Workshop) -> Compiled:
         return replace(compiled, hopeless=compiled.hopeless or "fatal error: " in compiled.messages)
 
     compiled = first_that_builds(_dialects(shop), attempt)
-    if not compiled.ok and shop.program.sanitize and re.search(r"cannot (find|open) \S*(a|ub)san", compiled.messages):
-        raise MissingToolchain("the sanitizers' libraries were not found; install libasan and libubsan")
     return replace(compiled, messages=re.sub(rf"{SCRATCH}/\S+\.o: ", "", compiled.messages))
 
 
@@ -109,12 +109,25 @@ def precompile_header(toolchain: Toolchain, runner: Runner) -> None:
     store.obtain(_header_key(toolchain), make)
 
 
+def _library_folders(libraries: Iterable[Path]) -> set[Path]:
+    """A compiler with a system of its own, as conda's has, spreads its C library over that."""
+    return {next((root for root in path.parents if root.name == "sysroot"), path.parent) for path in libraries}
+
+
+def _clang_places(tool: str, report: str) -> set[Path]:
+    """Clang borrows from GCC, whose versions it finds by listing the folder that holds them."""
+    configurations = re.findall(r"(?m)^Configuration file: (.+)", report)
+    borrowed = re.findall(r"(?m)^Selected GCC installation: (.+)/", report)
+    return set(map(Path, [*configurations, *borrowed, ask(tool, "-print-resource-dir")]))
+
+
 def _precompiled_header(shop: Workshop) -> Path | None:
     return store.look_up(_header_key(shop.toolchain)) if can_use_precompiled_header(shop.program) else None
 
 
 def _header_key(toolchain: Toolchain) -> str:
-    return digest_of(_EVERYTHING, toolchain, LANGUAGES["cpp"])[:32]
+    """It is looked up while a program's entry is locked, so it starts with a lock's name that no program has."""
+    return "pch" + digest_of(_EVERYTHING, toolchain, LANGUAGES["cpp"])[:29]
 
 
 def _run(shop: Workshop, arguments: tuple[str, ...], header: Path | None = None) -> Compiled:
@@ -133,7 +146,7 @@ def _arguments(shop: Workshop) -> list[str]:
     for folder in sorted({str(PurePosixPath(name).parent) for name in shop.files if not language_of(name)}):
         flags += ["-idirafter", folder]
     kind = "c++" if shop.language.name == "cpp" else "c"
-    return [*flags, "-x", kind, *units, "-x", "none", "-o", f"{OUTPUT}/{BINARY}", *linking, "-lm"]
+    return [*flags, "-x", kind, *units, "-o", f"{OUTPUT}/{BINARY}", *linking, "-lm"]
 
 
 def _dialects(shop: Workshop) -> Iterable[tuple[str, ...]]:

@@ -15,6 +15,7 @@ import pytest
 from harness.errors import JudgeError
 from harness.programs import workshop
 from harness.programs.build import PRECOMPILE_FROM, build, prepare_batch, prune
+from harness.programs.languages import LANGUAGES
 from harness.running.choose import open_runner
 from harness.running.facts import Limits
 from tests.harness.programs.helpers import LIMITS, program_of
@@ -51,8 +52,9 @@ def folder_of(built):
 
 @pytest.mark.parametrize("program", [SEVEN, program_of({"a.py": "if"})])
 def test_the_second_build_runs_no_compiler(runner, program):
-    assert build(program, runner) == build(program, runner)
-    assert len(runner.jobs) == 1
+    first, launches = build(program, runner), len(runner.jobs)
+    assert build(program, runner) == first
+    assert len(runner.jobs) == launches > 0
 
 
 def test_builders_at_once_share_one_build(runner):
@@ -91,9 +93,18 @@ def writing_to_a_full_device(job):
     return replace(job, command=replace(job.command, argv=(job.command.argv[0], "-S", "a.c", "-o", "/dev/full")))
 
 
+def without_headers(job):
+    return replace(job, command=replace(job.command, argv=(*job.command.argv, "-nostdinc")))
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 @pytest.mark.parametrize(
-    ("mishap", "message"), [(killed, "killed by signal 9"), (writing_to_a_full_device, "No space left on device")]
+    ("mishap", "message"),
+    [
+        (killed, "killed by signal 9"),
+        (writing_to_a_full_device, "No space left on device"),
+        (without_headers, "fails even on a correct program"),
+    ],
 )
 def test_the_machines_fault_is_a_judge_error_and_is_not_cached(runner, mishap, message):
     runner.change = mishap
@@ -108,12 +119,13 @@ def test_a_program_cannot_pass_its_error_off_as_the_machines(runner):
 
 
 def test_a_compile_that_breaks_its_limit_is_a_compile_error(runner, monkeypatch):
+    build(LANGUAGES["c"].self_test_program(), runner)
     monkeypatch.setattr(workshop, "COMPILE_LIMITS", Limits(time_seconds=0.2, memory_mib=2048))
     doubling = "".join(f"#define A{n + 1} A{n} A{n}\n" for n in range(24))
     built = build(program_of({"a.c": f"#define A0\n{doubling}A24\nint main() {{}}"}), runner)
     assert built.executable is None
     assert built.messages.startswith("compiling took more than 0.2 s")
-    assert len(runner.jobs) == 1
+    assert not any("-std=gnu2x" in job.command.argv for job in runner.jobs)
 
 
 def test_a_path_that_leaves_the_program_is_refused(runner):
