@@ -16,6 +16,7 @@ settings.load_profile("quick")
 
 def pytest_configure(config):
     """One fresh cache for the whole run, shared by its workers, so that each program is built once."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each start of the command would compile it anew.
     if not hasattr(config, "workerinput"):
         cache = tempfile.mkdtemp(prefix="harness-tests-")
         os.environ["HARNESS_CACHE"] = cache

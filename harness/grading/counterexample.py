@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from harness.errors import JudgeError
+from harness.errors import HarnessError, JudgeError
 from harness.grading.results import Counterexample
 from harness.grading.schedule import Judging
 from harness.problem.model import Rules
@@ -18,6 +18,7 @@ from harness.work.workbench import Workbench
 
 MAX_CHARACTERS = 200_000
 """A larger input explains nothing, and would swell every report."""
+_TINY_CHARACTERS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,13 +29,13 @@ class FindCounterexample:
     seconds: float
     secrets: frozenset[str]
 
-    def run(self, bench: Workbench) -> Counterexample | JudgeError | None:
+    def run(self, bench: Workbench) -> Counterexample | HarnessError | None:
         from harness.fuzzing.shrink import shrink
 
         try:
             text = as_text(self.start.read())
             finding = shrink(bench, self.rules, self.program, text, seconds=self.seconds, avoid=self.secrets)
-        except JudgeError as error:
+        except HarnessError as error:
             return error
         if finding is None or len(finding.input) > MAX_CHARACTERS:
             return None
@@ -46,8 +47,12 @@ class FindCounterexample:
             finding.verdict,
             _picture(tools, "explain", finding.input),
             _picture(tools, "draw", finding.input),
-            secret=_digest(finding.input) in self.secrets,
+            secret=self._gives_away_a_secret(tools, finding.input),
         )
+
+    def _gives_away_a_secret(self, tools: Tools, text: str) -> bool:
+        barely_cut = self.start.digest in self.secrets and len(text) > max(_TINY_CHARACTERS, self.start.size / 2)
+        return barely_cut or not self.secrets.isdisjoint(_digests_of_whole_and_parts(tools, text))
 
 
 def find_counterexamples(
@@ -67,7 +72,7 @@ def find_counterexamples(
     with stages("Shrinking", len(missing), "programs") as advance:
         for program, outcome in zip(missing, judging.executor.map(units), strict=True):
             advance(1)
-            if not isinstance(outcome, JudgeError):
+            if not isinstance(outcome, HarnessError):
                 found[program] = outcome
                 shelves[program].save({starts[program].key: outcome})
     return {program: counterexample for program, counterexample in found.items() if counterexample}
@@ -78,16 +83,16 @@ def _secret_cases(suite: Suite) -> list[Case]:
 
 
 def _secret_digests(tools: Tools, suite: Suite) -> frozenset[str]:
-    cases = _secret_cases(suite)
-    digests = {case.input.digest for case in cases}
-    for case in cases if tools.has("split") else ():
-        with suppress(JudgeError):
-            digests.update(_digest(tools.join([part])) for part in tools.split(as_text(case.input.read())))
-    return frozenset(digests)
+    texts = (as_text(case.input.read()) for case in _secret_cases(suite))
+    return frozenset(digest for text in texts for digest in _digests_of_whole_and_parts(tools, text))
 
 
-def _digest(text: str) -> str:
-    return Blob.of(as_bytes(text)).digest
+def _digests_of_whole_and_parts(tools: Tools, text: str) -> set[str]:
+    texts = {text}
+    with suppress(JudgeError):
+        if tools.has("split"):
+            texts.update(tools.call_each("join", [([part],) for part in tools.split(text)]))
+    return {Blob.of(as_bytes(each)).digest for each in texts}
 
 
 def _picture(tools: Tools, role: str, text: str) -> str:

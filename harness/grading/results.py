@@ -66,7 +66,7 @@ class Counterexample:
     svg: str = ""
     """The problem's drawing. A user's own tool may have made it, so it is untrusted."""
     secret: bool = False
-    """It equals a secret case, or a case inside a secret file."""
+    """It holds a secret case or a case from a secret file, or is most of a long one."""
 
 
 @dataclass(frozen=True, slots=True)
