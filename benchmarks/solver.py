@@ -18,7 +18,7 @@ from generators.dice import Dice
 from reference.maze import fast
 from reference.maze.case import Maze, format_mazes
 
-MAZES_A_KIND = 20
+MAZES_A_KIND = 12
 ROUNDS = 3
 
 
