@@ -62,7 +62,8 @@ def compare(name: str, ours: Callable[[int], float], theirs: Callable[[int], flo
 
 
 def compile_c(source: Path, target: Path) -> Path:
-    subprocess.run(["gcc", "-O2", "-w", "-o", target, source], check=True)
+    """Linked statically, as the harness itself builds C."""
+    subprocess.run(["gcc", "-O2", "-static", "-w", "-o", target, source], check=True)
     return target
 
 

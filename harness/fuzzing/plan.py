@@ -11,7 +11,7 @@ from harness.fuzzing.sources import FamilyCases, RandomCases, SpaceSlice, Stored
 from harness.problem.model import Family, GroupPlan, Rules
 
 # Sizes, and how many cases of each. Every round climbs to the bounds. Tiny cases show most faults and cost least, so
-# each round then adds one more batch of them than the last did, up to a limit.
+# a round ends with batches of them: few until the largest cases have been tried once, and then many.
 _OPENING = ((0.0, 0.05), 10)
 _CLIMB = (
     ((0.0, 0.04, 0.08, 0.12), 50),
@@ -20,7 +20,7 @@ _CLIMB = (
     ((0.7, 0.85, 1.0, 1.0), 3),
 )
 _TINY = ((0.0, 0.02, 0.04, 0.06, 0.08, 0.1), 70)
-_MOST_TINY_BATCHES = 8
+_MANY_TINY_BATCHES = 24
 
 # Cases that are too hard for the plain solver take a slow program seconds each. They wait for a round that only a
 # quick program reaches soon, and then come a few at a time.
@@ -50,7 +50,7 @@ def random_plan(rules: Rules, groups: Sequence[GroupPlan], seed: int) -> Iterato
         yield _random_batch(rules, derive_seed(seed), *_OPENING, hard=0)
     for round_number in itertools.count():
         hard = _HARD_CASES_A_BATCH if round_number >= _FIRST_HARD_ROUND else 0
-        steps = (*_CLIMB, *[_TINY] * min(round_number + 1, _MOST_TINY_BATCHES))
+        steps = (*_CLIMB, *[_TINY] * (_MANY_TINY_BATCHES if round_number > _FIRST_HARD_ROUND else 2))
         for step, (sizes, count) in enumerate(steps if "random_cases" in rules.tools else ()):
             yield _random_batch(rules, derive_seed(seed, round_number, step), sizes, count, hard)
         yield from itertools.islice(stored, 1)
@@ -70,7 +70,7 @@ def exhaustive_plan(rules: Rules, count: int) -> Iterator[Source]:
 def _random_batch(rules: Rules, seed: int, sizes: tuple[float, ...], count: int, hard: int) -> RandomCases:
     count = count if cases_a_file(rules) > 1 else min(count, _MOST_LAUNCHES_A_SIZE)
     return RandomCases(
-        seed, sizes, count, mutants=count * len(sizes) // 4, hard=hard if max(sizes) > _LARGEST_EASY_SIZE else None
+        seed, sizes, count, mutants=count * len(sizes) // 5, hard=hard if max(sizes) > _LARGEST_EASY_SIZE else None
     )
 
 

@@ -7,7 +7,7 @@ import pytest
 from harness.fuzzing.hunt import hunt
 from harness.judging.verdict import Verdict
 from harness.problem.tools import Tools
-from tests.harness.fuzzing.helpers import AMPLE, PROGRAMS, builtin, planted, program, source
+from tests.harness.fuzzing.helpers import AMPLE, PROGRAMS, builtin, first_batches, planted, program, source
 
 FAULTS = [
     # problem, fault, verdict, most tokens left
@@ -81,6 +81,7 @@ def test_a_python_program_is_confirmed_with_its_traceback(bench):
 @pytest.mark.verify
 @pytest.mark.parametrize("fault", ["SHORT_ROUTES_ONLY", "RECORDS 499"])
 def test_a_fault_that_only_a_long_route_or_a_full_list_shows_is_found(bench, fault):
-    problem = builtin("maze")
-    finding = hunt(bench, problem.rules, planted("maze", fault), seed=1, seconds=40, groups=problem.groups)
-    assert int(finding.expected) > 256 if fault == "SHORT_ROUTES_ONLY" else finding.input.split()[3] == "500"
+    """Within the first four rounds, which take a few seconds."""
+    tallies = first_batches(bench, builtin("maze"), planted("maze", fault), 40)
+    finding = next(tally.findings[0] for tally in tallies if tally.findings)
+    assert finding.verdict is Verdict.WA

@@ -44,7 +44,7 @@ def tally_of(bench, rules, solver, cases, seconds=AMPLE):
     ],
 )
 def test_a_program_that_suits_only_legal_files_passes(bench, habit):
-    tallies = first_batches(bench, builtin("maze"), planted("maze", habit), 2)
+    tallies = list(first_batches(bench, builtin("maze"), planted("maze", habit), 2))
     assert sum(tally.tried for tally in tallies) > 200
     assert not any(tally.findings or tally.doubts for tally in tallies)
 
