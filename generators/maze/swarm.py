@@ -63,8 +63,9 @@ def _scaled(limits: Limits, size: float) -> Limits:
 def _fresh(dice: Dice, limits: Limits, features: Features) -> Maze:
     rows, columns = _side(dice, limits.max_rows), _side(dice, limits.max_columns)
     palette = _palette(dice, limits, features, dice.chance(0.3))
-    if rows * columns > 16 and dice.chance(0.15):
-        maze = pendulum(dice, limits, rows, columns, palette)
+    if rows * columns > 16 and dice.chance(0.2):
+        bare = Maze(rows, columns, max(palette, default=0))
+        maze = bare if dice.chance(0.2) else pendulum(dice, limits, rows, columns, palette)
     else:
         maze = puzzle(dice, limits, rows, columns, palette, chained=features.chained, gaps=features.gaps)
     if rows * columns == 1 and palette and limits.max_keys and dice.chance(0.5):

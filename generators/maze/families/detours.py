@@ -54,7 +54,8 @@ def rival_routes(dice: Dice, limits: Limits, winner: str) -> Maze | None:
     if around is None or through is None or around - through < 4:
         return None
     records = tuple(Barrier(*wall.edge, palette[0]) if record == wall else record for record in maze.barriers)
-    for cell in dice.shuffled(free_cells(maze)):
+    route = shortest_route(maze) or []
+    for cell in dice.shuffled(cell for cell in free_cells(maze) if cell not in route):
         if _time_through(maze, wall, Key(cell, palette[0])) == around + (-2 if winner == "door" else 2):
             return Maze(maze.rows, maze.columns, palette[0], records, (Key(cell, palette[0]),))
     return None
