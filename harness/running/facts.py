@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol
 
-OVERRUN = 1.25
-"""A run is stopped at this multiple of its time limit, so that a near miss can be told from a clear one."""
+OVERRUN = 1.5
+"""A run is stopped at this multiple of its time limit, so that a near miss can be told from a clear one.
+The margin is wide because a busy sibling hyperthread can slow a run by more than a quarter."""
 
 Breach = Literal["time", "memory", "output"]
 

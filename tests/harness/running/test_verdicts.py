@@ -187,7 +187,7 @@ def test_threads_that_take_turns_are_not_idle(bench, runner):
     assert run.idle_seconds < 0.03
 
 
-@pytest.mark.parametrize(("milliseconds", "near"), [(150, False), (205, True), (20000, False)])
+@pytest.mark.parametrize(("milliseconds", "near"), [(150, False), (265, True), (20000, False)])
 def test_only_a_run_just_over_the_limit_is_a_near_miss(bench, runner, milliseconds, near):
     job = build(bench, *c(f"burn((void *){milliseconds})", BURN)).job(BRIEF)
     assert is_near_miss(runner.run(job), BRIEF) == near
