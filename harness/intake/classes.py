@@ -8,7 +8,7 @@ from harness.errors import InputError
 from harness.intake import limits
 from harness.intake.assemble import assemble
 from harness.intake.entries import Entry, by_top_name, folder_entries, inside, zip_entries
-from harness.intake.lms import Uploads, has_lms_names
+from harness.intake.lms import Uploads, is_download
 from harness.intake.unpacking import is_zip
 from harness.programs.references import mentioned, provided
 
@@ -29,7 +29,7 @@ def open_class(path: Path, zip_encoding: str | None, open_files: ExitStack) -> U
 def _unwrapped(uploads: Uploads, zip_encoding: str | None, on_disk: bool) -> Uploads:
     levels: list[Uploads] = [uploads]
     while len(levels) < 5 and (inner := _only_child(levels[-1], zip_encoding)):
-        if has_lms_names(inner):
+        if is_download(inner):
             return inner
         levels.append(inner)
     # Zipping a folder adds a level. On disk the user has pointed at the level that they mean.
@@ -41,7 +41,7 @@ def _unwrapped(uploads: Uploads, zip_encoding: str | None, on_disk: bool) -> Upl
 
 
 def _only_child(uploads: Uploads, zip_encoding: str | None) -> Uploads | None:
-    if len(uploads) > 1 or has_lms_names(uploads):
+    if len(uploads) > 1 or is_download(uploads):
         return None
     [(name, entries)] = uploads.items()
     if any(entry.fault and len(entry.parts) == 1 for entry in entries):

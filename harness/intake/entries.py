@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import IO
 
@@ -16,10 +17,14 @@ from harness.intake.archives import list_zip
 from harness.intake.encodings import name_encoding
 from harness.support.files import read_limited
 
-# Left by an operating system or an editor.
-_JUNK = re.compile(r"__MACOSX|Thumbs\.db|desktop\.ini|~\$.*|\.(?!\.\Z).*", re.IGNORECASE | re.DOTALL)
+# Left by an operating system or an editor. In Moodle, a student with one name may have a dot for the other.
+_JUNK = re.compile(
+    r"__MACOSX|Thumbs\.db|desktop\.ini|~\$.*|\._.*|\.(?!.*_assignsubmission_).*", re.IGNORECASE | re.DOTALL
+)
 # Folders in which build tools keep sources that the student did not write.
 _LITTER = re.compile(r"CMakeFiles|cmake-build-.*|__pycache__|node_modules|venv|site-packages|target")
+_MOST_UNDER_ONE_NAME = limits.FILES_A_SUBMISSION * 10
+"""More than a submission may hold, because the name may turn out to be a wrapper around the class."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,12 +73,11 @@ def folder_entries(folder: Path, *, follow_links: bool = False) -> list[Entry]:
     entries: list[Entry] = []
     try:
         for child in sorted(folder.iterdir()):
-            for count, entry in enumerate(_walk(child, (), follow_links)):
-                entries.append(entry)
-                if count > limits.FILES_A_SUBMISSION * 10 or len(entries) > limits.FILES_A_CLASS:
-                    fault = f"{entry.parts[0]} holds more than the limit of {limits.FILES_A_SUBMISSION:,} files"
-                    entries.append(Entry(entry.parts[:1], fault=fault))
-                    break
+            own = list(islice(_walk(child, (), follow_links), _MOST_UNDER_ONE_NAME))
+            if len(own) == _MOST_UNDER_ONE_NAME:
+                fault = f"{own[0].parts[0]} holds more than the limit of {limits.FILES_A_SUBMISSION:,} files"
+                own = [Entry(own[0].parts[:1], fault=fault)]
+            entries += own
             if len(entries) > limits.FILES_A_CLASS:
                 raise InputError(f"{folder} holds more than the limit of {limits.FILES_A_CLASS:,} files")
     except OSError as error:
@@ -83,6 +87,7 @@ def folder_entries(folder: Path, *, follow_links: bool = False) -> list[Entry]:
 
 def zip_entries(file: IO[bytes], label: str, max_members: int, encoding: str | None) -> list[Entry]:
     entries = []
+    holders_of_junk = set()
     for member in list_zip(file, label, max_members, encoding):
         if member.escapes:
             # It counts against the folder that its path starts in, or else it is a submission of its own.
@@ -90,10 +95,13 @@ def zip_entries(file: IO[bytes], label: str, max_members: int, encoding: str | N
             entries.append(
                 Entry((*start, member.name), fault=f"the path {member.name} leaves the archive", escapes=True)
             )
-        elif member.parts and not any(map(_JUNK.fullmatch, member.parts)):
+        elif any(map(_JUNK.fullmatch, member.parts)):
+            holders_of_junk.add(tuple(takewhile(lambda part: not _JUNK.fullmatch(part), member.parts)))
+        elif member.parts:
             fault = f"{member.name} is a link" if member.is_link else ""
             entries.append(Entry(member.parts, member.size, member.read, member.is_folder, fault))
-    return entries
+    # A zip need not list its folders, and a student whose folder holds only junk still gets a row.
+    return entries + [Entry(parts, is_folder=True) for parts in sorted(holders_of_junk) if parts]
 
 
 def _walk(path: Path, above: tuple[str, ...], follow_links: bool) -> Iterator[Entry]:

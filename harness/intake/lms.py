@@ -15,7 +15,7 @@ from harness.programs.languages import language_of
 from harness.support.text import count_of, unwrap
 
 _MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_(?P<plugin>[a-z]+)(?:_(?P<file>.*))?")
-_BLACKBOARD = re.compile(r"(?P<head>.+_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))")
+_BLACKBOARD = re.compile(r"(?P<head>[^_]*_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))")
 _CANVAS = re.compile(
     # A group may be called team_1, so a short number before two longer ones belongs to the name.
     r"(?P<name>[\w-]*?(?:_\d\d?(?=_\d{3,}_\d{3,}_))?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_"
@@ -62,6 +62,16 @@ def has_lms_names(names: Iterable[str]) -> bool:
     return any(recognise(candidates) for recognise, _ in _SYSTEMS)
 
 
+def is_download(uploads: Uploads) -> bool:
+    """Canvas's pattern also fits a whole class, as in hw_2024_11_15.zip, so one id's zips and folders prove nothing."""
+    names = list(uploads)
+    if _moodle_names(names) or _blackboard_names(names):
+        return True
+    canvas = _canvas_names(names)
+    has_plain_file = any(not is_zip(match.string) and not inside(uploads[match.string]) for match in canvas)
+    return has_plain_file or len({match["id"] for match in canvas}) > 1
+
+
 def _contents(entries: list[Entry], filename: str) -> list[Entry]:
     """What a folder holds, or a file under the name that its author gave it."""
     return inside(entries) + [entry.at(filename) for entry in entries if len(entry.parts) == 1 and not entry.is_folder]
@@ -85,7 +95,9 @@ def _moodle(matches: list[re.Match[str]], uploads: Uploads) -> Iterable[HandIn]:
 
 
 def _blackboard_names(names: list[str]) -> list[re.Match[str]]:
-    return [match for name in names if len(name) < 500 and (match := _BLACKBOARD.fullmatch(name))]
+    """The word for an attempt may be translated, but a screenshot's name with its time fits the pattern too."""
+    matches = [match for name in names if len(name) < 500 and (match := _BLACKBOARD.fullmatch(name))]
+    return matches if len(matches) * 2 > len(names) else [match for match in matches if "_attempt_" in match.string]
 
 
 def _blackboard(matches: list[re.Match[str]], uploads: Uploads) -> Iterable[HandIn]:
@@ -127,8 +139,10 @@ def _canvas_names(names: list[str]) -> list[re.Match[str]]:
     attachments = {(match["name"], match["id"], match["attachment"]) for match in files}
     owners = {(match["name"], match["id"]) for match in files}
     shared_attachments = bool(files) and len(attachments) * 2 <= len(files)
-    one_short_prefix = len(owners) == 1 and len(files[0]["id"]) < 3 and len({match["file"] for match in files}) > 3
-    return [] if len(matches) * 2 < len(names) or shared_attachments or one_short_prefix else matches
+    # As in hw_1_20240001_main.c. Canvas's ids are longer, and it renames a file that it has seen before.
+    repeats_a_name = len({match["file"] for match in files}) * 2 < len(files)
+    one_prefix = len(owners) == 1 and len(files) > 3 and (len(files[0]["id"]) < 3 or repeats_a_name)
+    return [] if len(matches) * 2 < len(names) or shared_attachments or one_prefix else matches
 
 
 def _canvas(matches: list[re.Match[str]], uploads: Uploads) -> Iterable[HandIn]:

@@ -13,7 +13,7 @@ from harness.intake import limits
 from harness.intake.assemble import assemble
 from harness.intake.classes import open_class
 from harness.intake.entries import Entry, file_entry, folder_entries
-from harness.intake.lms import HandIn, gather, has_lms_names
+from harness.intake.lms import HandIn, Uploads, gather, has_lms_names, is_download
 from harness.intake.submission import Submission
 from harness.intake.unpacking import is_zip
 from harness.programs.languages import extension_of, language_of
@@ -41,11 +41,7 @@ def read_submissions(paths: Iterable[Path], single: bool = False, zip_encoding: 
     """A folder or zip is a class, unless `single`. What cannot be graded comes back with its reason."""
     _require_encoding(zip_encoding)
     paths = [_require_present(path) for path in paths]
-    # The shell may have spread a download over the command line.
-    loose = [] if single else [path for path in paths if has_lms_names([path.name])]
-    if not has_lms_names([path.name for path in paths]) or len({path.name for path in loose}) < len(loose):
-        loose = []
-    uploads = {path.name: _upload(path) for path in loose}
+    uploads = {} if single else _spread_download(paths)
     found = [(row, row.name) for row in _from_hand_ins(gather(uploads), zip_encoding)]
     for path in paths:
         if path.name in uploads:
@@ -70,6 +66,15 @@ def _require_encoding(encoding: str | None) -> None:
         codecs.lookup(encoding or "utf-8")
     except LookupError:
         raise InputError(f"{encoding!r} is not an encoding; try gbk, big5, shift_jis or utf-8") from None
+
+
+def _spread_download(paths: list[Path]) -> Uploads:
+    """The arguments that are one download's files, as the shell gives them for `download/*`."""
+    loose = [path for path in paths if has_lms_names([path.name])]
+    if not has_lms_names([path.name for path in paths]) or len({path.name for path in loose}) < len(loose):
+        return {}
+    uploads = {path.name: _upload(path) for path in loose}
+    return uploads if is_download(uploads) else {}
 
 
 def _upload(path: Path) -> list[Entry]:

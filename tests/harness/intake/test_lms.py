@@ -54,6 +54,8 @@ def test_canvas_resubmissions(take_in):
     [
         ["hw_2024_10_alice.c", "hw_2024_10_bob.c"],
         [f"hw_1_2024000{number}_s{number}.c" for number in range(4)],
+        [f"hw_1_2024000{number}_main.c" for number in range(4)],
+        [f"lab_2024_100{number}_main.c" for number in range(4)],
         ["sol_1_2_final.c", "a.c", "b.c"],
     ],
 )
@@ -110,3 +112,38 @@ def test_a_download_spread_by_the_shell(write):
     paths = [write(name, MAIN) for name in ("ann_101_900_a.c", "ann_101_901_a.h", "bob_102_902_a.c")]
     assert [row.id for row in read_submissions(paths)] == ["101", "102"]
     assert [row.id for row in read_submissions(paths, single=True)] == [path.name for path in paths]
+
+
+@pytest.mark.parametrize("name", ["hw_2024_11_15", "gradebook_12345_202410_Maze_2025-03-01-10-00-00"])
+def test_a_class_whose_own_name_fits_canvas_is_still_a_class(write, tmp_path, name):
+    members = {"ann/a.c": main(1), "bob/a.c": main(2)}
+    for member, content in members.items():
+        write(f"{name}/{member}", content)
+    wrapped = write("class.zip", zipped({f"{name}/{member}": content for member, content in members.items()}))
+    for path in (tmp_path / name, write(f"{name}.zip", zipped(members)), wrapped):
+        assert [row.id for row in read_submissions([path])] == ["ann", "bob"]
+
+
+def test_a_download_of_one_students_zip(take_in):
+    assert list(take_in({"ann_101_900_hw.zip": zipped({"a.c": MAIN, "b.c": "int x;"})})) == ["101"]
+
+
+def test_a_time_in_a_students_own_file_name_makes_no_other_student(take_in):
+    screenshot = "ann_101_901_Screenshot_2025-03-01-10-00-00_ide.png"
+    assert list(take_in({"ann_101_900_a.c": MAIN, screenshot: "", "bob_102_902_a.c": MAIN})) == ["101", "102"]
+
+
+def test_a_blackboard_file_that_was_handed_in_again_belongs_to_its_sender(take_in):
+    rows = take_in({"HW2_ann_attempt_2025-04-01-10-00-00_HW1_bob_attempt_2025-03-01-10-00-00_a.c": MAIN})
+    assert list(rows) == ["ann"]
+
+
+def test_junk_takes_nobodys_row(take_in):
+    rows = take_in(
+        {
+            ". Sukarno_11_assignsubmission_file/a.c": MAIN,
+            "._Al Roe_12_assignsubmission_file": "x",
+            "Al Roe_12_assignsubmission_file/.DS_Store": "x",
+        }
+    )
+    assert {key: row.invalid_reason for key, row in rows.items()} == {"11": "", "12": "no file was handed in"}

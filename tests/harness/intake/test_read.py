@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from harness.errors import InputError
+from harness.intake import entries, limits
 from harness.intake.read import read_program, read_submissions
 from tests.harness.intake.helpers import MAIN, files_of, main, zipped
 
@@ -176,3 +177,12 @@ def test_unusable_arguments(write, tmp_path):
             read_submissions([path])
     with pytest.raises(InputError, match=r"as a program: a\.pdf is a PDF"):
         read_program(write("a.pdf", "%PDF"))
+
+
+def test_overfull_folders_fail_their_students_alone(write, tmp_path, monkeypatch):
+    monkeypatch.setattr(entries, "_MOST_UNDER_ONE_NAME", 5)
+    monkeypatch.setattr(limits, "FILES_A_CLASS", 8)
+    for name in ("cy/a.c", *(f"{student}/{number}" for student in ("ann", "bob") for number in range(6))):
+        write(f"class/{name}", MAIN)
+    reasons = [row.invalid_reason[:19] for row in read_submissions([tmp_path / "class"])]
+    assert reasons == ["ann holds more than", "bob holds more than", ""]
