@@ -17,7 +17,8 @@ def choose_column(layout: Layout, wanted: str | None, read_only: set[int]) -> in
     header = layout.header
     if layout.grade is not None and folded(wanted or "grade") in ("grade", folded(header[layout.grade])):
         return layout.grade
-    choices = _grade_columns(layout, read_only)
+    free = _free_columns(layout, read_only)
+    choices = [column for column in free if len(_names_of(header[column])) > 1] or free
     listing = _listed([header[column] for column in choices])
     if wanted is None:
         if len(choices) == 1:
@@ -33,19 +34,17 @@ def choose_column(layout: Layout, wanted: str | None, read_only: set[int]) -> in
         close = difflib.get_close_matches(_spaced(wanted), titles_by_name, n=1)
         guess = f' did you mean "{titles_by_name[close[0]]}"?' if close else ""
         raise ValueError(f'no column is called "{wanted}";{guess} {"It" if close else "it"} has {listing}')
-    reserved = {layout.id, *layout.names, *layout.other_ids, *read_only}
-    if found[0] in reserved or layout.grade is not None or folded(header[found[0]]) in _ABOUT_STUDENTS:
+    if found[0] not in free:
         raise ValueError(f'the column "{header[found[0]]}" cannot take grades; choose from {listing}')
     return found[0]
 
 
-def _grade_columns(layout: Layout, read_only: set[int]) -> list[int]:
+def _free_columns(layout: Layout, read_only: set[int]) -> list[int]:
     if layout.grade is not None:
         return [layout.grade]
     header, taken = layout.header, {layout.id, *layout.names, *layout.other_ids, *read_only}
     free = [column for column in range(len(header.cells)) if column not in taken and header[column]]
-    free = [column for column in free if folded(header[column]) not in _ABOUT_STUDENTS]
-    return [column for column in free if len(_names_of(header[column])) > 1] or free
+    return [column for column in free if folded(header[column]) not in _ABOUT_STUDENTS]
 
 
 def _titled(layout: Layout, wanted: str) -> list[int]:

@@ -17,6 +17,8 @@ from harness.reports.gradebook.sheet import Row, Sheet, read_sheet
 from harness.support.text import count_of, printable
 
 _ROWS_TO_RECOGNISE = 80
+_NO_GRADE_YET = ("", "-", "needs grading", "in progress")
+_FORMULA = re.compile(r"\s*(?:=|[+\-@]\S*[(|])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +67,7 @@ class Gradebook:
 
     def fill(self, result: GradeResult) -> Filled:
         matching = match(self.people, result.submissions, self.layout.lms)
-        decimal_mark = _decimal_mark(self.rows)
+        decimal_mark = _decimal_mark(self.rows, self.delimiter)
         cells = {row.line: _padded(row, self.layout.header) for row in (self.layout.header, *self.rows)}
         warnings = list(self._doubts(result, matching))
         for person, graded in matching.pairs:
@@ -87,6 +89,9 @@ class Gradebook:
             yield f'"{title}" is out of {theirs}, but the scores are out of {ours}; run again with --max-score {theirs}'
         if self.guessed_encoding:
             yield f"the gradebook is not UTF-8 and was read as {self.guessed_encoding}; check that its names look right"
+        for row in self.rows:
+            if any(map(_FORMULA.match, row.cells)):
+                yield f"line {row.line} has text that a spreadsheet may run as a formula; it was copied as it is"
         if matching.by_name:
             counted = count_of(matching.by_name, "submission")
             yield f"{counted} had no id in common with the gradebook, and matched by name"
@@ -144,9 +149,11 @@ def _maximum(layout: Layout, column: int, points_row: Row | None, people: Sequen
     return number_in(item[2]) if item else None
 
 
-def _decimal_mark(rows: Sequence[Row]) -> str:
+def _decimal_mark(rows: Sequence[Row], delimiter: str) -> str:
+    """A spreadsheet that saves with semicolons wants decimal commas, and would take 12.5 for a date."""
     marks = [found[1] for row in rows for cell in row.cells if (found := re.fullmatch(r"\d+([.,])\d\d?", cell.strip()))]
-    return "," if marks.count(",") > marks.count(".") else "."
+    commas = marks.count(",") > marks.count(".") if marks else delimiter == ";"
+    return "," if commas else "."
 
 
 def _is_excused(cell: str) -> bool:
@@ -158,10 +165,9 @@ def _remark(old: str, graded: SubmissionResult) -> str | None:
         return f"excused, so EX stays in place of {wording.points(graded.score, graded.verdict)}"
     if graded.score is None:
         return f"{graded.verdict}, so the cell is blank for you to decide" + (f" (it held {old})" if old else "")
-    before = number_in(old)
-    if before is not None and wording.points(before) != wording.points(graded.score):
-        return f"{old} was replaced by {wording.points(graded.score)}"
-    return None
+    if old.casefold() in _NO_GRADE_YET or wording.points(number_in(old)) == wording.points(graded.score):
+        return None
+    return f"{old} was replaced by {wording.points(graded.score)}"
 
 
 def _padded(row: Row, header: Row) -> list[str]:

@@ -19,7 +19,12 @@ CANVAS_ASSIGNMENT = re.compile(r"(.*?)\s*\((\d+)\)", re.DOTALL)
 
 def folded(text: str) -> str:
     """Letters and digits alone, in one case, as Canvas writes a name into a file's."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+    return "".join(filter(_spells, unicodedata.normalize("NFKC", text).casefold()))
+
+
+def _spells(character: str) -> bool:
+    """Indic and Thai vowels are combining marks. A loose Latin accent is only what case folding left of İ."""
+    return character.isalnum() or (character > "\u036f" and unicodedata.category(character).startswith("M"))
 
 
 def _titles(text: str) -> frozenset[str]:

@@ -117,7 +117,8 @@ def _candidates(submission: Submission, index: dict[tuple[str, str], list[Person
         if not namesakes and (team := index.get(("team", folded(submission.name)))):
             return team
         if same_id := index.get(("id", _id_key(submission.student.id))):
-            return same_id
+            # The user names 007 and 7 are two people's, if the sheet has both.
+            return [person for person in same_id if person.id == submission.student.id] or same_id
         # A row with another id is somebody else, whatever the name.
         return [] if all(person.id for person in namesakes) else namesakes
     by_id = [person for key in _file_ids(submission) for person in index.get(("other id", key), [])]
@@ -145,6 +146,6 @@ def _obstacle(found: Sequence[Person], claimed: Counter[Person], *, known: bool,
         return "not in the gradebook"
     if len(found) > 1 and not known:
         return f"could be any of lines {', '.join(str(person.row.line) for person in found[:10])}, so none was filled"
-    if taken or claimed[found[0]] > 1:
-        return f"another submission fits line {found[0].row.line} too, so this one was not entered"
+    if disputed := found if taken else [person for person in found if claimed[person] > 1]:
+        return f"another submission fits line {disputed[0].row.line} too, so this one was not entered"
     return None

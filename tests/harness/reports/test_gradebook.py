@@ -263,3 +263,45 @@ def test_an_id_under_another_name_is_filled_with_a_warning(fill):
     filled = fill(CANVAS, graded("teamb", id="4821", lms="canvas"))
     assert grades(filled, 6)[2] == "100"
     assert filled.warnings == ("One, Student (4821), line 4: matched by id, though the submission is named teamb",)
+
+
+@pytest.mark.parametrize("old", ["B+", "8/10", "1,000.00", "-5", "see email"])
+def test_no_earlier_entry_is_replaced_in_silence(fill, old):
+    filled = fill(changed(CANVAS, {(3, 6): old}), CANVAS_CLASS[0])
+    assert filled.warnings == (f"One, Student (4821), line 4: {old} was replaced by 100",)
+
+
+@pytest.mark.parametrize("old", ["-", "Needs Grading", "100.00"])
+def test_a_placeholder_or_the_same_grade_is_not_worth_a_warning(fill, old):
+    assert fill(changed(CANVAS, {(3, 6): old}), CANVAS_CLASS[0]).warnings == ()
+
+
+def test_a_semicolon_sheet_without_decimals_gets_decimal_commas(fill):
+    filled = fill("Name;Lab 2\nStudent One;\n", graded("Student One.c", score=12.5))
+    assert grades(filled, 1, ";") == ["12,5"]
+
+
+def test_names_that_differ_only_in_their_vowel_signs_are_different_people(fill):
+    rows = [["Name", "Lab 2"], ["राम", ""], ["İlk", ""]]
+    assert grades(fill(rows, graded("रीमा.c"), graded("ilk.c")), 1) == ["", "100"]
+
+
+def test_user_names_that_differ_only_in_leading_zeros_are_different_people(fill):
+    rows = [["Username", "Lab 2"], ["007", ""], ["7", ""]]
+    assert grades(fill(rows, graded("7", id="7", lms="blackboard")), 1) == ["", "100"]
+
+
+@pytest.mark.parametrize("member", MOODLE_CLASS)
+def test_a_teams_mark_never_overrules_a_members_own_submission(fill, member):
+    rows = [[*row, team] for row, team in zip(MOODLE, ["Group", "Team A", "Team A"], strict=True)]
+    filled = fill(rows, graded("Team A", id="5", lms="moodle"), member, column=None)
+    assert grades(filled, 4) == ["", ""]
+    assert all("another submission fits" in line for line in filled.unmatched[:2])
+
+
+@pytest.mark.parametrize(("text", "warned"), [("=1+1", True), ("@SUM(A1)", True), ("- good (mostly)", False)])
+def test_a_formula_in_the_download_is_copied_and_pointed_out(fill, text, warned):
+    filled = fill(changed(MOODLE, {(1, 8): text}), *MOODLE_CLASS, column=None)
+    assert grades(filled, 8)[0] == text
+    warning = "line 2 has text that a spreadsheet may run as a formula; it was copied as it is"
+    assert filled.warnings == ((warning,) if warned else ())
