@@ -66,7 +66,10 @@ function showPanel(hash) {
     gutter.textContent = Array.from({ length: gutter.dataset.lines }, (_, index) => index + 1).join("\n");
   }
   dialog.append(panel);
-  if (!dialog.open) dialog.showModal();
+  if (!dialog.open) {
+    dialog.showModal();
+    document.getElementById("close").focus();
+  }
   dialog.scrollTop = 0;
 }
 
