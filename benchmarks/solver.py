@@ -1,7 +1,7 @@
 """The fast maze solver against a textbook C++ search at -O2, in CPU time, on mazes at every bound.
 
-Neither side's time includes starting or reading. Each maze counts with its best of a few rounds, and the two
-solvers must agree on every answer.
+Neither side's time includes starting or reading. The C++ fills its table of doors as it reads, whereas the fast solver
+is timed making its bit sets. Each maze counts with its best of a few rounds, and the two must agree on every answer.
 """
 
 import subprocess
