@@ -10,7 +10,7 @@ from harness.judging.compare import parse_number
 from harness.judging.verdict import Ruling, Verdict, describe_ending
 from harness.problem.model import TOOL_LIMITS, ProgramTool, Rules
 from harness.running.facts import Job, Limits, Run
-from harness.support.text import excerpt
+from harness.support.text import excerpt, fill_in
 from harness.work.workbench import Workbench
 
 INPUT, OUTPUT, ANSWER = "case.in", "case.out", "case.ans"
@@ -47,8 +47,6 @@ _TESTLIB_STATUSES = {
 
 
 def own_args(tool: ProgramTool, rules: Rules) -> tuple[str, ...]:
-    from harness.problem.tools import fill_in
-
     return tuple(fill_in(arg, rules.parameters) for arg in tool.args)
 
 

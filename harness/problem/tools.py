@@ -1,6 +1,5 @@
 """A problem's tools by role, whatever kind each one is."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -10,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from harness.errors import InputError, JudgeError
 from harness.problem.calling import Reply, call_function, name_of, run_program
+from harness.problem.conventions import own_args, validator_rejection
 from harness.problem.model import BuiltinFunction, Family, ProgramTool, Rules, Tool, UserFunction
 from harness.problem.roles import RETURNS
 from harness.support.text import as_bytes, as_text, excerpt
@@ -98,9 +98,8 @@ class Tools:
 
     def _rejections(self, tool: Tool, texts: Sequence[str]) -> list[str | None]:
         if isinstance(tool, ProgramTool):
-            from harness.problem.conventions import validator_rejection
-
-            return [validator_rejection(self.bench, self._with_parameters(tool), as_bytes(text)) for text in texts]
+            filled = replace(tool, args=own_args(tool, self.rules))
+            return [validator_rejection(self.bench, filled, as_bytes(text), self.rules.tool_limits) for text in texts]
         return [_objection(tool, reply) for reply in self._replies(tool, [(text,) for text in texts])]
 
     def _replies(
@@ -113,17 +112,9 @@ class Tools:
         return call_function(self.bench, tool, with_parameters, keywords or {}, self.rules.tool_limits)
 
     def _run(self, tool: ProgramTool, stdin: str, *more_args: str) -> str:
-        args = (*self._with_parameters(tool).args, *more_args)
+        args = (*own_args(tool, self.rules), *more_args)
         limits = self.rules.tool_limits
         return as_text(run_program(self.bench, tool.program, name_of(tool), limits, as_bytes(stdin), args))
-
-    def _with_parameters(self, tool: ProgramTool) -> ProgramTool:
-        return replace(tool, args=tuple(fill_in(arg, self.rules.parameters) for arg in tool.args))
-
-
-def fill_in(template: str, values: Mapping[str, Any]) -> str:
-    """Replace each `{name}` that has a value, and leave all other braces alone."""
-    return re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), template)
 
 
 def _objection(tool: BuiltinFunction | UserFunction, reply: Reply) -> str | None:

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from harness.problem.model import Problem, ProgramTool
-from harness.problem.tools import fill_in
+from harness.problem.model import Problem, ProgramTool, StoredCase
 from harness.programs.program import Program
+from harness.support.text import fill_in
 
 
 def inherit(parent: Problem, parameters: Mapping[str, Any]) -> Problem:
@@ -27,10 +27,13 @@ def inherit(parent: Problem, parameters: Mapping[str, Any]) -> Problem:
         role: replace(tool, program=follow(tool.program)) if isinstance(tool, ProgramTool) else tool
         for role, tool in parent.rules.tools.items()
     }
-    groups = tuple(
-        replace(group, stored=tuple(replace(case, answer=None, inherited=True) for case in group.stored))
-        for group in parent.groups
-    )
+    # An interactor's answer files are its private data, which no solver could write again.
+    keeps_answers = "interact" in tools and "solve" not in tools
+
+    def inherited(case: StoredCase) -> StoredCase:
+        return replace(case, answer=case.answer if keeps_answers else None, inherited=True)
+
+    groups = tuple(replace(group, stored=tuple(map(inherited, group.stored))) for group in parent.groups)
     return replace(
         parent,
         rules=replace(parent.rules, tools=tools),

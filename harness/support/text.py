@@ -4,7 +4,7 @@ import codecs
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 _BYTE_ORDER_MARKS = (
@@ -36,7 +36,7 @@ def unwrap(data: bytes) -> Tidied:
         changes.append("a byte order mark")
     if b"\r" in data:
         changes.append("CRLF line ends" if b"\r\n" in data else "CR line ends")
-        data = re.sub(rb"\r+\n|\r", b"\n", data)
+        data = re.sub(rb"(?<!\r)\r++\n|\r", b"\n", data)
     return Tidied(data, tuple(changes))
 
 
@@ -117,3 +117,8 @@ def natural_order(name: str) -> list[tuple[str, int]]:
 
 def count_of(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def fill_in(template: str, values: Mapping[str, object]) -> str:
+    """Replace each `{name}` that has a value, and leave all other braces alone."""
+    return re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), template)

@@ -124,3 +124,12 @@ def test_from_python_a_hiding_file_is_named(write, tmp_path):
     code = "from harness.problem.load import load_problem; load_problem('flip')"
     done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
     assert f"{hiding} hides judge-harness's own `reference` package" in done.stderr
+
+
+def test_a_variant_keeps_an_interactors_answer_files(write):
+    write("guess/ask.py", "print(1)")
+    write("guess/cases/1.in", "100\n")
+    write("guess/cases/1.ans", "42\n")
+    write("guess/problem.yaml", "tools: {interact: ask.py}")
+    variant = load_problem(str(write("slower/problem.yaml", "extends: ../guess\nlimits: {time: 5}")))
+    assert variant.groups[0].stored[0].answer.text() == "42\n"

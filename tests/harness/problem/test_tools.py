@@ -63,3 +63,10 @@ def test_the_first_accepted_solution_is_the_default_solver(write, bench, needs):
     assert tools.solve("20 22\n") == "42\n"
     with pytest.raises(InputError, match="--explain needs the tool `explain`, which add lacks"):
         tools.require("explain", "--explain")
+
+
+def test_a_validator_program_keeps_to_the_tool_time(write, bench):
+    write("add/slow.py", "import time; time.sleep(5)")
+    settings = SETTINGS.replace("time: 1,", "time: 1, tool_time: 0.3,").replace("tools.py:validate", "slow.py")
+    with pytest.raises(JudgeError, match=r"did not finish within 0\.3 s"):
+        tools_of(write, bench, settings).rejection("2 3\n")
