@@ -70,7 +70,9 @@ def with_time_limit(problem: Problem, executor: Executor, use_cache: bool = True
     with Store(recall=use_cache) as store:
         toolchains = [_toolchain(executor, solution.program) for solution in solutions]
         cases = _named_cases(problem)
-        shelf = store.shelf(Measured, "timing", FORMAT, problem.rules, timing.bounds, solutions, cases, toolchains)
+        # Not whole solutions: their labels are sets, which each process spells in another order.
+        programs = [(solution.name, solution.program) for solution in solutions]
+        shelf = store.shelf(Measured, "timing", FORMAT, problem.rules, timing.bounds, programs, cases, toolchains)
         if not (measured := shelf.load()):
             measured = _measure(problem, timing, solutions, executor)
             shelf.save(measured)

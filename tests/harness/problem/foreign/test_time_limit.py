@@ -47,3 +47,10 @@ def test_solutions_that_cannot_be_timed_are_named(load, executor, monkeypatch):
         "accepted/b.py does not count towards the time limit: it does not finish within 0.3 s",
         "sum states no time limit and has no solution to infer one from; it is 10 s",
     )
+
+
+def test_the_limit_is_the_same_in_another_process(harness, package):
+    slow = "import random, time\nend = 0.1 + random.random() / 10\nwhile time.process_time() < end: pass\n"
+    settings = CURRENT + "limits: {time_resolution: 0.00001}"
+    folder = package(MODERN | {"problem.yaml": settings, "submissions/wrong_answer/slow.py": slow})
+    assert len({harness("problems", folder, env={"PYTHONHASHSEED": seed}).stdout for seed in "123"}) == 1
