@@ -26,11 +26,16 @@ def assemble(problem: Problem, seed: int, executor: Executor, stages: Stages, ve
         drawn, warnings = draw_inputs(problem, seed, executor, advance)
 
     sources: dict[str, Source] = {}
+    names: dict[str, list[str]] = {}
     for plan in problem.groups:
+        if plan.rules.name in names:
+            raise InputError(f"{problem.name} has two groups called {plan.rules.name}; rename one's folder")
+        names[plan.rules.name] = []
         members: list[Source] = [*plan.stored, *(case for case in drawn if case.group == plan.rules.name)]
         for source in members:
             if sources.setdefault(name := f"{plan.rules.name}/{source.name}", source) is not source:
                 raise InputError(f"{problem.name} has two cases called {name}; rename the file or the family")
+            names[plan.rules.name].append(name)
 
     cases, disputed = {}, []
     with stages("Answering", len(sources), "cases") as advance:
@@ -48,7 +53,7 @@ def assemble(problem: Problem, seed: int, executor: Executor, stages: Stages, ve
             f"the solver of {problem.name} disagrees with {count_of(len(disputed), 'given answer')}, first that of "
             f"{disputed[0]}; the given answers are used"
         )
-    return Suite(_grouped(problem.groups, cases), seed, tuple(warnings), tuple(disputed))
+    return Suite(_grouped(problem.groups, names, cases), seed, tuple(warnings), tuple(disputed))
 
 
 def _units(problem: Problem, sources: dict[str, Source], executor: Executor, verify_all: bool) -> Iterator[AnswerCases]:
@@ -79,12 +84,9 @@ def _case(name: str, source: Source, answered: Answered, free_spacing: bool) -> 
     raise InputError(f"{source.origin or name}: {rejection}")
 
 
-def _grouped(plans: tuple[GroupPlan, ...], cases: dict[str, Case]) -> tuple[Group, ...]:
+def _grouped(plans: tuple[GroupPlan, ...], names: dict[str, list[str]], cases: dict[str, Case]) -> tuple[Group, ...]:
     """The points of a group that a variant leaves empty go to the others, in proportion."""
-    members = {
-        plan.rules.name: tuple(case for name, case in cases.items() if name.startswith(f"{plan.rules.name}/"))
-        for plan in plans
-    }
+    members = {group: tuple(cases[name] for name in held if name in cases) for group, held in names.items()}
     kept = [plan.rules for plan in plans if members[plan.rules.name]]
     kept_points = sum(rules.points for rules in kept)
     scale = sum(plan.rules.points for plan in plans) / kept_points if kept_points else 1

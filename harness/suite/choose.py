@@ -11,6 +11,7 @@ from harness.suite.cached import cached_suite
 from harness.suite.manifest import MANIFEST, Manifest, read_manifest
 from harness.suite.model import Suite
 from harness.suite.write import JOURNAL
+from harness.support.blob import Blob
 from harness.support.progress import Stages, unseen
 from harness.support.text import count_of, did_you_mean
 from harness.work.executor import Executor
@@ -63,11 +64,22 @@ def _listed_groups(folder: Path, manifest: Manifest, stored: tuple[StoredCase, .
             if (case := found.pop(entry.name, None)) is None:
                 raise InputError(f"{folder / entry.name}.in is listed in {MANIFEST} but missing")
             name = entry.name.removeprefix(f"{group.name}/")
-            listed[group.name].append(replace(case, name=name, checker_args=entry.checker_args))
+            answer = _as_written(case.answer, entry.answer_sha256)
+            listed[group.name].append(replace(case, name=name, answer=answer, checker_args=entry.checker_args))
+    for group_name in sorted(listed, key=len, reverse=True):  # A package's groups lie deeper, as secret/small does.
+        for name in [name for name in found if name.startswith(f"{group_name}/")]:
+            listed[group_name].append(replace(found.pop(name), name=name.removeprefix(f"{group_name}/")))
     added = by_subfolder(tuple(found.values()))
     plans = [GroupPlan(group.rules, (*listed[group.name], *added.pop(group.name, ()))) for group in manifest.groups]
     points = mean([group.points for group in manifest.groups if group.points] or [100])
     return (*plans, *(GroupPlan(GroupRules(name, points), cases) for name, cases in added.items()))
+
+
+def _as_written(answer: Blob | None, digest: str | None) -> Blob | None:
+    """Reading adds a last newline, which a package's answer may lack on purpose."""
+    if answer and answer.digest != digest and (bare := Blob.of(answer.read()[:-1])).digest == digest:
+        return bare
+    return answer
 
 
 def _departures(problem: Problem, manifest: Manifest, stored: tuple[StoredCase, ...]) -> list[str]:
@@ -76,7 +88,7 @@ def _departures(problem: Problem, manifest: Manifest, stored: tuple[StoredCase, 
         case.name
         for case in stored
         if hashes.get(f"{case.name}.in") != case.input.digest
-        or (case.answer and hashes.get(f"{case.name}.ans") != case.answer.digest)
+        or ((answer := _as_written(case.answer, listed := hashes.get(f"{case.name}.ans"))) and answer.digest != listed)
     ]
     warnings = [f"added or changed since {MANIFEST} was written: {_some(changed)}"] if changed else []
     if manifest.problem != problem.name:

@@ -1,5 +1,6 @@
 """manifest.json: what `generate` wrote, and how its groups are scored."""
 
+import json
 from pathlib import Path
 from typing import Literal
 
@@ -96,8 +97,10 @@ def read_manifest(folder: Path) -> Manifest | None:
     if not path.exists():
         return None
     try:
-        return Manifest.model_validate_json(unwrap(read_limited(path, _MAX_BYTES)).data)
+        return Manifest.model_validate(json.loads(unwrap(read_limited(path, _MAX_BYTES)).data))
     except ValidationError as invalid:
         error = invalid.errors()[0]
         cause = ": ".join(filter(None, (".".join(map(str, error["loc"])), error["msg"].removeprefix("Value error, "))))
-        raise InputError(f"{path} is not a manifest that `harness generate` wrote ({cause})") from invalid
+    except (ValueError, RecursionError) as malformed:
+        cause = f"it is not JSON: {malformed}"
+    raise InputError(f"{path} is not a manifest that `harness generate` wrote ({cause})")

@@ -36,7 +36,7 @@ def write_suite(problem: str, suite: Suite, folder: Path) -> None:
             (folder / name).unlink()
             with suppress(OSError):
                 (folder / name).parent.rmdir()
-    write_atomically(folder / MANIFEST, manifest.model_dump_json(indent=2) + "\n")
+    write_atomically(folder / MANIFEST, json.dumps(manifest.model_dump(), indent=2) + "\n")
     (folder / JOURNAL).unlink()
 
 

@@ -4,6 +4,7 @@ A shelf holds values of one type under a key that covers everything that they de
 damaged row is ignored, a damaged file is replaced, and the shelves used longest ago go first when it is too large.
 """
 
+import json
 import sqlite3
 import time
 import zlib
@@ -128,14 +129,17 @@ class Shelf(Generic[T]):
         self._store, self._adapter, self._name = store, adapter, name
 
     def load(self) -> dict[str, T]:
+        rows = self._store.read(self._name)
         try:
-            return {key: self._adapter.validate_json(value) for key, value in self._store.read(self._name).items()}
+            return {key: self._adapter.validate_python(json.loads(value)) for key, value in rows.items()}
         except ValidationError:
             return {}
 
     def save(self, items: Mapping[str, T]) -> None:
         if items:
-            self._store.write(self._name, {key: self._adapter.dump_json(item) for key, item in items.items()})
+            # Pydantic's own JSON refuses the surrogates that stand for bytes which are not UTF-8.
+            rows = {key: json.dumps(self._adapter.dump_python(item)).encode() for key, item in items.items()}
+            self._store.write(self._name, rows)
 
 
 def _sum(shelf: str, key: object, value: bytes) -> int:

@@ -1,8 +1,11 @@
+import sys
+
 import pytest
 
 from harness.errors import InputError
 from harness.problem.load import load_problem
 from harness.suite.choose import only_groups, open_suite
+from harness.suite.write import write_suite
 from tests.harness.adding import SETTINGS, make_problem
 
 MAZE = "1 2 0\n0\n0\n"
@@ -70,3 +73,31 @@ def test_a_chosen_group_brings_those_it_requires(write, executor):
     assert [group.rules.name for group in only_groups(suite, ("big",)).groups] == ["small", "big"]
     with pytest.raises(InputError, match="did you mean small"):
         only_groups(suite, ("smal",))
+
+
+def test_a_packages_generated_data_reads_back_with_an_added_case(write, executor, tmp_path):
+    write("sum/problem.yaml", "problem_format_version: 2025-09\nname: Sum\nuuid: 1\ntype: scoring")
+    for group in "ab":
+        write(f"sum/data/secret/{group}/test_group.yaml", "max_score: 50")
+        write(f"sum/data/secret/{group}/1.in", group)
+        write(f"sum/data/secret/{group}/1.ans", "no last newline")
+    problem = load_problem(str(tmp_path / "sum"))
+    own = open_suite(problem, executor)
+    write_suite(problem.name, own, tmp_path / "data")
+    back = open_suite(problem, executor, cases=tmp_path / "data")
+    assert (back.digest, back.warnings) == (own.digest, ())
+    for name in ("secret/a/2.in", "secret/a/2.ans", "secret/3.in", "secret/3.ans"):
+        write(f"data/{name}", name)
+    groups = open_suite(problem, executor, cases=tmp_path / "data").groups
+    assert [[case.name for case in group.cases] for group in groups] == [
+        ["secret/a/1", "secret/a/2"],
+        ["secret/b/1"],
+        ["secret/3"],
+    ]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_file_name_that_is_not_utf_8(read, executor, tmp_path):
+    suite = read({"\udcb2\udce2.in": MAZE, "\udcb2\udce2.ans": "1\n"})
+    write_suite("maze", suite, tmp_path / "copy")
+    assert open_suite(load_problem("maze"), executor, cases=tmp_path / "copy").digest == suite.digest

@@ -92,3 +92,8 @@ def test_pruning_spares_blobs_that_may_be_in_use(database):
     os.utime(old.holder, (0, 0))
     prune_blobs(max_bytes=0)
     assert (old.holder.exists(), fresh.holder.exists()) == (False, True)
+
+
+def test_text_that_was_not_utf_8_comes_back(database):
+    save("one", {"a": "x\udcff"})
+    assert load("one") == {"a": "x\udcff"}
