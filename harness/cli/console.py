@@ -4,11 +4,12 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 import click
 
-from harness.support.text import printable
+from harness.support.text import as_bytes, printable
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -18,7 +19,17 @@ if TYPE_CHECKING:
 
 def say(text: str) -> None:
     """Print a result. Control characters in it are spelt out, since it may hold users' text."""
-    click.echo(printable(text))
+    show(printable(text))
+
+
+def say_exactly(text: str) -> None:
+    """For a program's or a file's content, which only a terminal needs to be shielded from."""
+    _write(printable(text) if sys.stdout.isatty() else as_bytes(text))
+
+
+def show(text: str) -> None:
+    """Print text that is already safe, with its colours."""
+    _write(text + "\n")
 
 
 def warn(text: str) -> None:
@@ -26,7 +37,16 @@ def warn(text: str) -> None:
 
 
 def complain(text: str) -> None:
-    click.echo(printable(text), err=True)
+    _write(printable(text) + "\n", err=True)
+
+
+def _write(content: str | bytes, err: bool = False) -> None:
+    """A reader that has left, as `head` does, changes neither the work nor the exit status."""
+    try:
+        click.echo(content, nl=False, err=err)
+    except BrokenPipeError:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), (sys.stderr if err else sys.stdout).fileno())
 
 
 def wants_colour() -> bool:

@@ -4,6 +4,7 @@ import click
 
 from harness.cli import options
 from harness.cli.console import say, stage
+from harness.errors import InputError
 
 
 @click.command()
@@ -31,13 +32,14 @@ def command(problem: str, seed: int, random_count: int, jobs: int | None, no_san
     """
     from harness.problem.tools import Tools
     from harness.suite.crosscheck import Tally, plan
-    from harness.support.text import count_of
+    from harness.support.text import count_of, fill_in
 
     loaded = options.open_problem(problem)
     with options.workers(jobs, no_sandbox) as executor:
         tools = Tools(loaded.rules, executor.bench)
         for role in ("solve", "fast_solve"):
             tools.require(role, "crosscheck")
+        compared = 0
         for description, units in plan(loaded, tools, seed, random_count):
             tally = Tally()
             with stage("Comparing", len(units), "batches") as advance:
@@ -45,11 +47,13 @@ def command(problem: str, seed: int, random_count: int, jobs: int | None, no_san
                     advance(1)
                     tally.add(part)
                     if tally.differences:
-                        say(f"Among {description}, {tally.differences[0]}")
+                        say(f"Among {fill_in(description, {'count': 'the'})}, {tally.differences[0]}")
                         return 1
-            if tally.too_large:
-                left_out = f"{count_of(tally.too_large, 'other')} too large for the plain solver"
-                say(f"The solvers agree on {tally.compared:,} of {description} ({left_out})")
-            elif tally.compared:
-                say(f"The solvers agree on {description}")
+            compared += tally.compared
+            if tally.compared or tally.too_large:
+                agreed = fill_in(description, {"count": f"{tally.compared:,}"})
+                left_out = f" ({count_of(tally.too_large, 'other')} too large for the plain solver)"
+                say(f"The solvers agree on {agreed}{left_out if tally.too_large else ''}")
+    if not compared:
+        raise InputError(f"nothing was compared: {loaded.name} has no input that its plain solver can take")
     return 0

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from harness.cli.console import say, wants_colour, warn
+from harness.cli.console import say, show, wants_colour, warn
 from harness.cli.options import FILE, FOLDER
 from harness.errors import InputError
 from harness.support.files import require_writable, write_atomically
@@ -55,7 +55,6 @@ class Reports:
             require_writable(self.feedback, folder=True)
 
     def deliver(self, result: "GradeResult", *, every_case: bool) -> None:
-        """Files come first, so that a closed pipe on stdout cannot cost them."""
         from harness.reports import terminal
 
         filled = self._gradebook.fill(result) if self._gradebook else None
@@ -67,7 +66,7 @@ class Reports:
 
             feedback.write(result, self.feedback)
         width = shutil.get_terminal_size((120, 24)).columns
-        click.echo(terminal.render(result, colour=wants_colour(), width=width, every_case=every_case))
+        show(terminal.render(result, colour=wants_colour(), width=width, every_case=every_case))
         if filled:
             say(f"\nThe gradebook to upload is {self.files['csv']}")
             for line in filled.unmatched:
@@ -87,7 +86,11 @@ def report_options(function: Callable[..., int]) -> Callable[..., int]:
     flags = [
         *(click.option(f"--{flag}", type=FILE, help=text) for flag, (_, text) in _FILE_REPORTS.items()),
         click.option("--feedback", type=FOLDER, metavar="DIR", help="Write a page for each student."),
-        click.option("--gradebook", type=FILE, help="Fill in a copy of this Canvas or Moodle download, for upload."),
+        click.option(
+            "--gradebook",
+            type=click.Path(dir_okay=False, path_type=Path),
+            help="Fill in a copy of this Canvas or Moodle download, for upload.",
+        ),
         click.option("--column", metavar="NAME", help="The gradebook's column for the marks."),
     ]
     return functools.reduce(lambda decorated, flag: flag(decorated), reversed(flags), gathered)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from harness.cli import options
-from harness.cli.console import say
+from harness.cli.console import say, say_exactly
 from harness.errors import InputError
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def command(
         _require_legal_cases(tools, saved)
         if svg:
             write_atomically(svg, tools.call("draw", saved.text))
-        say(tools.solve(saved.text, fast=solver != "reference").removesuffix("\n"))
+        say_exactly(tools.solve(saved.text, fast=solver != "reference"))
         if explain:
             say("\n" + tools.call("explain", saved.text).rstrip())
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from harness.errors import JudgeError
 from harness.problem.model import Family, Problem, Rules
 from harness.problem.tools import Tools
 from harness.suite.answers import agree, describe_disagreement
-from harness.suite.drawing import case_seed
+from harness.suite.drawing import Draw, case_seed
 from harness.support.blob import Blob
 from harness.support.text import as_text, count_of, excerpt
 from harness.work.workbench import Workbench
@@ -21,7 +22,11 @@ class Enumerated:
     stop: int
 
     def inputs(self, tools: Tools) -> list[str]:
-        return list(tools.call("enumerate", self.start, self.stop))
+        texts = list(tools.call("enumerate", self.start, self.stop))
+        if len(texts) != (wanted := self.stop - self.start):
+            given = count_of(len(texts), "input")
+            raise JudgeError(f"the tool `enumerate` gave {given} for the {wanted} from number {self.start} on")
+        return texts
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +45,8 @@ class Generated:
     seed: int
 
     def inputs(self, tools: Tools) -> list[str]:
-        text = tools.generate(self.family, self.seed)
-        return [] if text is None else [text]
+        made = Draw(tools.rules, self.family, self.seed, twice=False).run(tools.bench)
+        return [] if made is None else [as_text(made.read())]
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +98,7 @@ class Compare:
 
 
 def plan(problem: Problem, tools: Tools, seed: int, random_count: int) -> Iterator[tuple[str, list[Compare]]]:
-    """Each part's description, with its units."""
+    """Each part's description, in which `{count}` stands for how many inputs it turns out to hold, with its units."""
     rules = problem.rules
     if tools.has("space"):
         space = tools.call("space")
@@ -112,7 +117,7 @@ def plan(problem: Problem, tools: Tools, seed: int, random_count: int) -> Iterat
             )
             for number, start in enumerate(starts, 1)
         ]
-        yield count_of(random_count, "random input"), [Compare(rules, source) for source in batches]
+        yield "{count} random inputs", [Compare(rules, source) for source in batches]
     own: list[Stored | Generated] = [
         *(Stored(case.input, case.inherited) for group in problem.groups for case in group.stored),
         *(
@@ -122,4 +127,4 @@ def plan(problem: Problem, tools: Tools, seed: int, random_count: int) -> Iterat
             for number in range(family.count)
         ),
     ]
-    yield "the problem's stored cases and families", [Compare(rules, source) for source in own]
+    yield "{count} inputs from the problem's stored cases and families", [Compare(rules, source) for source in own]

@@ -4,6 +4,7 @@ import errno
 import os
 import secrets
 import stat
+from contextlib import suppress
 from pathlib import Path
 
 from harness.errors import InputError
@@ -48,7 +49,7 @@ def write_atomically(path: Path, content: bytes | str) -> None:
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     try:
         if _is_stream(path):
-            with path.open("ab") as stream:
+            with suppress(BrokenPipeError), path.open("ab") as stream:
                 stream.write(data)
             return
         target = path.resolve() if path.is_symlink() else path
@@ -56,6 +57,8 @@ def write_atomically(path: Path, content: bytes | str) -> None:
         partial = target.with_name(f".{secrets.token_hex(8)}.partial")
         try:
             partial.write_bytes(data)
+            with suppress(OSError):  # Marks that were kept private stay so.
+                partial.chmod(stat.S_IMODE(target.stat().st_mode))
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)

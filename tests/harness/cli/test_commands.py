@@ -1,3 +1,5 @@
+import json
+import os
 import subprocess
 import sys
 
@@ -95,3 +97,36 @@ def test_built_in_problems_hold_together(harness, problem):
     assert "witness replayed" not in harness("generate", problem, "-o", "data", "--verify-all").stdout
     harness("validate", problem, "data")
     harness("grade", problem)
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdout"])
+def test_a_report_on_stdout_has_it_to_itself(harness, write, name):
+    make_problem(write)
+    done = harness("grade", "add", write("empty.c", ""), "--json", name, status=1)
+    assert json.loads(done.stdout)["submissions"][0]["verdict"] == "INVALID"
+    assert "1 INVALID" in done.stderr
+
+
+@pytest.mark.parametrize("more", [(), ("--svg", "-")])
+def test_a_closed_pipe_does_not_change_the_exit_status(more):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as closed:
+        command = [sys.executable, "-m", "harness", "solve", "maze", *more]
+        done = subprocess.run(command, input=SAMPLE, text=True, stdout=closed, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (0, "1\n" if more else "")
+
+
+def test_a_piped_answer_is_not_escaped(harness, write):
+    make_problem(write, tools=TOOLS + "def solve(text, params): return 'a\\u200db'")
+    assert harness("solve", "add", stdin="1 2").stdout == "a\u200db\n"
+
+
+def test_crosscheck_claims_only_what_it_compared(harness, write):
+    settings = SETTINGS.replace("tools:\n", "tools:\n  fast_solve: tools.py:solve\n")
+    make_problem(write, settings, TOOLS + "def random_cases(seed, size, count, params): return ['1 2']")
+    assert "agree on 2 random inputs" in harness("crosscheck", "add", "--random", 50).stdout
+    settings = settings.replace("tools:\n", "tools:\n  space: tools.py:space\n  enumerate: tools.py:few\n")
+    space = "def space(params): return {'count': 9, 'noun': 'pairs', 'whole': True}\n"
+    make_problem(write, settings, TOOLS + space + "def few(start, stop, params): return ['1 2']")
+    assert "`enumerate` gave 1 input for the 9 from number 0" in harness("crosscheck", "add", status=3).stderr
