@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING
 import click
 
 from harness.cli import options
-from harness.cli.console import stage
+from harness.cli.console import stage, warn
 from harness.cli.grade_reports import Reports, report_options
 from harness.cli.options import Amount, open_cases, open_problem, workers
-from harness.errors import InputError
+from harness.errors import InputError, JudgeError
 
 if TYPE_CHECKING:
     from harness.grading.results import GradeResult
     from harness.intake.submission import Submission
+    from harness.work.executor import Executor
 
 
 @click.command()
@@ -83,6 +84,8 @@ def command(
     with workers(jobs, no_sandbox, cluster, untrusted=bool(paths)) as executor:
         suite = open_cases(loaded, executor, seed, cases)
         loaded = options.with_limits(loaded, executor, time_limit, memory_limit, use_cache=not no_cache)
+        if not paths and only is None:
+            submissions = _buildable(submissions, executor)
         result = grade(
             loaded,
             only_groups(suite, groups),
@@ -99,7 +102,24 @@ def command(
     if not paths:
         result = with_labels_checked(result, loaded.solutions)
     reports.deliver(result, every_case=only is not None)
+    for warning in result.warnings:
+        warn(warning)
     return _exit_status(result)
+
+
+def _buildable(solutions: list["Submission"], executor: "Executor") -> list["Submission"]:
+    """A problem is not at fault for shipping a solution in a language that this machine lacks."""
+    kept = []
+    for solution in solutions:
+        try:
+            if solution.program:
+                executor.toolchain_identity(solution.program.language)
+            kept.append(solution)
+        except JudgeError as error:
+            warn(f"{solution.name} is left out: {error}")
+    if not kept:
+        raise JudgeError("none of the problem's solutions can be built here")
+    return kept
 
 
 def _named(only: str, submissions: list["Submission"]) -> "Submission":

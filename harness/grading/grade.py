@@ -85,7 +85,7 @@ def _marked(submission: Submission, record: Record, suite: Suite, max_score: flo
     groups, score = score_groups(ran, max_score)
     verdict = overall_verdict(case for group in groups for case in group.cases)
     result = SubmissionResult(submission, verdict, score, groups, compiler_message=messages)
-    if verdict is Verdict.JE:
-        culprit = next(case.name for case in result.cases if case.verdict is Verdict.JE)
-        return replace(result, notes=(f"Not marked: the judge failed on {culprit}, through no fault of this program.",))
+    if verdict is Verdict.JE and (culprit := result.first_failure):
+        note = f"Not marked: the judge failed on {culprit.name}, through no fault of this program."
+        return replace(result, notes=(note,))
     return replace(result, notes=advice(record.program, verdict, messages, result.first_failure))

@@ -1,10 +1,13 @@
 """What is added after scoring to explain a failure: its likely cause, and a small input that shows it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
+from harness.errors import HarnessError
 from harness.grading.counterexample import find_counterexamples
 from harness.grading.diagnosis import TELLING, diagnose
-from harness.grading.results import GradeResult, SubmissionResult
+from harness.grading.results import Counterexample, Diagnosis, GradeResult, SubmissionResult
 from harness.grading.schedule import Judging
 from harness.problem.includes import with_includes
 from harness.problem.model import Problem
@@ -35,14 +38,21 @@ def with_insight(
         return result
     cases = {case.name: case for case in suite.cases}
     graded = [cases[case.name] for case in next(iter(failed.values())).cases]
+    diagnoses: dict[Program, Diagnosis] = {}
+    counterexamples: dict[Program, Counterexample] = {}
+    warnings = list(result.warnings)
     with Store(recall=use_cache) as store:
         judging = Judging(problem.rules, executor, store)
         behaviours = {program: {case.name: case for case in each.cases} for program, each in failed.items()}
-        diagnoses = diagnose(judging, problem.faults, graded, behaviours, stages)
+        with _doing_without("diagnoses", warnings):
+            diagnoses = diagnose(judging, problem.faults, graded, behaviours, stages)
         # Only a solver or an interactor can say what is right for a new input.
         shrinking = shrink_seconds and not {"solve", "interact"}.isdisjoint(problem.rules.tools)
         starts = {program: _smallest_failure(each, cases) for program, each in failed.items() if shrinking}
-        counterexamples = find_counterexamples(judging, suite, starts, shrink_seconds, stages)
+        # Shrinking judges without a case's own checker arguments, so it could blame a right output.
+        starts = {program: case for program, case in starts.items() if not case.checker_args}
+        with _doing_without("counterexamples", warnings):
+            counterexamples = find_counterexamples(judging, suite, starts, shrink_seconds, stages)
 
     def explained(each: SubmissionResult) -> SubmissionResult:
         if not (program := each.submission.program):
@@ -51,7 +61,16 @@ def with_insight(
         diagnosis = (diagnoses[program],) if program in diagnoses else ()
         return replace(each, diagnosis=diagnosis, counterexample=counterexamples.get(program))
 
-    return replace(result, submissions=tuple(map(explained, result.submissions)))
+    return replace(result, submissions=tuple(map(explained, result.submissions)), warnings=tuple(warnings))
+
+
+@contextmanager
+def _doing_without(what: str, warnings: list[str]) -> Iterator[None]:
+    """The marks are settled by now, and no failure to explain them may cost them."""
+    try:
+        yield
+    except (HarnessError, OSError) as error:
+        warnings.append(f"the marks stand, but there are no {what}: {error}")
 
 
 def _smallest_failure(result: SubmissionResult, cases: dict[str, Case]) -> Case:

@@ -1,7 +1,9 @@
 """Finding where a failed run first went wrong."""
 
 import re
+from contextlib import suppress
 
+from harness.errors import JudgeError
 from harness.grading.results import Mismatch
 from harness.judging.compare import compare
 from harness.judging.verdict import Verdict
@@ -12,15 +14,19 @@ _SEARCHED_BYTES = 1 << 18
 
 
 def locate(tools: Tools, verdict: Verdict, input: bytes, answer: bytes, output: bytes) -> Mismatch:
+    if tools.has("interact"):
+        # The answer file is the interactor's own, and the dialogue is not kept.
+        return Mismatch(excerpt(input), "", "")
     if verdict is not Verdict.WA:
         # A program that died may have lost buffered output, so what it printed points at no case.
         return Mismatch(excerpt(input), excerpt(answer), excerpt(output))
     surplus = _holds_answer_among_more(answer, output)
-    if not surplus and tools.has("split") and not tools.has("check") and not tools.has("interact"):
-        cases, answers = tools.split(as_text(input)), answer.splitlines()
-        if len(cases) == len(answers) > 1 and (wrong := _first_wrong_line(tools, answers, output)):
-            index, actual = wrong
-            return Mismatch(excerpt(cases[index]), excerpt(answers[index]), excerpt(actual), index + 1)
+    if not surplus and tools.has("split") and not tools.has("check"):
+        with suppress(JudgeError):  # The verdict is settled, and a failing `split` must not undo it.
+            cases, answers = tools.split(as_text(input)), answer.splitlines()
+            if len(cases) == len(answers) > 1 and (wrong := _first_wrong_line(tools, answers, output)):
+                index, actual = wrong
+                return Mismatch(excerpt(cases[index]), excerpt(answers[index]), excerpt(actual), index + 1)
     return Mismatch(excerpt(input), excerpt(answer), excerpt(output), surplus=surplus)
 
 

@@ -44,7 +44,14 @@ class Record:
                 # Reports show a group's first failure only, and a class's excerpts would not fit in memory.
                 result = replace(result, mismatch=None, stderr="")
             results.append(result if result.name == case.name else replace(result, name=case.name))
-        return (*results, *(CaseResult(case.name, Verdict.SKIPPED) for case in batch.cases[len(results) :]))
+        return (*results, *map(self._skipped, batch.cases[len(results) :]))
+
+    def _skipped(self, case: Case) -> CaseResult:
+        """A judge error shows even here, because it has stopped cases that would have earned marks."""
+        known = self.known.get(case.key)
+        if known and known.verdict is Verdict.JE:
+            return replace(known, name=case.name)
+        return CaseResult(case.name, Verdict.SKIPPED)
 
     def _unskipped(self, batch: Batch) -> Iterator[Case]:
         for case in batch.cases:

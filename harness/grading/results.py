@@ -91,7 +91,9 @@ class SubmissionResult:
 
     @property
     def first_failure(self) -> CaseResult | None:
-        return next((case for case in self.cases if case.verdict not in (Verdict.AC, Verdict.SKIPPED)), None)
+        """The case that gave the verdict, so a judge error comes before any other."""
+        failures = (case for case in self.cases if case.verdict not in (Verdict.AC, Verdict.SKIPPED))
+        return min(failures, key=lambda case: case.verdict is not Verdict.JE, default=None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,3 +107,5 @@ class GradeResult:
     groups: tuple[GroupRules, ...]
     submissions: tuple[SubmissionResult, ...]
     sandboxed: bool = True
+    warnings: tuple[str, ...] = ()
+    """For the teacher only. They change no mark."""

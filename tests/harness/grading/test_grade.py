@@ -175,3 +175,20 @@ def test_without_a_sandbox_submissions_need_the_flag(harness, write, tmp_path):
     assert "--no-sandbox" in harness("grade", "add", source, status=2, env=no_compiler).stderr
     assert not harness("grade", "add", source, "--no-sandbox", env=no_compiler).stderr
     assert "without isolation" in harness("solve", "add", stdin="1 2", env=no_compiler).stderr
+
+
+def test_a_judge_errors_cause_is_shown_even_after_a_wrong_answer(harness, write):
+    check = "def check(text, answer, output, params):\n    assert text != '500 600\\n', 'the cause'\n    return False"
+    make_problem(write, SETTINGS.replace("tools:\n", "tools:\n  check: tools.py:check\n"), TOOLS + check)
+    assert "the cause" in harness("grade", "add", write("a.c", program()), "-j", 1, status=3).stdout
+
+
+def test_an_own_solution_in_a_missing_language_is_left_out(harness, write, tmp_path):
+    make_problem(write)
+    write("add/solutions/accepted/add.js", "console.log(0)")
+    (tmp_path / "bin").mkdir()
+    for name in filter(shutil.which, ("gcc", "cc", "as", "ld")):
+        (tmp_path / "bin" / name).symlink_to(shutil.which(name))
+    done = harness("grade", "add", env={"PATH": str(tmp_path / "bin")})
+    assert "accepted/add.js is left out: " in done.stderr
+    assert "1 of 1 as labelled" in done.stdout

@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from tests.harness.adding import graded, make_problem, program
+from tests.harness.adding import SETTINGS, TOOLS, graded, make_problem, program
 
 CATALOGUE = """
 faults:
@@ -57,3 +59,13 @@ def test_a_wrong_answer_gets_a_small_counterexample(harness, write, tmp_path):
     source = write("a.c", program("if (a >= 100) sum = 0;"))
     (result,) = graded(harness, tmp_path, "add", source, "--shrink-seconds", 60, status=1)["submissions"]
     assert result["counterexample"].items() >= {"input": "100 0\n", "expected": "100\n", "actual": "0\n"}.items()
+
+
+def test_failing_tools_cost_no_marks(harness, write, tmp_path):
+    settings = SETTINGS.replace("tools:\n", "tools:\n  split: tools.py:broken\n  join: tools.py:broken\n")
+    make_problem(write, settings, TOOLS + "def broken(*_): return 1 / 0\nsolve = broken")
+    write("add/faults.yaml", CATALOGUE)
+    done = harness("grade", "add", write("a.c", program("if (a == 300) sum++;")), "--json", "-", status=1)
+    (result,) = json.loads(done.stdout)["submissions"]
+    assert (result["verdict"], result["score"], result["diagnosis"]) == ("WA", 80, [])
+    assert "the marks stand, but there are no diagnoses: on the witness of narrow" in done.stderr
