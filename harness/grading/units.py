@@ -81,10 +81,11 @@ class RunCases:
         facts = (name, ruling.verdict, ruling.fraction, run.cpu_seconds, run.wall_seconds, run.peak_mib)
         if ruling.verdict is Verdict.AC:
             return CaseResult(*facts, excerpt(ruling.message), checker_score=ruling.score)
+        tokens = b" ".join(run.stdout[:_DIGESTED_BYTES].split())
         return CaseResult(
             *facts,
             excerpt(ruling.message),
             excerpt(run.stderr),
             locate(Tools(self.rules, bench), ruling.verdict, input, answer, run.stdout),
-            hashlib.sha256(b" ".join(run.stdout[:_DIGESTED_BYTES].split())).hexdigest()[:16],
+            "" if "interact" in self.rules.tools else hashlib.sha256(tokens).hexdigest()[:16],
         )

@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from harness.grading.mismatch import locate
+from harness.grading.results import Mismatch
 from harness.judging.verdict import Verdict
 from harness.problem.load import load_problem
 from harness.problem.tools import Tools
@@ -40,3 +43,9 @@ def test_debug_prints_and_crashes_point_at_no_case(find):
     noisy = find(f"n=1\n1\n{NO_WAY}\n3\n")
     assert (noisy.surplus, noisy.position) == (True, None)
     assert find("1\n", Verdict.RE).position is None
+
+
+def test_an_interactive_run_has_no_outputs_to_compare(bench):
+    rules = load_problem("maze").rules
+    tools = Tools(replace(rules, tools={"interact": rules.tools["solve"]}), bench)
+    assert locate(tools, Verdict.WA, b"7\n", b"for the interactor\n", b"") == Mismatch("7\n", "", "")
