@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from harness.grading.results import Diagnosis, GradeResult, GroupResult, SubmissionResult
+from harness.grading.results import CaseResult, Diagnosis, GradeResult, GroupResult, SubmissionResult
 from harness.judging.verdict import Verdict
 
 
@@ -31,6 +31,10 @@ def by_group(result: GradeResult, graded: SubmissionResult) -> list[GroupResult 
     """One entry for each of the suite's groups: None where the submission never ran."""
     found = {group.rules.name: group for group in graded.groups}
     return [found.get(rules.name) for rules in result.groups]
+
+
+def group_of(graded: SubmissionResult, case: CaseResult) -> GroupResult:
+    return next(group for group in graded.groups if case in group.cases)
 
 
 def verdict_counts(result: GradeResult) -> dict[Verdict, int]:

@@ -20,11 +20,11 @@ class Bar:
 
 
 def score_distribution(result: GradeResult) -> list[Bar]:
-    """Ten equal bands, and full marks apart."""
+    """Ten equal bands, and full marks apart. There are none where no points can be won."""
     top = result.max_score
-    counts = Counter(
-        min(int(round(score / top * _BANDS, 6)), _BANDS) if top else _BANDS for score in overview.scores(result)
-    )
+    if not top:
+        return []
+    counts = Counter(min(int(round(score / top * _BANDS, 6)), _BANDS) for score in overview.scores(result))
     tallest = max(counts.values(), default=1)
     edges = [wording.points(top * band / _BANDS) for band in range(_BANDS + 1)]
     bars = [

@@ -51,6 +51,7 @@ def _environment() -> Environment:
         clipped=wording.clipped,
         place=wording.place,
         count_of=count_of,
+        group_of=overview.group_of,
         slowest=overview.slowest,
         peak_memory=overview.peak_memory,
     )

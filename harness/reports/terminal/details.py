@@ -87,9 +87,10 @@ def _failure(case: CaseResult, style: Style) -> list[str]:
 def _counterexample(found: Counterexample, style: Style) -> list[str]:
     title = "counterexample" if found.verdict is Verdict.WA else f"counterexample ({found.verdict})"
     lines = _block(title, found.input or "(empty input)", 25)
-    lines += ["", *_side_by_side(found.expected, found.actual, style)]
-    drawing = safe_lines(wording.clipped(found.explanation, lines=45, characters=9000))
+    if outputs := _side_by_side(found.expected, found.actual, style):
+        lines += ["", *outputs]
     if found.explanation.strip():
+        drawing = safe_lines(wording.clipped(found.explanation, lines=45, characters=9000))
         lines += ["", *(cut(_INDENT + line, style.width).rstrip() for line in drawing)]
     return lines
 
@@ -102,7 +103,9 @@ def _block(title: str, text: str, most_lines: int) -> list[str]:
 
 
 def _side_by_side(expected: str, actual: str, style: Style) -> list[str]:
-    """A few lines around the first that differs, which is marked when there are several."""
+    """A few lines around the first that differs, marked when there are several. An interactive run has none."""
+    if not (expected or actual):
+        return []
     left, right = (safe_lines(text) if text.strip() else ["(nothing)"] for text in (expected, actual))
     pairs = list(zip_longest(left, right, fillvalue=""))
     first = next((index for index, (ours, theirs) in enumerate(pairs) if ours.split() != theirs.split()), 0)

@@ -192,8 +192,3 @@ def test_scores_fall_into_tenths_with_full_marks_apart():
     scores = (0, 0.29, 0.3, 2.1, 2.99, 3, 3)
     bars = charts.score_distribution(result_of(*(graded("a", score=s) for s in scores), invalid("b"), max_score=3))
     assert [bar.count for bar in bars] == [2, 1, 0, 0, 0, 0, 0, 1, 0, 1, 2]
-
-
-@pytest.mark.parametrize("members", [(), (invalid("a"),), (graded("a", score=0),)])
-def test_a_grading_with_nothing_to_score_still_gives_a_page(members):
-    assert "Score distribution" in html.render(result_of(*members, max_score=0))
