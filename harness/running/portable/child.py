@@ -39,9 +39,9 @@ class Child:
         self._job, self._stdin, self._stdout = job, stdin, stdout
         self._piped = not stdout.seekable()
         self._folder = WorkFolder()
-        self._folder.prepare(job)
-        self._started = time.monotonic()
         try:
+            self._folder.prepare(job)
+            self._started = time.monotonic()
             self._process = subprocess.Popen(
                 ["/bin/sh", "-c", _limiting_script(job, ignore_broken_pipe), "sh", *job.command.argv],
                 bufsize=0,
@@ -52,9 +52,9 @@ class Child:
                 env=dict(job.command.environment),
                 start_new_session=True,
             )
-        except OSError as error:
+        except (OSError, JudgeError) as error:
             self._folder.close()
-            raise JudgeError(f"cannot start {program}: {error.strerror}") from error
+            raise JudgeError(f"cannot start {program}: {error}") from error
         assert self._process.stderr
         self.pid, self.stderr = self._process.pid, self._process.stderr
         os.set_blocking(self.stderr.fileno(), False)
@@ -63,12 +63,15 @@ class Child:
         self._sampled_peak = 0
         self._breach: Breach | None = None
 
-    def read_stderr(self) -> None:
-        if not self.stderr.closed and (chunk := self.stderr.read(MIB)) is not None:
-            self._messages += chunk
-            del self._messages[STDERR_HALF:-STDERR_HALF]
-            if not chunk:
-                self.stderr.close()
+    def read_stderr(self) -> int:
+        """How many bytes were waiting."""
+        if self.stderr.closed or (chunk := self.stderr.read(MIB)) is None:
+            return 0
+        self._messages += chunk
+        del self._messages[STDERR_HALF:-STDERR_HALF]
+        if not chunk:
+            self.stderr.close()
+        return len(chunk)
 
     def enforce(self, sample: Sample) -> None:
         limits = self._job.limits

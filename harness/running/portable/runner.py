@@ -15,6 +15,7 @@ from harness.running.portable.child import Child
 from harness.running.portable.sampling import HAS_PROC, look
 
 _TICK_SECONDS = 0.01 if HAS_PROC else 0.05
+_FULL_PIPE_BYTES = 16 << 10  # The least among systems.
 # Remembers the last line of process groups that it was sent, and kills them when the harness is gone.
 _WATCHDOG = 'while read -r line; do groups=$line; done; [ -z "$groups" ] || kill -s KILL -- $groups'
 
@@ -106,7 +107,8 @@ def _inspect(children: list[Child], alive: list[Child], elapsed: float) -> None:
     samples, idle = look([child.pid for child in alive])
     if any(child.reap() for child in alive):
         return  # It looked idle, but releasing the pipes now could make the other seem to have ended first.
-    if idle:
+    # One that has filled its stderr looks asleep, but is waiting for us.
+    if idle and all(child.read_stderr() < _FULL_PIPE_BYTES for child in alive):
         sleepers = [child for child, sample in zip(alive, samples, strict=True) if not sample.listening]
         for child in sleepers or alive[:1]:  # A deadlock is the submission's fault.
             child.idle += elapsed

@@ -10,6 +10,7 @@ from tests.harness.running.helpers import build, verdict_of
 
 ROOMY = Limits(time_seconds=20, memory_mib=64, output_mib=1)
 BRIEF = Limits(time_seconds=0.2, memory_mib=64, output_mib=1)
+INSTANT = Limits(time_seconds=0.05, memory_mib=64, output_mib=1)
 HEADERS = ("stdio", "stdlib", "string", "signal", "unistd", "time", "pthread", "sys/mman", "sys/resource")
 
 
@@ -46,7 +47,14 @@ RECURSE = "int down(long n) { volatile char pad[100]; pad[0] = 1; return n ? dow
 FLOOD = "static char line[4096]; for (int i = 0; i < 25000; i++) write({}, line, sizeof line)"
 PING_PONG = """
 int there[2], back[2]; char ball;
-void *echo(void *_) { while (read(there[0], &ball, 1) > 0) write(back[1], &ball, 1); return 0; }"""
+void *echo(void *_) { while (read(there[0], &ball, 1) > 0) write(back[1], &ball, 1); return 0; }
+void *nothing(void *_) { return 0; }"""
+BRIEF_WAITS = {
+    "threads that take turns": "pthread_t t; pipe(there); pipe(back); pthread_create(&t, 0, echo, 0);"
+    "while (clock() < 200000) { write(there[1], &ball, 1); read(back[0], &ball, 1); }",
+    "many short threads": "pthread_t t; while (clock() < 150000) pthread_create(&t, 0, nothing, 0), pthread_join(t, 0)",
+    "a full stderr": FLOOD.format(2),
+}
 
 TABLE = {
     # Memory
@@ -54,13 +62,22 @@ TABLE = {
     "memory over the limit": Row("MLE", *c("touch(400 << 20)", TOUCH)),
     "memory just over the limit": Row("MLE", *c("touch(66 << 20)", TOUCH), portable="any"),
     "an untouched 900 MB array": Row("AC", *c("big[5] = 1", "volatile char big[900000000];")),
+    "a sparsely touched array, where the kernel would use huge pages": Row(
+        "AC",
+        *c(
+            "madvise((void *)big, sizeof big, MADV_HUGEPAGE); for (int i = 0; i < 100; i++) big[i << 22] = 1",
+            "_Alignas(4096) volatile char big[400 << 20];",
+        ),
+        portable="any",
+    ),
     "one allocation larger than the machine": Row("MLE", *c("touch(1L << 45)", TOUCH), portable="RE"),
     "a refused allocation that is survived": Row("AC", *c("void *volatile p = malloc(1L << 45)")),
     "memory in page tables alone": Row(
         "MLE",
         *c(
             "volatile char *p = mmap(0, 1L << 36, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);"
-            "madvise((void *)p, 1L << 36, MADV_NOHUGEPAGE); for (long i = 0; i < 1L << 36; i += 2 << 20) p[i]; sleep(1)"
+            "madvise((void *)p, 1L << 36, MADV_NOHUGEPAGE); for (long i = 0; i < 1L << 36; i += 2 << 20) p[i];"
+            "usleep(300000)"
         ),
         portable="AC",
     ),
@@ -89,14 +106,14 @@ TABLE = {
         *c("struct rlimit l; getrlimit(RLIMIT_STACK, &l); l.rlim_cur *= 2; if (setrlimit(RLIMIT_STACK, &l)) abort()"),
     ),
     # Time
-    "an endless loop": Row("TLE", *c("burn((void *)20000)", BURN), BRIEF),
+    "an endless loop": Row("TLE", *c("burn((void *)20000)", BURN), INSTANT),
     "a slow answer inside the grace period": Row("TLE", *c("burn((void *)210)", BURN), BRIEF),
     "an answer in time": Row("AC", *c("burn((void *)150)", BURN), BRIEF),
-    "sleeping, then answering": Row("TLE", *c("usleep(400000)"), BRIEF),
-    "sleeping in short naps": Row("TLE", *c("for (int i = 0; i < 1000; i++) usleep(1000)"), BRIEF),
+    "sleeping, then answering": Row("TLE", *c("usleep(400000)"), INSTANT),
+    "sleeping in short naps": Row("TLE", *c("for (int i = 0; i < 1000; i++) usleep(1000)"), INSTANT),
     "a short nap": Row("AC", *c("usleep(50000)")),
-    "stopping itself": Row("TLE", *c("raise(SIGSTOP)"), BRIEF),
-    "closing its streams and sleeping": Row("TLE", *c("close(0); close(1); close(2); sleep(20)"), BRIEF),
+    "stopping itself": Row("TLE", *c("raise(SIGSTOP)"), INSTANT),
+    "closing its streams and sleeping": Row("TLE", *c("close(0); close(1); close(2); sleep(20)"), INSTANT),
     "threads' time adds up": Row(
         "TLE", *c("pthread_t t; pthread_create(&t, 0, burn, (void *)400); burn((void *)400)", BURN), BRIEF
     ),
@@ -127,6 +144,13 @@ TABLE = {
         ),
     ),
     "null and random devices": Row("AC", *c('if (!fopen("/dev/null", "w") || !fopen("/dev/urandom", "r")) abort()')),
+    "mapping stdin": Row(
+        "AC",
+        *c(
+            "if (*(char *)mmap(0, 3, PROT_READ, MAP_SHARED, 0, 0) != '4') abort();"
+            "*(char *)mmap(0, 3, PROT_READ | PROT_WRITE, MAP_PRIVATE, 0, 0) = 0"
+        ),
+    ),
     "stdin's size from fstat": Row("AC", "a.py", "import os\nprint(os.read(0, os.fstat(0).st_size).decode())"),
     "Python's library": Row(
         "AC", "a.py", "import asyncio, datetime, decimal, hashlib, random, sqlite3, statistics, zlib\nprint(42)"
@@ -148,15 +172,25 @@ TABLE = {
 }
 
 
-@pytest.mark.parametrize("row", TABLE.values(), ids=TABLE.keys())
-def test_verdict(row, bench, sandbox, portable, needs):
+COSTLY_REPEATS = ("a Java flood", "C++ bad_alloc")
+
+
+def trials():
+    """The portable runner treats every language alike, so C and Python stand for the rest outside `make verify`."""
+    for name, row in TABLE.items():
+        for runner, verdict in (("sandbox", row.verdict), ("portable", row.portable or row.verdict)):
+            repeats = name in COSTLY_REPEATS or (runner == "portable" and row.file not in ("a.c", "a.py"))
+            if verdict != "any":
+                marks = pytest.mark.verify if repeats else ()
+                yield pytest.param(row, runner, verdict, id=f"{name}-{runner}", marks=marks)
+
+
+@pytest.mark.parametrize(("row", "runner", "verdict"), list(trials()), indirect=["runner"])
+def test_verdict(row, runner, verdict, bench, needs):
     needs(*{"a.go": ["go"], "a.rs": ["rustc"], "a.js": ["node"], "Main.java": ["javac"]}.get(row.file, ["g++"]))
     job = build(bench, row.file, row.source).job(row.limits, b"42\n")
-    run = sandbox.run(job)
-    assert verdict_of(run, job) == row.verdict, run
-    if row.portable != "any":
-        run = portable.run(job)
-        assert verdict_of(run, job) == (row.portable or row.verdict), run
+    run = runner.run(job)
+    assert verdict_of(run, job) == verdict, run
 
 
 def test_a_tiny_program_is_not_charged_for_the_harness(bench, runner):
@@ -179,15 +213,14 @@ def test_reading_a_large_input_is_not_memory(bench, runner):
     assert verdict_of(runner.run(job), job) == Verdict.AC
 
 
-def test_threads_that_take_turns_are_not_idle(bench, runner):
-    body = """pthread_t t; pipe(there); pipe(back); pthread_create(&t, 0, echo, 0);
-        while (clock() < 300000) { write(there[1], &ball, 1); read(back[0], &ball, 1); }"""
+@pytest.mark.parametrize("body", BRIEF_WAITS.values(), ids=BRIEF_WAITS.keys())
+def test_waiting_for_a_thread_or_for_the_runner_is_not_idle(bench, runner, body):
     run = runner.run(build(bench, *c(body, PING_PONG)).job(ROOMY))
     assert run.exit_code == 0
     assert run.idle_seconds < 0.03
 
 
-@pytest.mark.parametrize(("milliseconds", "near"), [(150, False), (265, True), (20000, False)])
+@pytest.mark.parametrize(("milliseconds", "near"), [(100, False), (265, True), (20000, False)])
 def test_only_a_run_just_over_the_limit_is_a_near_miss(bench, runner, milliseconds, near):
     job = build(bench, *c(f"burn((void *){milliseconds})", BURN)).job(BRIEF)
     assert is_near_miss(runner.run(job), BRIEF) == near

@@ -61,6 +61,8 @@ int confine_launcher(void) {
     TRY(fcntl(channel, F_SETFD, FD_CLOEXEC));
     TRY(set_limit(RLIMIT_CORE, 1)); /* Unlike 0, this also stops dumps that are piped to a crash reporter. */
     TRY(set_limit(RLIMIT_NOFILE, policy.max_files));
+    /* Where huge pages are the default, touching one byte of an array would count as 2 MiB. */
+    TRY(prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0));
     TRY(prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0));
     TRY(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0));
     TRY(drop_capabilities());

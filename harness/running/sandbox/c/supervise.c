@@ -85,8 +85,13 @@ static void charge_idle_time(struct program *programs, struct sample *samples, i
     release(&programs[1].descriptors[STDIN]);
 }
 
-static bool has_ended(struct program *program) {
-    return program->pid && poll(&(struct pollfd){program->pidfd, POLLIN, 0}, 1, 0) > 0;
+static bool is_ready(int descriptor, short event) { return poll(&(struct pollfd){descriptor, event, 0}, 1, 0) > 0; }
+
+/* A program looks asleep while it waits for our leave to start a thread, or for us to read its stderr. */
+static bool waits_for_launcher(struct program *programs, int count) {
+    for (int i = 0; i < count; i++)
+        if (programs[i].pid && !is_ready(programs[i].stderr_pipe[1], POLLOUT)) return true;
+    return is_ready(listener, POLLIN);
 }
 
 static void inspect(struct program *programs, int count, int64_t now, int64_t elapsed) {
@@ -96,10 +101,10 @@ static void inspect(struct program *programs, int count, int64_t now, int64_t el
         if (programs[i].pid) samples[i] = sample_of(programs[i].pid);
     /* One that has only just ended is reaped first, or the other might see it go and seem to have ended before it. */
     for (int i = 0; i < count; i++)
-        if (has_ended(&programs[i])) return;
+        if (programs[i].pid && is_ready(programs[i].pidfd, POLLIN)) return;
     /* Threads that take turns can each be seen asleep, but then the CPU clock moves meanwhile. */
-    if (!samples[0].busy && !samples[1].busy && cpu_used(programs, count) == cpu_before)
-        charge_idle_time(programs, samples, count, elapsed);
+    bool asleep = !samples[0].busy && !samples[1].busy && cpu_used(programs, count) == cpu_before;
+    if (asleep && !waits_for_launcher(programs, count)) charge_idle_time(programs, samples, count, elapsed);
     for (int i = 0; i < count; i++) {
         struct report *report = &programs[i].report;
         if (!programs[i].pid || report->breach) continue;
