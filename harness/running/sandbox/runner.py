@@ -14,6 +14,7 @@ from harness.running.sandbox import landlock, warm
 from harness.running.sandbox.calls import Kind
 from harness.running.sandbox.grants import grants_for
 from harness.running.sandbox.launcher import Launcher, Profile, Report, encode_job, start_plain
+from harness.running.sandbox.streams import fill_and_seal, memory_file
 from harness.support.files import MIB
 
 _BREACHES: tuple[Breach | None, ...] = (None, "time", "memory", "output")
@@ -44,11 +45,9 @@ class SandboxRunner:
         self._cells: dict[tuple[object, ...], _Cell] = {}
 
     def run(self, job: Job) -> Run:
-        stdin, stdout = os.memfd_create("stdin"), os.memfd_create("stdout")
+        stdin, stdout = memory_file(), memory_file()
         try:
-            written = 0
-            while written < len(job.stdin):
-                written += os.pwrite(stdin, job.stdin[written:], written)
+            fill_and_seal(stdin, job.stdin)
             cell = self._cell(job, may_warm=True)
             launcher = cell.interpreter or self._launcher(job)
             _send(launcher, job, cell, stdin, stdout)

@@ -106,6 +106,7 @@ static int attempt(const char *act, char *target) {
     ACT("chmod") return !chmod(target, 0666);
     ACT("chown") return !chown(target, getuid(), getgid());
     ACT("utimes") return !utimes(target, NULL);
+    ACT("write-input") return write(0, "x", 1) == 1 || !ftruncate(0, 1);
     ACT("create-here") return creat("new.txt", 0600) >= 0;
     ACT("delete-scratch") return !unlink("scratch.txt");
     ACT("reserve-disk") return !fallocate(open("scratch.txt", O_WRONLY), FALLOC_FL_KEEP_SIZE, 0, 2 << 20);

@@ -109,7 +109,7 @@ def test_a_listable_folder_keeps_its_contents(guarded, attempt, answer):
 @pytest.mark.parametrize(
     "act",
     [
-        *("create-here", "delete-scratch", "reserve-disk", "nameless-file"),
+        *("write-input", "create-here", "delete-scratch", "reserve-disk", "nameless-file"),
         *("fork", "raw-clone", "system", "exec", "forget-parent", "signal-parent", "socket-pair"),
         *("many-threads", "many-pipes", "enlarge-pipe", "memfd", "system-v-memory", "shared-memory", "map-dev-zero"),
     ],
@@ -129,14 +129,15 @@ def test_other_processes_are_out_of_reach(guarded, bystander, act):
     guarded(act, bystander)
 
 
-@pytest.mark.parametrize("socket_pairs", [False, True])
+@pytest.mark.parametrize("profile", ["plain", "socket pairs", "compiler"])
 @pytest.mark.parametrize(("act", "kind"), [("tcp", socket.SOCK_STREAM), ("udp", socket.SOCK_DGRAM)])
-def test_no_network(guarded, act, kind, socket_pairs):
+def test_no_network(guarded, place, act, kind, profile):
+    options = {"socket pairs": {"socket_pairs": True}, "compiler": {"workspace": place}}.get(profile, {})
     with socket.socket(type=kind) as listener:
         listener.bind(("127.0.0.1", 0))
         if kind == socket.SOCK_STREAM:
             listener.listen()
-        guarded(act, listener.getsockname()[1], socket_pairs=socket_pairs)
+        guarded(act, listener.getsockname()[1], **options)
 
 
 def test_no_local_sockets(guarded, place, user):
