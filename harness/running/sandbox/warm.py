@@ -31,7 +31,10 @@ def start_interpreter(job: Job, folder: Path, landlock_version: int) -> Launcher
     """None if this interpreter cannot serve, as when it lacks ctypes. Runs then start afresh, confined as ever."""
     argv = job.command.argv
     script = script_position(argv)
-    library = toolkit.launcher_library()
+    try:
+        library = toolkit.launcher_library()
+    except JudgeError:
+        return None  # The C compiler has gone since the launcher was built.
     # The interpreter runs none of the script. It watches its copies through /proc, which they give up.
     extra = [(library, READ), (_SERVER, READ), (Path("/proc"), READ)]
     ruleset = landlock.make_ruleset([*grants_for(job.command, folder), *extra], landlock_version)

@@ -45,8 +45,15 @@ def facts(run):
     return run.exit_code, run.signal, run.stdout, run.stderr
 
 
-@pytest.mark.parametrize("packages", [False, True], ids=["submission", "tool"])
-@pytest.mark.parametrize("source", SCRIPTS.values(), ids=SCRIPTS.keys())
+def comparisons():
+    """A tool differs from a submission only in how its interpreter starts."""
+    for name, source in SCRIPTS.items():
+        yield pytest.param(source, False, id=f"{name}-submission")
+        marks = () if name in ("main", "surroundings", "traceback") else pytest.mark.verify
+        yield pytest.param(source, True, id=f"{name}-tool", marks=marks)
+
+
+@pytest.mark.parametrize(("source", "packages"), list(comparisons()))
 def test_same_as_a_fresh_interpreter(bench, sandbox, source, packages):
     executable = build(bench, "a.py", source, packages=packages)
     for stdin, args in (("1 2\n迷宫\n".encode(), ("x y", "")), (b"3\n4\n", ())):
@@ -66,13 +73,21 @@ def test_one_interpreter_serves_one_program_whatever_its_arguments(bench, sandbo
     assert first != second
 
 
-@pytest.mark.parametrize("python", ["python3", "pypy3"])
+@pytest.mark.parametrize("python", ["python3", pytest.param("pypy3", marks=pytest.mark.verify)])
 def test_other_interpreters(bench, sandbox, monkeypatch, needs, python):
     needs(python)
     monkeypatch.setenv("HARNESS_PYTHON", shutil.which(python))
     executable = build(bench, "a.py", f"{IS_WARM}\nprint(input())  # {python}")
     assert sandbox.run(executable.job(LIMITS, b"42", warm=True)).stdout == b"True\n42\n"
     assert sandbox.run(executable.job(LIMITS, b"42")).stdout == b"False\n42\n"
+
+
+def test_runs_start_afresh_when_the_library_cannot_be_built(bench, sandbox, monkeypatch, tmp_path):
+    job = build(bench, "a.py", IS_WARM).job(LIMITS, warm=True)
+    sandbox.run(replace(job, warm=False))
+    monkeypatch.setenv("HARNESS_CACHE", str(tmp_path))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert sandbox.run(job).stdout == b"False\n"
 
 
 def test_each_copy_draws_its_own_random_numbers(bench, sandbox):
@@ -93,7 +108,7 @@ def test_a_programs_own_modules_run_anew_and_come_first(bench, sandbox, module):
     [
         ("import time\nwhile time.process_time() < 20: pass", "TLE"),
         ("import time\ntime.sleep(20)", "TLE"),
-        ("a = [1] * 30_000_000", "MLE"),
+        ("a = [1] * 15_000_000", "MLE"),
         ("for _ in range(20000): print('x' * 1000)", "OLE"),
     ],
 )
