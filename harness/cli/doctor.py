@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from harness.cli import options
-from harness.cli.console import say
+from harness.cli.console import say, warn
 from harness.version import VERSION
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ def command(jobs: int | None, no_sandbox: bool) -> int:
     """
     from harness.checkup import LanguageTest, probe_guards, probe_limits
     from harness.programs.languages import LANGUAGES
+    from harness.running.bounds import inherited_limit_warnings
     from harness.running.choose import sandbox_obstacle
     from harness.support.files import cache_folder
     from harness.work.executor import open_executor
@@ -37,6 +38,8 @@ def command(jobs: int | None, no_sandbox: bool) -> int:
     say(f"Cache: {cache_folder()}")
     obstacle = "--no-sandbox was given" if no_sandbox else sandbox_obstacle()
     say(f"Sandbox: {_describe_sandbox(obstacle)}")
+    for warning in inherited_limit_warnings():
+        warn(warning)
     with open_executor(jobs, sandbox=not obstacle) as executor:
         limits_hold = _show_probes("Limits", probe_limits(executor.bench), "enforced")
         guards_hold = _show_probes("Isolation", probe_guards(executor.bench), "blocked")

@@ -59,7 +59,8 @@ def _cached(name: str, make: Callable[[Path], None]) -> Path:
         except OSError as error:
             raise JudgeError(f"cannot build the sandbox's launcher in {path.parent}: {error.strerror}") from error
         finally:
-            partial.unlink(missing_ok=True)
+            with suppress(OSError):
+                partial.unlink()
     return path
 
 
@@ -87,7 +88,13 @@ def _compile(*arguments: str, source: str = "") -> str:
         raise JudgeError("there is no C compiler (cc, gcc or clang) on PATH to build the sandbox's launcher")
     # In a session of its own, so that Ctrl-C is not mistaken for a broken compiler.
     done = subprocess.run(
-        [compiler, *arguments], input=source, capture_output=True, text=True, errors="replace", start_new_session=True
+        [compiler, *arguments],
+        input=source,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        env=os.environ | {"TMPDIR": str(_folder())},  # Clang gives up where the user's is missing or read-only.
+        start_new_session=True,
     )
     if done.returncode:
         reason = next((line for line in done.stderr.splitlines() if "error" in line), done.stderr.strip())

@@ -28,12 +28,26 @@ def obstacle(environment):
 def test_a_compiler_is_needed_only_until_the_launcher_is_built(environment, tmp_path):
     without_compiler = environment | {"PATH": str(tmp_path)}
     assert obstacle(without_compiler).startswith("there is no C compiler")
-    assert obstacle(environment) == "None"
+    assert obstacle(environment | {"TMPDIR": str(tmp_path / "absent")}) == "None"
     assert obstacle(without_compiler) == "None"
 
 
 def test_a_closed_stdin_is_no_obstacle():
     assert subprocess.run(["sh", "-c", '"$@" <&-', "sh", *ASK], capture_output=True).stdout == b"None\n"
+
+
+def test_a_python_built_for_old_systems_is_no_obstacle():
+    script = f"import fcntl, os; del os.memfd_create, fcntl.F_ADD_SEALS; {ASK[-1]}"
+    assert subprocess.run([*ASK[:-1], script], capture_output=True).stdout == b"None\n"
+
+
+@pytest.mark.parametrize(
+    ("option", "value"), [("-s", 8192), ("-v", 1 << 22), ("-d", 1 << 22), ("-f", 9999), ("-t", 99)]
+)
+def test_an_inherited_limit_is_named(option, value):
+    script = "from harness.running.bounds import inherited_limit_warnings as w; print(*w())"
+    command = ["sh", "-c", f'ulimit {option} {value} && exec "$@"', "sh", sys.executable, "-c", script]
+    assert f" {option}` " in subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
 def test_a_broken_compiler_is_quoted(environment, write):
@@ -44,6 +58,7 @@ def test_a_broken_compiler_is_quoted(environment, write):
     )
 
 
+@pytest.mark.verify
 def test_rivals_build_at_once_and_damage_is_repaired(environment, tmp_path):
     rivals = [subprocess.Popen(ASK, env=environment, stdout=subprocess.PIPE) for _ in range(3)]
     assert [rival.communicate()[0] for rival in rivals] == [b"None\n"] * 3
