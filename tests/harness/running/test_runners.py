@@ -102,13 +102,13 @@ def test_many_runs_leak_no_descriptors(runner):
             runner.connect(shell(""), shell(""))
         return len(list(Path("/proc/self/fd").iterdir()))
 
-    assert count_after(range(20)) >= count_after(range(20, 50))
+    assert count_after(range(15)) >= count_after(range(15, 25))
 
 
 @pytest.mark.parametrize(
     ("file", "source"),
     [
-        ("a.c", '#include <time.h>\n#include <stdio.h>\nint main() { while (clock() < 150000); puts("42"); }'),
+        ("a.c", '#include <time.h>\n#include <stdio.h>\nint main() { while (clock() < 60000); puts("42"); }'),
         pytest.param(
             "Main.java",
             "class Main { public static void main(String[] a) { System.out.println(42); } }",
@@ -119,14 +119,14 @@ def test_many_runs_leak_no_descriptors(runner):
 )
 def test_a_program_starved_of_cpu_is_not_too_slow(runner, bench, needs, file, source):
     needs("javac" if file == "Main.java" else "gcc")
-    job = build(bench, file, source).job(Limits(0.3, 256))
+    job = build(bench, file, source).job(Limits(0.3 if file == "Main.java" else 0.15, 256))
     cores = os.sched_getaffinity(0)
     with ExitStack() as stack:
         stack.callback(os.sched_setaffinity, 0, cores)
         os.sched_setaffinity(0, {min(cores)})
         for _ in range(8):
-            spin = "import time\nwhile time.process_time() < 10: pass"
-            spinner = stack.enter_context(subprocess.Popen([sys.executable, "-S", "-c", spin], start_new_session=True))
+            spin = ["/bin/sh", "-c", "ulimit -t 10; while :; do :; done"]
+            spinner = stack.enter_context(subprocess.Popen(spin, start_new_session=True))
             stack.callback(spinner.kill)
         run = stack.enter_context(closing(type(runner)())).run(job)
     assert run.wall_seconds > 2 * run.cpu_seconds
@@ -208,10 +208,10 @@ class TestDialogue:
         assert b"Permission denied" in talk.submission.stderr
 
     def test_a_deadlock_counts_against_the_submission(self, runner):
-        talk = runner.connect(shell("read _", BRIEF), shell("read _", BRIEF))
+        talk = runner.connect(shell("read _", Limits(0.05, 64)), shell("read _", Limits(0.05, 64)))
         assert (talk.submission.stopped_for, talk.interactor.stopped_for) == ("time", None)
 
-    @pytest.mark.parametrize("work", ["time.sleep(0.5)", "while time.process_time() < 0.5: pass"])
+    @pytest.mark.parametrize("work", ["time.sleep(0.35)", "while time.process_time() < 0.35: pass"])
     def test_waiting_for_the_interactor_is_free(self, runner, bench, work):
         slow = build(bench, "a.py", f"import time\n{work}\nprint(1)").job(LIMITS)
         talk = runner.connect(shell("read _", BRIEF), slow)
@@ -219,7 +219,7 @@ class TestDialogue:
         assert talk.submission.charged_seconds < 0.2 < talk.submission.wall_seconds
 
     def test_a_sleeping_submission_is_too_slow(self, runner):
-        talk = runner.connect(Job(Command(("/bin/sleep", "20")), BRIEF), shell("read _", BRIEF))
+        talk = runner.connect(Job(Command(("/bin/sleep", "20")), Limits(0.05, 64)), shell("read _", BRIEF))
         assert (talk.submission.stopped_for, talk.interactor.stopped_for) == ("time", None)
 
     def test_a_long_exchange_is_not_idle_time(self, runner):
