@@ -13,14 +13,17 @@ from harness.programs.java_source import outline
 from harness.programs.languages import LANGUAGES, extension_of, language_of
 from harness.programs.lexing import without_comments
 from harness.programs.program import Program
+from harness.programs.references import mentioned, provided
 from harness.support.blob import Blob
 from harness.support.files import MIB
 
-COPY_SUFFIX = re.compile(r"(?:-\d{1,3}| ?\(\d{1,3}\))+(?=\.[^./]+\Z)")
+COPY_SUFFIX = re.compile(r"(?:-\d{1,3}| ?\(\d{1,3}\)){1,9}(?=\.[^./]+\Z)")
 """What Canvas, or a browser, adds to the name of a file that it has seen before."""
 
 _HEADERS = {extension for language in LANGUAGES.values() for extension in language.headers}
 _CPP_ONLY = re.compile(r"\busing\s+namespace\b|\bstd::|#\s*include\s*<(?:\w+|bits/.*)>")
+_COMPILED_TOGETHER = ("c", "cpp", "go", "java")
+"""Where a second copy of a file would define everything twice."""
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 _KINDS = (
     (_OTHER_ARCHIVES, "is an archive, but only zip archives are opened"),
@@ -40,6 +43,8 @@ def assemble(entries: list[Entry], zip_encoding: str | None = None) -> tuple[Pro
     if not any(language_of(_source_name(file.name)) for file in files):
         raise InputError(_no_source(files))
     texts, notes = _read_sources(files)
+    for name, wanted in _wanted_names(texts).items():
+        texts[wanted], notes[wanted] = texts.pop(name), [*notes.pop(name), f"{name}: read as {wanted}"]
     sources = {name: text for name, text in texts.items() if language_of(name) and text.strip()}
     if not sources:
         empty = [name for name in texts if language_of(name)]
@@ -48,7 +53,7 @@ def assemble(entries: list[Entry], zip_encoding: str | None = None) -> tuple[Pro
     language = _language(entry, sources)
     texts = _belonging(language, entry, texts)
     kept_notes = [note for name in texts for note in notes[name]]
-    kept_notes += _restore_names(entry, texts) + _java_notes(entry, texts[entry])
+    kept_notes += _java_notes(entry, texts[entry])
     kept_notes += [
         f"{file.name} was not opened: only zip archives are"
         for file in files
@@ -116,25 +121,33 @@ def _belonging(language: str, entry: str, texts: dict[str, str]) -> dict[str, st
     """The entry's language, without a second program and without the copies that a backup folder holds."""
     row = LANGUAGES[language]
     extensions = {*row.extensions, *row.headers, *(LANGUAGES["c"].extensions if language == "cpp" else ())}
+    # A project may itself be called "test".
+    test_folders = {"test", "tests", "examples"} - set(entry.split("/")) if language in ("c", "cpp") else set()
     kept = {entry: texts[entry]}
     for name in sorted(texts, key=lambda name: (len(name), name)):
-        is_copy = bool(row.compile_flags and language_of(name)) and texts[name] in kept.values()
-        is_test = language in ("c", "cpp") and not {"test", "tests", "examples"}.isdisjoint(name.split("/")[:-1])
-        if extension_of(name) in extensions and not is_copy and not is_test:
+        is_copy = language in _COMPILED_TOGETHER and language_of(name) and texts[name] in kept.values()
+        if extension_of(name) in extensions and not is_copy and test_folders.isdisjoint(name.split("/")[:-1]):
             kept[name] = texts[name]
     return kept
 
 
-def _restore_names(entry: str, texts: dict[str, str]) -> list[str]:
-    """Renames util-1.h in place when the other files know it as util.h."""
-    notes = []
-    for name in list(texts):
-        original = COPY_SUFFIX.sub("", name)
-        in_use = any(PurePosixPath(name).stem in text for text in texts.values())
-        if name != entry and original not in texts and not in_use:
-            texts[original] = texts.pop(name)
-            notes.append(f"{name}: read as {original}")
-    return notes
+def _wanted_names(texts: dict[str, str]) -> dict[str, str]:
+    """New names for files such as util-1.h or UTIL.H, which the other files know as util.h."""
+    if len(texts) == 1:
+        return {}
+    wanted = {word for name, text in texts.items() for word in mentioned(name, text)}
+    missing = wanted.difference(*(provided(name, text) for name, text in texts.items()))
+    spellings = {word.casefold(): word for word in sorted(missing)}
+    sources: dict[str, str] = {}
+    for name, text in texts.items():
+        original = PurePosixPath(COPY_SUFFIX.sub("", name))
+        if not wanted.isdisjoint(provided(name, text)):
+            continue
+        if not missing.isdisjoint(provided(str(original), text)):
+            sources[str(original)] = name
+        elif spelling := spellings.get(original.name.casefold()):
+            sources[str(original.with_name(spelling))] = name
+    return {name: new for new, name in sources.items() if new not in texts}
 
 
 def _java_notes(entry: str, text: str) -> list[str]:

@@ -24,7 +24,7 @@ from harness.support.files import MIB, read_limited
 from harness.support.text import unwrap
 
 _BINARY_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe\0\0\0\x02")
-_SCRIPT_EXTENSIONS = ((r".*/?(python|pypy)(3[\d.]*)?", ".py"), (r".*/?node(js)?", ".js"))
+_SCRIPT_EXTENSIONS = ((r".*/?(python|pypy)(3[\d.]*t?)?", ".py"), (r".*/?node(js)?", ".js"))
 
 
 def read_program(path: Path) -> tuple[Program, tuple[str, ...]]:

@@ -1,6 +1,7 @@
 """Opening the zips inside one submission, within limits."""
 
 import io
+from contextlib import suppress
 from dataclasses import dataclass
 
 from harness.errors import InputError
@@ -51,9 +52,17 @@ class _Unpacker:
         self.packed += archive.size
         if self.packed > limits.ARCHIVE_BYTES:
             raise InputError(f"{archive.name} is larger than the limit of {limits.ARCHIVE_BYTES // MIB} MiB for zips")
-        entries = zip_entries(io.BytesIO(archive.read()), archive.name, limits.FILES_A_SUBMISSION, self.encoding)
+        entries = self._list(archive)
         self.unpacked += sum(entry.size for entry in entries)
         if self.unpacked > limits.UNPACKED_BYTES:
             raise InputError(f"{archive.name} unpacks to more than the limit of {limits.UNPACKED_BYTES // MIB} MiB")
         place = archive.parts if neighbours > 1 else ()
         return [entry.at(*place, *entry.parts) for entry in self.expand(entries, depth + 1)]
+
+    def _list(self, archive: Entry) -> list[Entry]:
+        """The encoding given for the class need not be that of a zip from a student's own machine."""
+        file = io.BytesIO(archive.read())
+        if self.encoding:
+            with suppress(InputError):
+                return zip_entries(file, archive.name, limits.FILES_A_SUBMISSION, self.encoding)
+        return zip_entries(file, archive.name, limits.FILES_A_SUBMISSION, None)

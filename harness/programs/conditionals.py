@@ -3,7 +3,9 @@
 import re
 
 _DIRECTIVE = re.compile(r"\s*#\s*(ifdef|ifndef|if|elif|else|endif|define)\b\s*(.*)")
-_DEFINED = re.compile(r"(!?)\s*defined\s*\(?\s*(\w+)\s*\)?")
+_DEFINED = re.compile(r"(!?)\s*defined\s*+\(?\s*(\w+)\s*\)?")
+_DEEPEST = 64
+"""Every line looks at all the branches around it, so nothing is read past this nesting."""
 
 
 def judge_code(text: str) -> str:
@@ -18,6 +20,8 @@ def judge_code(text: str) -> str:
             continue
         word, rest = directive[1], directive[2].strip()
         if word.startswith("if"):
+            if len(branches) == _DEEPEST:
+                break
             condition = {"ifdef": f"defined {rest}", "ifndef": f"!defined {rest}"}.get(word, rest)
             branches.append(_evaluate(condition, defined))
         elif word == "define" and all(branches):

@@ -8,7 +8,7 @@ from harness.programs.lexing import code_only
 _LANDMARK = re.compile(
     r"[{};]|\b(?P<public>public)\b"
     r"|(?<![.\w$])(?:class|interface|enum|record(?=\s+[\w$]+\s*[(<]))\s+(?P<type>[\w$]+)"
-    r"|\bvoid\s+(?P<main>main)\s*\((?P<arguments>\s*(?:final\s+)?(?:java\.lang\.)?String\s*[\w$]*\s*[\[.]|\s*\))"
+    r"|\bvoid\s+(?P<main>main)\s*\((?P<arguments>\s*(?:final\s+)?(?:java\.lang\.)?String\s*+[\w$]*\s*[\[.]|\s*\))"
 )
 
 

@@ -50,6 +50,12 @@ def test_the_encoding_can_be_given(write):
         read_submissions([path], zip_encoding="klingon")
 
 
+def test_a_given_encoding_does_not_fail_a_students_own_zip(write):
+    path = write("a.zip", zipped({"김민수.zip": zipped({"가.c": MAIN}, "utf-8"), "b.c": MAIN}, "cp949"))
+    _, row = read_submissions([path], zip_encoding="cp949")
+    assert (row.name, row.program.entry) == ("김민수.zip", "가.c")
+
+
 def test_macos_and_windows_zips(write):
     decomposed = unicodedata.normalize("NFD", "hw/José.c")
     members = {decomposed: MAIN, "__MACOSX/hw/._José.c": "x", "hw/.DS_Store": "x", "hw\\bob\\a.c": MAIN}

@@ -49,6 +49,31 @@ PROJECTS = {
         ["src/main.rs", "src/a.rs"],
     ),
     "npm": ({"a.js": "require('./b')", "b.js": "1", "node_modules/c/index.js": "1"}, ["a.js", "b.js"]),
+    "a project called test": (
+        {"test/main.c": '#include "util.h"\n' + MAIN, "test/util.c": "int x;", "test/util.h": "", "report.pdf": ""},
+        ["test/main.c", "test/util.c", "test/util.h"],
+    ),
+    "a name that ends in test": ({"shortest.py": "import b\nprint(1)", "b.py": "print(2)"}, ["shortest.py", "b.py"]),
+    "a program named like a test": (
+        {"test_maze.py": "import grid\nprint(grid.N)", "grid.py": "N = 1"},
+        ["test_maze.py", "grid.py"],
+    ),
+    "a main that the compiler never sees": (
+        {"maze.c": MAIN, "heap.c": f"int x;\n#ifdef TRY_HEAP\n{MAIN}#endif"},
+        ["maze.c", "heap.c"],
+    ),
+    "modules renamed by a second upload": (
+        {"a-1.js": "require('./b')", "b-1.js": "exports.n = 1"},
+        ["a-1.js", "b.js"],
+    ),
+    "a header in another case": (
+        {"MAIN.CPP": '#include "util.h"\n' + MAIN, "UTIL.H": "int x;"},
+        ["MAIN.CPP", "util.h"],
+    ),
+    "Rust modules with the same text": (
+        {"main.rs": "mod a; mod b;\nfn main() {}", "a.rs": "pub struct S;", "b.rs": "pub struct S;"},
+        ["main.rs", "a.rs", "b.rs"],
+    ),
     "Notepad": ({"a.cpp.txt": MAIN}, ["a.cpp"]),
 }
 
@@ -59,6 +84,42 @@ def test_a_students_folder_gives_one_program(take_in, title):
     row = take_in({"bob.c": MAIN, **{f"ann/{name}": content for name, content in files.items()}})["ann"]
     assert files_of(row) == sorted([entry, *others])
     assert row.program.entry == entry
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"solve.py": "print(1)", "stress.py": "import solve\nprint(2)"},
+        {"main.py": "print(1)", "mine.py": "import main\nprint(2)"},
+        {"Maze.java": f"class Maze {{ {JAVA_MAIN} }}", "MazeTest.java": f"class MazeTest {{ Maze m; {JAVA_MAIN} }}"},
+        {
+            "Maze.java": f"class Maze {{ Util u; {JAVA_MAIN} }}",
+            "Util.java": "class Util { Maze m; }",
+            "Old.java": f"class Old {{ {JAVA_MAIN} }}",
+        },
+        {"Maze.java": f"class Maze {{ int b; {JAVA_MAIN} }}", "b.py": "print(1)"},
+    ],
+)
+def test_a_driver_or_a_draft_is_never_graded_in_the_programs_place(take_in, files):
+    rows = take_in({"bob.c": MAIN, **{f"ann/{name}": content for name, content in files.items()}})
+    assert rows["ann"].invalid_reason.endswith("each have a main program, so a person must choose which to grade")
+
+
+@pytest.mark.verify
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a.java", "class A { void main(String" + " " * 1_000_000),
+        ("a.c", "#if defined" + " " * 1_000_000 + "!"),
+        ("a.c", "#if 1\n" * 200_000),
+        ("a.c", "\r" * 1_000_000 + "x"),
+    ],
+    ids=["blanks in Java", "blanks in a condition", "nested conditions", "carriage returns"],
+)
+def test_no_source_stalls_the_class(write, name, source):
+    """Each of these would take minutes or hours in quadratic time."""
+    [row] = read_submissions([write("ann.zip", zipped({name: source, "b.c": MAIN}))], single=True)
+    assert row.program.entry == "b.c"
 
 
 def test_every_student_gets_a_row_and_a_plain_reason(take_in):
@@ -97,6 +158,13 @@ def test_the_originals_are_never_touched(write):
         ({"hw/ann.c": MAIN, "hw/bob.pdf": ""}, ["ann.c", "bob.pdf"]),
         ({"hw/ann.py": "print(1)", "hw/bob.py": "", "hw/cy.py": "x = 1"}, ["ann.py", "bob.py", "cy.py"]),
         ({"x/hw/ann/main.c": MAIN, "x/hw/bob/a.pdf": ""}, ["ann", "bob"]),
+        (
+            {
+                "hw/Ann.java": f"class Ann {{ Queue q; {JAVA_MAIN} }}",
+                "hw/Bob.java": f"class Queue {{}} class Bob {{ {JAVA_MAIN} }}",
+            },
+            ["Ann.java", "Bob.java"],
+        ),
         ({"hw/ann/main.c": MAIN}, ["ann"]),
         ({"ann/a.c": '#include "a.h"\n' + MAIN, "ann/a.h": "int x;"}, ["ann"]),
     ],
