@@ -9,6 +9,8 @@ from pathlib import Path
 from harness.errors import JudgeError
 
 _SYSTEM_PREFIXES = (Path("/"), Path("/usr"))
+# A build never gets these. The user's own folders in them, which may hold answers, must not pass for the compiler's.
+_SEARCH_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH")
 
 
 class MissingToolchain(JudgeError):
@@ -31,13 +33,15 @@ class Toolchain:
 
 def ask(*argv: str, environment: Mapping[str, str] | None = None, with_stderr: bool = False) -> str:
     """Asked from the root folder, so that no `.python-version` or the like near a submission picks the tool."""
+    if environment is None:
+        environment = {name: value for name, value in os.environ.items() if name not in _SEARCH_PATHS} | {"LC_ALL": "C"}
     try:
         done = subprocess.run(
             argv,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             cwd="/",
-            env={**os.environ, "LC_ALL": "C"} if environment is None else environment,
+            env=environment,
             timeout=600,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
@@ -49,19 +53,25 @@ def ask(*argv: str, environment: Mapping[str, str] | None = None, with_stderr: b
 
 
 def existing(paths: Iterable[Path | str]) -> tuple[str, ...]:
-    return tuple(sorted({os.path.realpath(path) for path in paths if Path(path).exists()}))
+    """Unlike `Path.exists`, this passes over what lies in a folder that the user may not enter."""
+    return tuple(sorted(set(map(os.path.realpath, filter(os.path.exists, paths)))))
 
 
 def own_libraries(executable: Path | str) -> list[Path]:
     """The shared libraries of a tool that was installed outside the system's folders."""
     prefix = Path(executable).resolve().parent.parent
-    return [] if prefix in _SYSTEM_PREFIXES else [*prefix.glob("lib*/*.so*")]
+    if prefix in _SYSTEM_PREFIXES:
+        return []
+    # For a tool in ~/bin the prefix is the home folder.
+    return [path for name in ("lib", "lib64") for path in prefix.glob(f"{name}/*.so*") if _is_shared_library(path)]
 
 
 def without_python(folder: Path) -> list[Path]:
     """A library folder, less any Python installation in it, where the problems' solvers may be installed."""
     entries = list(folder.iterdir()) if folder.is_dir() else []
     others = [entry for entry in entries if not (entry.name.startswith(("python", "pypy")) and entry.is_dir())]
-    if len(others) == len(entries):
-        return [folder]
-    return [entry for entry in others if entry.suffix in (".a", ".o", ".so", ".spec")]
+    return [folder] if len(others) == len(entries) else others
+
+
+def _is_shared_library(path: Path) -> bool:
+    return ".so" in path.suffixes and path.is_file()

@@ -96,7 +96,8 @@ def _recall(record: Path, command: str) -> Toolchain:
 
 def _stamp(command: str, toolchain: Toolchain) -> str:
     """Changes when the tool is upgraded, another is chosen, or the record is damaged."""
-    choices = [Path(os.environ.get(variable) or Path.home() / home, name) for variable, home, name in _CHOOSING_FILES]
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 (Path.home fails for a container's nameless user)
+    choices = [Path(os.environ.get(variable) or home / usual, name) for variable, usual, name in _CHOOSING_FILES]
     watched = (command, toolchain.path, *toolchain.readable, *toolchain.compiler_readable, *map(str, choices))
     variables = sorted(item for item in os.environ.items() if item[0].startswith(_CHOOSING_VARIABLES))
     return digest_of(recipe_digest(), toolchain, variables, [_state(Path(path)) for path in watched])

@@ -24,7 +24,7 @@ from harness.running.facts import Command
 from harness.support.files import cache_folder
 
 _OFFLINE = {"GOENV": "off", "GOTOOLCHAIN": "local", "GOPROXY": "off", "GO111MODULE": "off", "CGO_ENABLED": "0"}
-_IMPORTS = re.compile(r'\bimport\s*(?:\([^()]*\)|[\w.]*\s*"[^"\n]*")')
+_IMPORTS = re.compile(r'\bimport\s*+(?:\([^()]*\)|[\w.]*\s*"[^"\n]*")')
 _CONFIGURATION = f"{SCRATCH}/importcfg"
 
 
@@ -91,7 +91,9 @@ def _own_package(path: str, packages: dict[str, list[str]]) -> str | None:
 def _standard_packages(toolchain: Toolchain, imports: set[str]) -> dict[str, str]:
     """Compiled archives by import path."""
     source = Path(toolchain.details["root"], "src")
-    wanted = sorted(path for path in imports if "." not in path and any((source / path).glob("*.go")))
+    # The sources of Go's own tools lie there too, and would take minutes to compile.
+    candidates = (path for path in imports if "." not in path and not path.startswith("cmd/"))
+    wanted = sorted(path for path in candidates if any((source / path).glob("*.go")))
     archives = _export(toolchain, wanted)
     if damaged := [archive for archive in map(Path, archives.values()) if _is_damaged(archive)]:
         for archive in damaged:

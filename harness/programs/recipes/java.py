@@ -4,7 +4,7 @@ import re
 from pathlib import Path, PurePosixPath
 
 from harness.programs.java_source import outline
-from harness.programs.probing import MissingToolchain, Toolchain, ask, existing, own_libraries
+from harness.programs.probing import MissingToolchain, Toolchain, ask, existing, own_libraries, without_python
 from harness.programs.program import Program
 from harness.programs.references import needed_by
 from harness.programs.workshop import OUTPUT, SCRATCH, Compiled, Workshop
@@ -37,12 +37,14 @@ def locate(tool: str) -> Toolchain:
         raise MissingToolchain(f"{tool} does not say where its JDK is")
     home = Path(properties["java.home"])
     home = home.parent if home.name == "jre" else home
+    # Some conda builds give the whole environment as the JDK's home.
+    parts = [*(home / name for name in ("bin", "conf", "jre", "release")), *without_python(home / "lib")]
     # Distributions move the configuration to /etc and leave links to it.
-    linked = [path for part in ("conf", "lib", "jre") for path in (home / part).rglob("*") if path.is_symlink()]
+    linked = [path for part in parts if part.name != "bin" for path in part.rglob("*") if path.is_symlink()]
     return Toolchain(
         path=str(home / "bin" / "javac"),
         version=f"{properties.get('java.vm.name')} {properties.get('java.runtime.version')}",
-        readable=existing([home, *filter(Path.is_file, linked), *own_libraries(tool), *_LOCALE_FILES]),
+        readable=existing([*parts, *filter(Path.is_file, linked), *own_libraries(tool), *_LOCALE_FILES]),
         details={"home": str(home), "release": properties.get("java.specification.version", "")},
     )
 

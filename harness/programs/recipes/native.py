@@ -55,7 +55,7 @@ def locate(tool: str) -> Toolchain:
         path=tool,
         version=version[0].strip(),
         readable=existing(runtime),
-        compiler_readable=existing([*programs, *includes, *(p for folder in folders for p in without_python(folder))]),
+        compiler_readable=existing([*programs, *includes, *_for_linking(folders)]),
         details={
             "PATH": os.pathsep.join(dict.fromkeys(str(path.parent) for path in programs)),
             "linking": "static" if sys.platform == "linux" and needed_for_static <= set(libraries) else "dynamic",
@@ -112,6 +112,12 @@ def precompile_header(toolchain: Toolchain, runner: Runner) -> None:
 def _library_folders(libraries: Iterable[Path]) -> set[Path]:
     """A compiler with a system of its own, as conda's has, spreads its C library over that."""
     return {next((root for root in path.parents if root.name == "sysroot"), path.parent) for path in libraries}
+
+
+def _for_linking(folders: Iterable[Path]) -> list[Path]:
+    """A folder that the compiler shares with Python is not its own, so only the libraries in it are."""
+    suffixes = (".a", ".o", ".so", ".spec")
+    return [path for folder in folders for path in without_python(folder) if path == folder or path.suffix in suffixes]
 
 
 def _clang_places(tool: str, report: str) -> set[Path]:

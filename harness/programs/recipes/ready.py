@@ -30,7 +30,10 @@ def command(program: Program, toolchain: Toolchain, folder: Path, start: str) ->
     if not (interpreter := shutil.which(words[0]) or shutil.which(name)):
         raise MissingToolchain(f"{program.entry} cannot be judged: {words[0]} was not found; install {name}")
     real = Path(interpreter).resolve()
-    modules = [path for part in ("lib", "share") for path in real.parent.parent.glob(f"{part}/{name}") if path.is_dir()]
+    # A Python's own folder holds site-packages. Scripts for Python 3 are built as that language instead.
+    modules = (
+        [] if name.startswith(("python", "pypy")) else [real.parent.parent / part / name for part in ("lib", "share")]
+    )
     readable = map(Path, existing([real, *own_libraries(real), *modules]))
     argv = (str(Path(interpreter).absolute()), *words[1:], str(folder / start))
     return Command(argv, (("PATH", os.defpath),), (folder, *readable))

@@ -4,11 +4,13 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from harness.programs.languages import LANGUAGES
-from harness.programs.probing import without_python
+from harness.programs.probing import existing, own_libraries, without_python
+from harness.programs.recipes import java, native
 from harness.programs.toolchains import MissingToolchain, find_toolchain, toolchain_identity
 from tests.harness.programs.helpers import output, program_of
 
@@ -81,3 +83,34 @@ def test_a_library_folder_that_holds_python_is_not_granted_whole(write, tmp_path
     assert without_python(tmp_path / "lib") == [tmp_path / "lib"]
     write("lib/python3.13/site-packages/reference/__init__.py", "")
     assert without_python(tmp_path / "lib") == [archive]
+
+
+def grants(toolchain, path):
+    return any(Path(path).is_relative_to(place) for place in toolchain.readable + toolchain.compiler_readable)
+
+
+def test_the_users_own_search_paths_are_not_granted_to_the_compiler(needs, write, monkeypatch):
+    needs("gcc")
+    answer = write("contest/1.ans", "7")
+    for variable in ("CPATH", "C_INCLUDE_PATH"):
+        monkeypatch.setenv(variable, str(answer.parent))
+    assert not grants(native.locate(shutil.which("gcc")), answer)
+
+
+def test_a_jdk_that_shares_its_home_gets_only_its_own_parts(write, tmp_path):
+    javac = write("conda/bin/javac", f"#!/bin/sh\necho Settings:; echo '    java.home = {tmp_path / 'conda'}'\n")
+    javac.chmod(0o755)
+    names = ("lib/modules", "lib/python3.13/site-packages/reference/fast.py", "envs/judge/1.ans")
+    paths = [write(f"conda/{name}", "") for name in names]
+    assert [grants(java.locate(str(javac)), path) for path in paths] == [True, False, False]
+
+
+def test_a_tool_in_the_home_folder_gets_only_shared_libraries(write, tmp_path):
+    library = write("lib/libnode.so.108", "")
+    for name in ("lib/maze.solution.py", "lib/hw.so/1.ans", "library/mine.so"):
+        write(name, "")
+    assert own_libraries(tmp_path / "bin/node") == [library]
+
+
+def test_a_path_that_cannot_be_looked_at_is_passed_over(tmp_path):
+    assert existing([tmp_path / ("x" * 300), tmp_path]) == (str(tmp_path),)
