@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from harness.grading.results import CaseResult
 from harness.intake.repair import ODD_SPACES
@@ -56,7 +57,8 @@ def advice(
     elif verdict in (Verdict.AC, Verdict.JE, Verdict.INVALID) or first_failure is None:
         notes = []
     else:
-        notes = [*_redirections(program), *_missing_returns(compiler_message), *_from_the_run(program, first_failure)]
+        redirections = islice(_redirections(program), _MOST_NOTES)
+        notes = [*redirections, *_missing_returns(compiler_message), *_from_the_run(program, first_failure)]
     return tuple(dict.fromkeys(notes))[:_MOST_NOTES]
 
 
@@ -91,7 +93,7 @@ def _fix(error: str, language: str, included: set[str]) -> str | None:
 
 
 def _header_fix(header: str, language: str) -> str | None:
-    if language == "c" and (header in ("iostream", "cstdio", "cstring") or header.startswith("bits")):
+    if language == "c" and ("." not in header or header.startswith("bits")):
         return f"<{header}> is a C++ header, but the file's name says C; end the name in .cpp"
     if "\\" in header:
         portable = re.sub(r"\\+", "/", header)

@@ -28,25 +28,20 @@ QUIRKS = [
     ("gbk.c", adder(first="// 真誠").encode("gbk"), "AC", "GBK encoding"),
     ("bom.py", "print(sum(map(int, input().split())))\r\n".encode("utf-8-sig"), "AC", "byte order mark"),
     ("web.c", adder().replace("    ", "\xa0 \xa0 "), "AC", "non-breaking spaces"),
-    ("Adder-1.java", JAVA, "AC", "compiled as Adder.java"),
     ("crlf-output.c", adder().replace("%d\\n", "%d\\r\\n"), "AC", None),
     ("no-newline.c", adder().replace("%d\\n", "%d"), "AC", None),
-    ("old.cpp", adder("#include <stdlib.h>", "register int i;", 'system("pause");', "main()"), "AC", None),
+    ("old.cpp", adder("#include <bits/stdc++.h>", "register int i;", 'system("pause");', "main()"), "AC", None),
     ("guarded.c", adder(first=f"#ifndef ONLINE_JUDGE\n{FREOPEN}\n#endif"), "AC", None),
     ("wants-lf.c", adder(last="if (getchar() != '\\n') return 1;"), "AC", None),
     ("freopen.c", adder(first=FREOPEN), "WA", "freopen.c line 4: freopen swaps standard input for a file"),
     ("debug.c", adder(first='puts("here");'), "WA", "remove debug prints"),
-    ("memset.cpp", adder("#include <queue>", "memset(0, 0, 0);"), "CE",
+    ("memset.cpp", adder("#include <stdlib.h>", "memset(0, 0, 0);"), "CE",
      "line 4: memset needs a header; add #include <string.h>"),
-    ("limit.cpp", adder("#include <iostream>", "int x = INT_MAX;"), "CE",
+    ("limit.cpp", adder("#include <stdlib.h>", "int x = INT_MAX;"), "CE",
      "line 4: INT_MAX needs a header; add #include <limits.h>"),
     ("bits.cpp", adder("#include <bits\\stdc++.h>"), "CE",
      "line 2: a backslash in <bits\\stdc++.h> works only on Windows; write #include <bits/stdc++.h>"),
-    ("really-cpp.c", adder("#include <iostream>"), "CE", "end the name in .cpp"),
-    ("conio.c", adder("#include <conio.h>"), "CE", "conio.h exists only on Windows"),
-    ("int64.cpp", adder("__int64 big;"), "CE", "line 2: __int64 exists only on Windows; write long long"),
-    ("y1.cpp", adder("#include <math.h>\nint x1, y1;"), "CE", "line 3: y1 is a function of <math.h>"),
-    ("void.cpp", adder(head="void main()"), "CE", "line 3: write int main"),
+    ("really-cpp.c", adder("#include <queue>"), "CE", "end the name in .cpp"),
     ("void.c", adder(head="void main()"), "RE", "void main leaves the exit status to chance"),
     ("return.cpp", adder('int greet() { fputs("hi", stderr); }', "greet();"), "RE",
      "line 2: warning: no return statement"),
@@ -56,19 +51,27 @@ QUIRKS = [
     ("file.py", "import sys\nsys.stdin = open('in.txt')\ninput()", "RE", "line 2: this line swaps standard input"),
     ("plain-wrong.c", adder().replace("a + b", "a - b"), "WA", None),
 ]  # fmt: skip
+COSTLIER_QUIRKS = [
+    ("Adder-1.java", JAVA, "AC", "compiled as Adder.java"),
+    ("conio.c", adder("#include <conio.h>"), "CE", "conio.h exists only on Windows"),
+    ("int64.cpp", adder("__int64 big;"), "CE", "line 2: __int64 exists only on Windows; write long long"),
+    ("y1.cpp", adder("#include <math.h>\nint x1, y1;"), "CE", "line 3: y1 is a function of <math.h>"),
+    ("void.cpp", adder(head="void main()"), "CE", "line 3: write int main"),
+]  # fmt: skip
 
 
-def test_every_quirk_gets_its_verdict_and_note(harness, write, needs, tmp_path):
+@pytest.mark.parametrize("quirks", [QUIRKS, pytest.param(COSTLIER_QUIRKS, marks=pytest.mark.verify)])
+def test_every_quirk_gets_its_verdict_and_note(harness, write, needs, tmp_path, quirks):
     needs("gcc", "g++", "javac")
     write("sum/problem.yaml", "format: 1\nname: sum\n")
     write("cases/1.in", "20 22\r\n")
     write("cases/1.ans", "42\r\n")
-    for name, content, _, _ in QUIRKS:
+    for name, content, _, _ in quirks:
         write(f"class/{name}", content)
     harness("grade", "sum", "class", "--cases", "cases", "--shrink-seconds", 0, "--json", "out.json", status=1)
     rows = {row["id"]: row for row in json.loads((tmp_path / "out.json").read_text())["submissions"]}
-    assert {name: row["verdict"] for name, row in rows.items()} == {name: verdict for name, _, verdict, _ in QUIRKS}
-    for name, _, _, note in QUIRKS:
+    assert {name: row["verdict"] for name, row in rows.items()} == {name: verdict for name, _, verdict, _ in quirks}
+    for name, _, _, note in quirks:
         assert note in " ".join(rows[name]["notes"]) if note else rows[name]["notes"] == [], rows[name]
 
 

@@ -1,3 +1,5 @@
+import pytest
+
 from harness.judging.verdict import ACCEPTED, decide
 from harness.programs.languages import LANGUAGES, language_of
 from harness.programs.program import Program
@@ -12,6 +14,12 @@ def program_of(files, **options):
     entry = next(iter(files))
     blobs = tuple(sorted((name, Blob.of(text.encode())) for name, text in files.items()))
     return Program(language_of(entry) or "executable", blobs, entry, **options)
+
+
+def slow(names, *left_to_verify):
+    """Parameters, some of them costly repeats of a point that the others make."""
+    assert set(left_to_verify) <= set(names)
+    return [pytest.param(name, marks=[pytest.mark.verify] * (name in left_to_verify)) for name in names]
 
 
 def tools_of(language):

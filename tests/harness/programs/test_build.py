@@ -16,9 +16,10 @@ from harness.errors import JudgeError
 from harness.programs import workshop
 from harness.programs.build import PRECOMPILE_FROM, build, prepare_batch, prune
 from harness.programs.languages import LANGUAGES
+from harness.programs.recipes.native import can_use_precompiled_header
 from harness.running.choose import open_runner
 from harness.running.facts import Limits
-from tests.harness.programs.helpers import LIMITS, program_of
+from tests.harness.programs.helpers import LIMITS, program_of, slow
 
 SEVEN = program_of({"a.c": '#include <stdio.h>\nint main() { puts("7"); }'})
 
@@ -78,7 +79,7 @@ DAMAGE = {
 }
 
 
-@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize("damage", slow(DAMAGE, "no right to execute", "a lost folder", "a record of another shape"))
 def test_a_damaged_build_is_made_again(runner, damage):
     DAMAGE[damage](folder_of(build(SEVEN, runner)))
     assert prints(build(SEVEN, runner), runner) == b"7\n"
@@ -165,6 +166,12 @@ def test_a_small_batch_precompiles_nothing(runner, needs):
     assert runner.jobs == []
 
 
+@pytest.mark.parametrize(("first", "usable"), [("// mine", True), ("#define NDEBUG", False)])
+def test_the_precompiled_header_serves_only_where_it_comes_first(first, usable):
+    assert can_use_precompiled_header(program_of({"a.cpp": f"{first}\n#include <bits/stdc++.h>"})) == usable
+
+
+@pytest.mark.verify
 def test_the_precompiled_header_is_used_and_changes_nothing(bench, needs):
     needs("g++")
     runner = Watched(bench.runner)

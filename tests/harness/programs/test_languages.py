@@ -4,7 +4,7 @@ import pytest
 
 from harness.programs.languages import LANGUAGES, SELF_TEST_ANSWER, SELF_TEST_INPUT, language_of
 from harness.running.facts import Limits
-from tests.harness.programs.helpers import LIMITS, output, program_of, run, tools_of
+from tests.harness.programs.helpers import LIMITS, output, program_of, run, slow, tools_of
 
 # Each reads "DEPTH MIB", recurses that deep, fills that much memory, and prints both.
 WORKERS = {
@@ -88,12 +88,13 @@ require("readline").createInterface({ input: process.stdin }).on("line", (line) 
 }
 
 
-@pytest.fixture(params=WORKERS)
+@pytest.fixture(params=slow(WORKERS, "a.cpp"))
 def worker(request, needs):
     needs(*tools_of(language_of(request.param)))
     return program_of({request.param: WORKERS[request.param]})
 
 
+@pytest.mark.verify  # The test of `harness doctor` runs them too.
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_self_test_passes(bench, needs, language):
     needs(*tools_of(language))

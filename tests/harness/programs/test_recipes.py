@@ -9,7 +9,7 @@ import pytest
 from harness.programs.program import Program
 from harness.programs.workshop import MESSAGE_LIMIT
 from harness.support.blob import Blob
-from tests.harness.programs.helpers import output, program_of, run, tools_of
+from tests.harness.programs.helpers import output, program_of, run, slow, tools_of
 
 PRINTS_7 = {
     "old C": {
@@ -88,14 +88,14 @@ BROKEN = {
 }
 
 
-@pytest.mark.parametrize("title", PRINTS_7)
+@pytest.mark.parametrize("title", slow(PRINTS_7, "old C++", "C++20", "Rust modules"))
 def test_it_builds_and_runs(bench, needs, title):
     program = program_of(PRINTS_7[title])
     needs(*tools_of(program.language))
     assert output(bench, program, "x\n") == "7"
 
 
-@pytest.mark.parametrize("name", BROKEN)
+@pytest.mark.parametrize("name", slow(BROKEN, "my a.cpp", "my a.rs", "my a.go"))
 def test_a_compile_error_names_the_students_file_and_line(bench, needs, name):
     program = program_of({name: BROKEN[name]})
     needs(*tools_of(program.language))
@@ -156,7 +156,7 @@ class TestConfined:
         [
             ("a.c", 'int answer =\n#include "PATH"\n;\nint main() {}'),
             ("b.c", 'asm(".data\\n.incbin \\"PATH\\"\\n.text");\nint main() {}'),
-            ("a.rs", 'fn main() { print!("{}", include_str!("PATH")); }'),
+            pytest.param("a.rs", 'fn main() { print!("{}", include_str!("PATH")); }', marks=pytest.mark.verify),
         ],
     )
     def test_a_compiler_cannot_read_an_answer(self, bench, needs, write, name, source):
@@ -186,7 +186,7 @@ int main() {
 }"""
 
 
-@pytest.mark.parametrize("name", ["my a.c", "my a.cpp"])
+@pytest.mark.parametrize("name", slow(["my a.c", "my a.cpp"], "my a.cpp"))
 @pytest.mark.parametrize(
     ("stdin", "report"), [("3 1", None), ("4 1", "heap-buffer-overflow"), ("0 9", "signed integer overflow")]
 )
