@@ -1,5 +1,6 @@
 """Finding where a failed run first went wrong."""
 
+import io
 import re
 from contextlib import suppress
 
@@ -7,10 +8,12 @@ from harness.errors import JudgeError
 from harness.grading.results import Mismatch
 from harness.judging.compare import compare
 from harness.judging.verdict import Verdict
+from harness.problem.model import Comparison
 from harness.problem.tools import Tools
 from harness.support.text import as_text, excerpt
 
 _SEARCHED_BYTES = 1 << 18
+_AGREEING_BYTES_SHOWN = 1000
 
 
 def locate(tools: Tools, verdict: Verdict, input: bytes, answer: bytes, output: bytes) -> Mismatch:
@@ -27,7 +30,21 @@ def locate(tools: Tools, verdict: Verdict, input: bytes, answer: bytes, output: 
             if len(cases) == len(answers) > 1 and (wrong := _first_wrong_line(tools, answers, output)):
                 index, actual = wrong
                 return Mismatch(excerpt(cases[index]), excerpt(answers[index]), excerpt(actual), index + 1)
+    if not tools.has("check"):
+        answer, output = _from_first_difference(answer, output, tools.rules.comparison)
     return Mismatch(excerpt(input), excerpt(answer), excerpt(output), surplus=surplus)
+
+
+def _from_first_difference(answer: bytes, output: bytes, comparison: Comparison) -> tuple[bytes, bytes]:
+    """Without a long start on which the two agree, since that would fill both excerpts."""
+    in_answer = in_output = 0
+    for expected, actual in zip(io.BytesIO(answer), io.BytesIO(output), strict=False):
+        if compare(expected, actual, comparison).verdict is not Verdict.AC:
+            break
+        in_answer, in_output = in_answer + len(expected), in_output + len(actual)
+    if max(in_answer, in_output) <= _AGREEING_BYTES_SHOWN:
+        return answer, output
+    return b"...\n" + answer[in_answer:], b"...\n" + output[in_output:]
 
 
 def _first_wrong_line(tools: Tools, answers: list[bytes], output: bytes) -> tuple[int, bytes] | None:

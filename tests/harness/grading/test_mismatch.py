@@ -49,3 +49,9 @@ def test_an_interactive_run_has_no_outputs_to_compare(bench):
     rules = load_problem("maze").rules
     tools = Tools(replace(rules, tools={"interact": rules.tools["solve"]}), bench)
     assert locate(tools, Verdict.WA, b"7\n", b"for the interactor\n", b"") == Mismatch("7\n", "", "")
+
+
+def test_a_late_difference_in_a_long_output_is_in_view(bench):
+    tools = Tools(replace(load_problem("maze").rules, tools={}), bench)
+    found = locate(tools, Verdict.WA, b"", b"1\n" * 5000 + b"2\n3\n", b"1 \r\n" * 5000 + b"7\n3\n")
+    assert (found.expected, found.actual) == ("...\n2\n3\n", "...\n7\n3\n")
