@@ -85,4 +85,7 @@ def _alike(ours: CaseResult, theirs: CaseResult | None) -> bool:
     if theirs is None or ours.verdict is not theirs.verdict:
         return False
     # What a crashing program got out before it died depends on its buffering.
-    return ours.verdict is not Verdict.WA or ours.output_digest == theirs.output_digest
+    if ours.verdict is not Verdict.WA:
+        return True
+    # An interactive run leaves no output, and failing the same cases is too little to name a bug by.
+    return bool(ours.output_digest) and ours.output_digest == theirs.output_digest

@@ -83,7 +83,7 @@ sys.exit(42 if sys.stdin.readline().split() == question.split()[:1] else 43)
         "submissions/wrong_answer/a.py": "print(0, flush=True)\ninput(), input()",
         "submissions/run_time_error/a.py": "1 / 0",
     }
-    harness("grade", package(files), *GRADE)
+    assert "| actual" not in harness("grade", package(files), *GRADE).stdout
     assert sorted(verdict for verdict, _ in marks(tmp_path).values()) == ["AC", "RE", "WA"]
 
 
@@ -91,3 +91,8 @@ def test_a_bare_folder(harness, package, write, tmp_path):
     write("a.py", wrong_on(2))
     harness("grade", package(cases("1", "2", "3", "4")) / "data", "a.py", *GRADE, status=1)
     assert marks(tmp_path) == {"a.py": ("WA", 75)}
+
+
+def test_an_included_driver_is_not_mutated(harness, package):
+    files = {".timelimit": "2", "include/python3/main.py": "import right", "submissions/accepted/right.py": RIGHT}
+    assert "that is a driver" in harness("strength", package(cases("secret/1") | files), "--mutate", status=2).stderr
