@@ -29,7 +29,7 @@ verify: install
 	$(BIN)/pytest -q -m verify
 
 benchmarks: install
-	for name in launch fuzz solver classroom strength cluster; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in launch warm fuzz solver classroom strength cluster; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 clean:
 	rm -rf $(VENV) build dist

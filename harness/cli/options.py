@@ -89,9 +89,12 @@ def workers(
 ) -> Iterator["Executor"]:
     """Where this machine cannot isolate, `untrusted` programs are refused and others run with a warning."""
     from harness.programs.build import prune
+    from harness.running.bounds import inherited_limit_warnings
     from harness.support.blob_files import prune_blobs
     from harness.work.executor import open_executor
 
+    for warning in inherited_limit_warnings():
+        warn(warning)
     can_isolate_here = not no_sandbox and _can_isolate(untrusted and not cluster)
     with open_executor(jobs, not no_sandbox, cluster, can_isolate_here=can_isolate_here) as executor:
         yield executor

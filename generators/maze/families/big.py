@@ -169,7 +169,7 @@ def _ending_in(maze: Maze, lines: tuple[Line, ...], candidates: list[Line]) -> t
     last, first = next(decisive, None), next(decisive, None)
     if last is None:
         return None
-    middle: list[Line] = [line for line in lines if line not in (first, last)]
+    middle = [line for line in lines if line != first and line != last]
     return (*middle, last) if first is None else (first, *middle, last)
 
 
