@@ -169,8 +169,7 @@ def _ending_in(maze: Maze, lines: tuple[Line, ...], candidates: list[Line]) -> t
     last, first = next(decisive, None), next(decisive, None)
     if last is None:
         return None
-    middle = [line for line in lines if line != first and line != last]
-    return (*middle, last) if first is None else (first, *middle, last)
+    return tuple(sorted(lines, key=lambda line: (line == last) - (line == first)))
 
 
 def _share(bound: int, share: float, least: int = 3) -> int:
