@@ -1,4 +1,5 @@
 # Known faults: each is a small edit to one accepted solution, with a hint for a student and an input that exposes it.
+# A fault has a `likeness` where its outputs depend on the order of the steps, or on when the goal is tested.
 format: 1
 solution: solutions/accepted/search.c
 faults:
@@ -232,6 +233,7 @@ faults:
     witness: "1 4 3\n1\n1 3 1 4 3\n2\n1 2 1\n1 3 2\n"
   - name: colour-10-overflows
     hint: With bit g for colour g, colour 10 needs a table of 2^11 key sets. Enlarge it, or use bit g - 1.
+    likeness: 0.8
     edits:
       - {find: '1 << (colour - 1)', replace: '1 << colour'}
       - {find: 'seen[x][y][held]', replace: 'seen[x][y + held / 1024][held % 1024]'}
@@ -302,6 +304,7 @@ faults:
     witness: "1 3 1\n0\n1\n1 2 1\n1 3 1\n1\n1 2 1 3 1\n0\n"
   - name: stale-visited
     hint: States visited in one case still count as visited in the next. Clear the table for every case.
+    likeness: 0.7
     edits:
       - {find: 'for (int x = 1; x <= n; x++) memset(&seen[x][1], 0, m * MASKS);', replace: ""}
     witness: "1 3 0\n0\n0\n1 4 0\n0\n0\n"
@@ -386,11 +389,13 @@ faults:
   # What counts as visited
   - name: visited-by-cell
     hint: A cell may have to be entered again with more keys. Mark the cell together with the keys held.
+    likeness: 0.9
     edits:
       - {find: 'seen[x][y][held]', replace: 'seen[x][y][0]'}
     witness: "2 2 1\n2\n1 1 1 2 1\n2 1 2 2 0\n1\n2 1 1\n"
   - name: visited-by-key-count
     hint: Two walkers with equally many keys may hold different ones. Mark the set of keys, not its size.
+    likeness: 0.7
     edits:
       - {find: 'seen[x][y][held]', replace: 'seen[x][y][__builtin_popcount(held)]'}
     witness: "3 2 2\n2\n2 1 3 1 1\n2 2 3 2 0\n2\n1 2 1\n2 1 2\n"
@@ -415,6 +420,7 @@ faults:
     witness: "2 11 0\n1\n2 10 2 11 0\n0\n"
   - name: marked-before-door-check
     hint: A cell is marked as visited although a wall or a door stopped the step. Mark it only on entering.
+    likeness: 0.95
     edits:
       - find: 'if (wall[now.x][now.y][d]) continue;'
         replace: |-

@@ -1,10 +1,12 @@
-"""Naming a submission's bug, when it fails exactly as one known fault does and as no other.
+"""Naming a submission's bug, when it fails as one known fault does and as no other.
 
 Building and running the whole catalogue would cost far more than grading. So the submission first meets each fault's
 witness, which rules most faults out; the rest are tried on a few of its failures, and only then on every case.
+Where none matches, the faults whose outputs depend on harmless details of a program may still match nearly.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 from harness.grading.record import Batch
 from harness.grading.results import CaseResult, Diagnosis
@@ -24,6 +26,19 @@ TELLING = (Verdict.WA, Verdict.RE)
 _SILENT = (Verdict.TLE, Verdict.MLE, Verdict.SKIPPED)
 _COSTLY = frozenset({Verdict.TLE, Verdict.MLE, Verdict.OLE})
 _FAILURES_TRIED_FIRST = 3
+_LEAST_SHARED_FAILURES = 10
+"""For a match that is not exact. A share of fewer could be chance."""
+
+
+class Agreement(NamedTuple):
+    failures: int
+    """Cases that the submission or the fault fails."""
+    shared: int
+    """Those that both fail in the same way."""
+
+
+Suspects = dict[Program, list[Fault]]
+Test = Callable[[Fault, Agreement], bool]
 
 
 def diagnose(
@@ -36,27 +51,59 @@ def diagnose(
     probes = sorted(witnesses.values(), key=lambda case: case.input.size)
     seen = _observe(judging, dict.fromkeys(graded, Batch(tuple(probes), _COSTLY)), stages)
     behaviours = {program: graded[program] | seen[program] for program in graded}
-    suspects = {
+    cases = sorted([*probes, *ran], key=lambda case: case.input.size)
+
+    def matching(suspects: Suspects, *tests: tuple[int | None, Test]) -> Suspects:
+        for most, test in tests:
+            evidence = {program: _evidence(behaviours[program], cases, most) for program in suspects}
+            of_faults = _observe(judging, _batches_for(suspects, evidence), stages)
+            suspects = {
+                program: [
+                    fault
+                    for fault in listed
+                    if test(fault, _compare(behaviours[program], of_faults[fault.program], evidence[program]))
+                ]
+                for program, listed in suspects.items()
+            }
+        return suspects
+
+    possible = {
         program: [fault for fault in faults if _may_have(behaviour, witnesses.get(fault.name))]
         for program, behaviour in behaviours.items()
     }
-    cases = sorted([*probes, *ran], key=lambda case: case.input.size)
-    for most in (_FAILURES_TRIED_FIRST, None):
-        wanted: dict[Program, dict[str, Case]] = {}
-        for program, behaviour in behaviours.items():
-            evidence = {case.name: case for case in _evidence(behaviour, cases, most)}
-            for fault in suspects[program]:
-                wanted.setdefault(fault.program, {}).update(evidence)
-        batches = {program: Batch(tuple(named.values())) for program, named in wanted.items()}
-        of_faults = _observe(judging, batches, stages)
-        for program, behaviour in behaviours.items():
-            names = [case.name for case in _evidence(behaviour, cases, most)]
-            suspects[program] = [
-                fault
-                for fault in suspects[program]
-                if all(_alike(behaviour[name], of_faults[fault.program].get(name)) for name in names)
-            ]
-    return {program: Diagnosis(left[0].name, left[0].hint) for program, left in suspects.items() if len(left) == 1}
+    found = matching(possible, (_FAILURES_TRIED_FIRST, _same), (None, _same))
+    varying = [fault for fault in faults if fault.likeness < 1]
+    unmatched = {program: varying for program, listed in found.items() if not listed}
+    found |= matching(unmatched, (_LEAST_SHARED_FAILURES, _shares_half), (None, _like_enough))
+    return {program: Diagnosis(left[0].name, left[0].hint) for program, left in found.items() if len(left) == 1}
+
+
+def _same(_: Fault, agreement: Agreement) -> bool:
+    return agreement.shared == agreement.failures
+
+
+def _shares_half(_: Fault, agreement: Agreement) -> bool:
+    return 2 * agreement.shared >= _LEAST_SHARED_FAILURES
+
+
+def _like_enough(fault: Fault, agreement: Agreement) -> bool:
+    return agreement.shared >= max(_LEAST_SHARED_FAILURES, fault.likeness * agreement.failures)
+
+
+def _compare(ours: Behaviour, theirs: Behaviour, cases: list[Case]) -> Agreement:
+    pairs = [(ours[case.name], theirs.get(case.name)) for case in cases]
+    differing = sum(not _alike(*pair) for pair in pairs)
+    shared = sum(pair[0].verdict is not Verdict.AC and _alike(*pair) for pair in pairs)
+    return Agreement(shared + differing, shared)
+
+
+def _batches_for(suspects: Suspects, evidence: Mapping[Program, list[Case]]) -> dict[Program, Batch]:
+    """What each suspected fault must run, for all the submissions together."""
+    wanted: dict[Program, dict[str, Case]] = {}
+    for program, faults in suspects.items():
+        for fault in faults:
+            wanted.setdefault(fault.program, {}).update({case.name: case for case in evidence[program]})
+    return {program: Batch(tuple(named.values())) for program, named in wanted.items()}
 
 
 def _observe(judging: Judging, batches: Mapping[Program, Batch], stages: Stages) -> dict[Program, Behaviour]:

@@ -167,6 +167,8 @@ class Fault:
     witness: str | None
     """An input that exposes it under the parameters of the problem that lists it; a variant may forbid it."""
     sanitizer_only: bool = False
+    likeness: float = 1
+    """The share of failures that a submission must have in common with it, to be said to behave like it."""
 
 
 @dataclass(frozen=True, slots=True)

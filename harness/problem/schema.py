@@ -118,6 +118,7 @@ class FaultSection(_Section):
     edits: list[EditSection] = []
     witness: str | None = None
     sanitizer_only: bool = False
+    likeness: float = Field(default=1, ge=0.5, le=1)
 
 
 class FaultsFile(_Section):

@@ -64,7 +64,9 @@ def read_faults(folder: Path, solutions: Mapping[str, Solution]) -> list[Fault]:
             location = ("faults", index, "solution") if section.solution else ("solution",)
             programs[base] = read_program(path_within(folder, file, location, base))[0]
         program = _edited(programs[base], section, file, index)
-        faults[section.name] = Fault(section.name, section.hint, program, section.witness, section.sanitizer_only)
+        faults[section.name] = Fault(
+            section.name, section.hint, program, section.witness, section.sanitizer_only, section.likeness
+        )
     return list(faults.values())
 
 

@@ -54,6 +54,23 @@ def test_only_a_clear_match_is_named(harness, write, tmp_path):
     assert "Zero is a legal number." in shown
 
 
+@pytest.mark.parametrize(
+    ("likeness", "failures", "diagnosis"),
+    [(0.8, 20, ["odd"]), (0.8, 16, ["odd"]), (0.8, 15, []), (1, 19, []), (0.5, 10, ["odd"]), (0.5, 30, ["odd"])],
+)
+def test_a_fault_with_a_likeness_matches_nearly(harness, write, tmp_path, likeness, failures, diagnosis):
+    make_problem(write)
+    edit = '{find: "a + b;", replace: "a + b + (a < 20);"}'
+    write("add/faults.yaml", f"faults: [{{name: odd, hint: Odd., likeness: {likeness}, edits: [{edit}]}}]")
+    for number in range(40):
+        write(f"data/{number}.in", f"{number} 0\n")
+    write("class/near.c", program(f"sum += a < {failures};"))
+    write("class/other-outputs.c", program(f"sum += 2 * (a < {failures});"))
+    write("class/too-few.c", program("sum += a < 9;"))
+    result = graded(harness, tmp_path, "add", "class", "--cases", "data", "--shrink-seconds", 0, status=1)
+    assert [each["diagnosis"] for each in result["submissions"]] == [diagnosis, [], []]
+
+
 def test_a_wrong_answer_gets_a_small_counterexample(harness, write, tmp_path):
     make_problem(write)
     source = write("a.c", program("if (a >= 100) sum = 0;"))
