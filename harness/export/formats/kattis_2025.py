@@ -56,6 +56,8 @@ def build(source: Source) -> Package:
     if not validation.interactive:
         # Not in the specification, but `bt validate` fails without one.
         package.add("answer_validators/known_answers.py", known_cases_validator(source, "answer"))
+    elif any(case.answer.size for case in source.suite.cases):
+        package.note("The .ans files are kept for the interactor. `bt validate` warns unless they are empty.")
     if validation.program and (found := decider(source.rules)):
         add_program_folder(package, "output_validator", validation.program)
         if not partial_credit and not (scored and validation.native):

@@ -45,10 +45,13 @@ def test_bapctools(source, exported, needs, monkeypatch, tmp_path):
     needs("pypy3")
     # It remembers where it has seen each uuid, and fails on a second copy of a problem.
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
-    path, _ = exported(source, "kattis-2025", "package", scoring=False)
+    path, notes = exported(source, "kattis-2025", "package", scoring=False)
     # Its generic checks expect a checker to forgive and forbid what the default validator does.
-    own_checker = "check" in source.rules.tools
-    run([*peers.bapctools(), "validate", "--no-bar", *(["--input", "--answer"] if own_checker else [])], path)
+    parts = ["--input", "--answer"] if "check" in source.rules.tools else []
+    if "interact" in source.rules.tools:
+        assert "`bt validate` warns" in "".join(notes)
+        parts = ["--input"]
+    run([*peers.bapctools(), "validate", "--no-bar", *parts], path)
     assert "accepted/" in run([*peers.bapctools(), "run", "--no-bar"], path)
 
 

@@ -110,7 +110,10 @@ def test_scores_that_a_legacy_validator_sets(twice, exported, load, executor, fl
 @pytest.mark.parametrize("name", ["maze", "flip", "maze-p4011"])
 def test_built_in_problems(exported, load, executor, format, name):
     source = load(name)
-    back = load(exported(source, format, "package.zip")[0])
+    path, notes = exported(source, format, "package.zip")
+    back = load(path)
     submissions = own_submissions(source.problem)
     before, after = (grade(each.problem, each.suite, submissions, executor).submissions for each in (source, back))
-    assert [(each.verdict, each.score) for each in after] == [(each.verdict, each.score) for each in before]
+    assert [each.verdict for each in after] == [each.verdict for each in before]
+    rounding = 2 if "Points are whole numbers" in "".join(notes) else 0.001
+    assert [each.score for each in after] == pytest.approx([each.score for each in before], abs=rounding)
