@@ -131,6 +131,7 @@ int main(int argc, char **argv) {
     printf("%d\\n", number);
     fflush(stdout);
     scanf("%*s %d", &reply);
+    while (reply == 2 * number && getchar() != EOF) continue; /* BAPCtools warns otherwise. */
     fputs(reply == 2 * number ? "ok" : "wrong answer", stderr);
     return reply != 2 * number;
 }"""
