@@ -1,9 +1,11 @@
 """The `harness` command."""
 
+import gc
 import sys
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # Modules and results stay to the end, so frequent collections find nothing.
     from harness.cli.main import run
 
     sys.exit(run())

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.errors import JudgeError
@@ -34,6 +34,7 @@ class Executable:
     """Without the language's run flags and environment, which depend on the limits."""
     sanitized: bool = False
     data: Files = ()
+    _starts: dict[Limits, tuple[Command, Limits]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def limits(self, limits: Limits) -> Limits:
         """The problem's limits, with what this language is allowed on top."""
@@ -54,6 +55,14 @@ class Executable:
         outputs: Iterable[str] = (),
         warm: bool = False,
     ) -> Job:
+        command, allowed = self._starts.get(limits) or self._start(limits)
+        if args := tuple(args):
+            command = replace(command, argv=(*command.argv, *args))
+        files = {**{name: blob.read() for name, blob in self.data}, **(files or {})} if self.data else files or {}
+        return Job(command, allowed, stdin, files, tuple(outputs), warm and self.language.name == "python")
+
+    def _start(self, limits: Limits) -> tuple[Command, Limits]:
+        """The last one is remembered, since one run after another asks for the same."""
         language, (tool, *rest) = self.language, self.command.argv
         memory = max(math.ceil(limits.memory_mib), 16)
         sizes = {"heap": memory + language.heap_extra_mib, "stack": min(memory, _LARGEST_STACK_MIB)}
@@ -61,11 +70,11 @@ class Executable:
         variables = ((name, value.format_map(sizes)) for name, value in language.run_environment)
         command = replace(
             self.command,
-            argv=(tool, *flags, *rest, *args),
+            argv=(tool, *flags, *rest),
             environment=(("ONLINE_JUDGE", "1"), *variables, *self.command.environment),
         )
-        files = {**{name: blob.read() for name, blob in self.data}, **(files or {})}
-        return Job(command, self.limits(limits), stdin, files, tuple(outputs), warm and language.name == "python")
+        self._starts.clear()
+        return self._starts.setdefault(limits, (command, self.limits(limits)))
 
 
 @dataclass(frozen=True, slots=True)

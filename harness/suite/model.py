@@ -1,12 +1,13 @@
 """A suite: groups of cases, each with its answer."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from harness.problem.model import GroupRules
 from harness.support.blob import Blob, digest_of
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Case:
     name: str
     """GROUP/NAME, unique in its suite."""
@@ -18,7 +19,7 @@ class Case:
     answered_by: str = "file"
     """file, both, reference, fast or fast+replay."""
 
-    @property
+    @cached_property
     def key(self) -> str:
         """Everything of the case that can change a verdict."""
         return f"{self.input.digest[:24]}{self.answer.digest[:24]}{self.checker_args or ''}"

@@ -7,6 +7,9 @@ from typing import Self
 
 from harness.errors import JudgeError
 
+_SMALL_BYTES = 1024
+"""Reading so little again for each run would cost more than running on it."""
+
 
 def digest_of(*parts: object) -> str:
     """A key for plain values. Their `repr` must hold everything that matters, as a Blob's does."""
@@ -21,8 +24,9 @@ class Blob:
 
     @classmethod
     def of(cls, data: bytes, stored_at: Path | None = None) -> Self:
-        """With `stored_at`, a file that holds exactly `data`, the bytes are not kept in memory."""
-        return cls(hashlib.sha256(data).hexdigest(), len(data), stored_at or data)
+        """With `stored_at`, a file that holds exactly `data`, only a few bytes are kept in memory."""
+        holder = stored_at if stored_at and len(data) > _SMALL_BYTES else data
+        return cls(hashlib.sha256(data).hexdigest(), len(data), holder)
 
     def read(self) -> bytes:
         if isinstance(self.holder, bytes):

@@ -131,15 +131,26 @@ class Shelf(Generic[T]):
     def load(self) -> dict[str, T]:
         rows = self._store.read(self._name)
         try:
-            return {key: self._adapter.validate_python(json.loads(value)) for key, value in rows.items()}
+            return {key: self._decode(value) for key, value in rows.items()}
         except ValidationError:
             return {}
 
     def save(self, items: Mapping[str, T]) -> None:
         if items:
-            # Pydantic's own JSON refuses the surrogates that stand for bytes which are not UTF-8.
-            rows = {key: json.dumps(self._adapter.dump_python(item)).encode() for key, item in items.items()}
-            self._store.write(self._name, rows)
+            self._store.write(self._name, {key: self._encode(item) for key, item in items.items()})
+
+    # Pydantic's own JSON is much quicker, but refuses the surrogates that stand for bytes which are not UTF-8.
+    def _encode(self, item: T) -> bytes:
+        try:
+            return self._adapter.dump_json(item, exclude_defaults=True)
+        except ValueError:
+            return json.dumps(self._adapter.dump_python(item)).encode()
+
+    def _decode(self, value: bytes) -> T:
+        try:
+            return self._adapter.validate_json(value)
+        except ValidationError:
+            return self._adapter.validate_python(json.loads(value))
 
 
 def _sum(shelf: str, key: object, value: bytes) -> int:

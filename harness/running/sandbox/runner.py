@@ -43,6 +43,7 @@ class SandboxRunner:
         self._launchers: dict[tuple[Kind, bool], Launcher] = {}
         self._folders: dict[bool, WorkFolder] = {}
         self._cells: dict[tuple[object, ...], _Cell] = {}
+        self._last: tuple[tuple[object, ...], _Cell] | None = None
 
     def run(self, job: Job) -> Run:
         stdin, stdout = memory_file(), memory_file()
@@ -75,6 +76,7 @@ class SandboxRunner:
 
     def close(self) -> None:
         """The runner may be used again afterwards."""
+        self._last = None
         for held in (self._launchers, self._cells, self._folders):
             while held:
                 held.popitem()[1].close()
@@ -95,12 +97,15 @@ class SandboxRunner:
         start_up = script and (command.environment, stack_bytes(job.limits))
         places = (command.readable, command.listable, command.workspace, _inodes(command))
         key = (command.argv[: script + 1], start_up, places, is_interactor)
+        if self._last and self._last[0] == key:  # Spares hashing every path.
+            return self._last[1]
         cell = self._cells.pop(key, None)
         if not cell:
             cell = self._make_cell(job, is_interactor)
             if script:
                 cell.interpreter = warm.start_interpreter(job, cell.folder.path, self._landlock_version)
         self._cells[key] = cell  # Last in order, as the most recently used.
+        self._last = key, cell
         return cell
 
     def _make_cell(self, job: Job, is_interactor: bool) -> _Cell:

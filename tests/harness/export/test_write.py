@@ -58,7 +58,7 @@ def test_the_working_folder_can_be_the_target(tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", ["out", "out.zip"])
 def test_a_failure_half_way_keeps_the_earlier_export(tmp_path, write, name):
     write_package(package_of({"a": "1"}), tmp_path / name)
-    changed = Blob.of(b"once", write("case.in", "now"))
+    changed = Blob.of(b"once" * 999, write("case.in", "now"))
     with pytest.raises(JudgeError, match="changed while it was in use"):
         write_package(package_of({"a": "2", "b": changed}), tmp_path / name)
     assert contents(tmp_path / name) == {"a": b"1"}

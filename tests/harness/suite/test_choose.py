@@ -6,6 +6,7 @@ from harness.errors import InputError
 from harness.problem.load import load_problem
 from harness.suite.choose import only_groups, open_suite
 from harness.suite.write import write_suite
+from harness.support.files import cache_folder
 from tests.harness.adding import SETTINGS, make_problem
 
 MAZE = "1 2 0\n0\n0\n"
@@ -63,7 +64,7 @@ def test_a_damaged_cached_case_is_made_again(executor):
     problem = load_problem("flip")
     first = open_suite(problem, executor, seed=987)
     board = first.cases[-1].input.read()
-    first.cases[-1].input.holder.write_bytes(board[:7])
+    (cache_folder("blobs") / first.cases[-1].input.digest).write_bytes(board[:7])
     assert open_suite(problem, executor, seed=987).cases[-1].input.read() == board
 
 

@@ -80,15 +80,15 @@ def test_a_full_disk_is_named_and_earlier_results_stay(database):
 
 
 def test_a_damaged_blob_is_not_recalled(database):
-    kept = keep_blob(Blob.of(b"1 2\n"))
-    assert recall_blob(kept.digest).read() == b"1 2\n"
+    kept = keep_blob(Blob.of(b"1 2\n" * 999))
+    assert recall_blob(kept.digest).read() == b"1 2\n" * 999
     kept.holder.write_bytes(b"1 ")
     with pytest.raises(LookupError):
         recall_blob(kept.digest)
 
 
 def test_pruning_spares_blobs_that_may_be_in_use(database):
-    old, fresh = keep_blob(Blob.of(b"old")), keep_blob(Blob.of(b"fresh"))
+    old, fresh = keep_blob(Blob.of(b"old" * 999)), keep_blob(Blob.of(b"fresh" * 999))
     os.utime(old.holder, (0, 0))
     prune_blobs(max_bytes=0)
     assert (old.holder.exists(), fresh.holder.exists()) == (False, True)

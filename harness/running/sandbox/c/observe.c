@@ -35,12 +35,13 @@ static void add_threads(pid_t pid, struct sample *sample) {
     snprintf(path, sizeof path, "/proc/%d/task", pid);
     DIR *threads = opendir(path);
     if (!threads) return;
-    int64_t kibibytes = 0;
-    for (struct dirent *entry; (entry = readdir(threads)) && sample->threads <= 2 * policy.max_threads;) {
+    int64_t kibibytes = 0, count = 0;
+    for (struct dirent *entry; !(kibibytes && sample->busy) && (entry = readdir(threads));) {
         pid_t thread = atoi(entry->d_name);
         if (!thread) continue;
-        sample->threads++;
         const char *status = proc_file(pid, thread, "status");
+        if (!count) sample->threads += count = field(status, "\nThreads:");
+        if (sample->threads > 2 * policy.max_threads) break;
         /* Any thread will do but an ended one. Page tables can be grown without any resident page. */
         if (!kibibytes) kibibytes = field(status, "\nVmRSS:") + field(status, "\nVmSwap:") + field(status, "\nVmPTE:");
         if (strstr(status, "\nState:\tR") || strstr(status, "\nState:\tD")) sample->busy = true;

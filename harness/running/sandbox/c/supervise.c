@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
-enum { TICK = 10000, LET_IT_CONTINUE = 1 /* SECCOMP_USER_NOTIF_FLAG_CONTINUE, which older headers lack. */ };
+enum { LET_IT_CONTINUE = 1 /* SECCOMP_USER_NOTIF_FLAG_CONTINUE, which older headers lack. */ };
 
 /* The launcher leads its process group, so this ends every descendant with it. */
 _Noreturn void quit(void) {
@@ -152,6 +152,8 @@ static void discard_input(struct program *program) {
 }
 
 void supervise(struct program *programs, int count) {
+    /* A compiler's sample costs a walk over all of /proc, and its limits are wide. */
+    int64_t tick = policy.kind == COMPILER ? 50000 : 10000;
     int64_t inspected = microseconds(CLOCK_MONOTONIC), now = inspected;
     for (int alive = count; alive;) {
         struct pollfd events[8] = {{channel, POLLIN, 0}, {harness_pidfd, POLLIN, 0}, {listener, POLLIN, 0}};
@@ -161,7 +163,7 @@ void supervise(struct program *programs, int count) {
             stderr_event[i] = (struct pollfd){programs[i].stderr_pipe[0], POLLIN, 0};
             end_event[i] = (struct pollfd){programs[i].pidfd, POLLIN, 0};
         }
-        poll(events, 4 + 2 * count, (inspected + TICK - now + 999) / 1000);
+        poll(events, 4 + 2 * count, (inspected + tick - now + 999) / 1000);
         if (events[0].revents || events[1].revents) quit();
         if (events[2].revents) answer_filter(programs, count);
         if (unheard->revents) discard_input(&programs[0]);
@@ -173,7 +175,7 @@ void supervise(struct program *programs, int count) {
             reap(&programs[i]);
         }
         now = microseconds(CLOCK_MONOTONIC);
-        if (alive && now - inspected >= TICK) {
+        if (alive && now - inspected >= tick) {
             inspect(programs, count, now, now - inspected);
             inspected = now;
         }
