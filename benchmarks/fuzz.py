@@ -3,6 +3,9 @@
 Both tools use every core and run the same correct program. online-judge-tools gets a tiny C generator, and that
 program again as its reference; it runs unconfined. The harness runs in its sandbox, on its usual mix of sizes. Neither
 side's start-up or build is counted. The sides take turns, and each figure is the median of its rounds.
+
+The targets are for one static executable that both tools run. The rows with no target show everyday use: both start
+from the same source, which the harness builds itself and an online-judge-tools user builds with `g++ -O2`.
 """
 
 import json
@@ -36,7 +39,11 @@ PROGRAMS = {
     "maze": (HERE.parent / "cases/maze/solutions/accepted/search.c", 20),
     "flip": (HERE.parent / "cases/flip/solutions/accepted/first_row.c", 5),
 }
+BUILDS = {"the same static executable": ("gcc", "-static"), "each tool's usual build": ("g++", "-fpermissive")}
 ROUNDS = 3
+
+Rate = Callable[[int], float]
+"""Cases a second, for a seed."""
 
 
 def main() -> None:
@@ -44,11 +51,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["HARNESS_CACHE"] = str(folder / "cache")
-        generator = compile_c(HERE / "fuzz_generator.c", folder / "generator")
-        for problem, (source, target) in PROGRAMS.items():
-            program = compile_c(source, folder / problem)
-            ours, theirs = partial(harness_rate, problem, program), partial(oj_rate, f"{generator} {problem}", program)
-            rows.append(compare(f"{problem}, against online-judge-tools", ours, theirs, target))
+        for build, command in BUILDS.items():
+            generator = compile_with(command, HERE / "fuzz_generator.c", folder / "generator")
+            for problem, (source, target) in PROGRAMS.items():
+                program = compile_with(command, source, folder / problem)
+                same = "-static" in command
+                ours = partial(harness_rate, problem, program if same else source, folder / "report.json")
+                theirs = partial(oj_rate, f"{generator} {problem}", program)
+                rows.append(compare(f"{problem}, {build}", ours, theirs, target if same else None))
         rows.append(
             compare("flip in Python, warm against afresh", *(partial(python_rate, w) for w in (True, False)), 4)
         )
@@ -56,20 +66,18 @@ def main() -> None:
     print(tabulate(rows, headers, "github", floatfmt=("", ",.0f", ",.0f", ".1f")))
 
 
-def compare(name: str, ours: Callable[[int], float], theirs: Callable[[int], float], target: int) -> tuple[object, ...]:
+def compare(name: str, ours: Rate, theirs: Rate, target: int | None) -> tuple[object, ...]:
     first, second = map(median, zip(*((ours(seed), theirs(seed)) for seed in range(1, ROUNDS + 1)), strict=True))
-    return name, first, second, first / second, target, "yes" if first / second >= target else "no"
+    return name, first, second, first / second, target, target and ("yes" if first / second >= target else "no")
 
 
-def compile_c(source: Path, target: Path) -> Path:
-    """Linked statically, as the harness itself builds C."""
-    subprocess.run(["gcc", "-O2", "-static", "-w", "-o", target, source], check=True)
+def compile_with(command: tuple[str, ...], source: Path, target: Path) -> Path:
+    subprocess.run([*command, "-O2", "-w", "-o", target, source], check=True)
     return target
 
 
-def harness_rate(problem: str, program: Path, seed: int) -> float:
+def harness_rate(problem: str, program: Path, report: Path, seed: int) -> float:
     """Over the default ten seconds, which is long enough to reach the largest cases."""
-    report = program.with_suffix(".json")
     command = [sys.executable, "-m", "harness", "fuzz", problem, program, "--seed", str(seed), "--json", report]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     result = json.loads(report.read_text())

@@ -1,6 +1,7 @@
 """Flip Game's families. Each returns one board, or None where the shape has no board of its kind."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from generators.dice import Dice
 from generators.flip.survey import Solved, deepest_answer, is_impossible, solved_boards
@@ -33,13 +34,7 @@ def side_pattern(seed: int, params: Params, colour: str, side: str, pattern: int
     if pattern >= 1 << len(cells):
         return None
     chosen = sum(bit for place, bit in enumerate(cells) if pattern >> place & 1)
-    on_side = sum(cells)
-    boards = [
-        board
-        for board in _below_deepest(shape)
-        if board.nearer == colour and all(moves & on_side == chosen for moves in board.to_white + board.to_black)
-    ]
-    return _pick(seed, boards, shape)
+    return _pick(seed, _by_forced_choice(shape, sum(cells)).get((colour, chosen), []), shape)
 
 
 def farthest(seed: int, params: Params, colour: str) -> str | None:
@@ -87,15 +82,11 @@ def far_miss(seed: int, params: Params, kind: int) -> str | None:
     this family and that one together visit every class of impossible boards.
     """
     shape = shape_of(params)
-    classes = [0] + [1 << place for place in range(shape.size)]
-    near = len(classes)
-    for pair in (1 << first | 1 << second for first in range(shape.size) for second in range(first)):
-        if all(is_impossible(pair ^ known, shape) for known in classes):
-            classes.append(pair)
-    if kind > len(classes) - near:
+    classes = _far_classes(shape)
+    if kind > len(classes):
         return None
     scramble = fast.effect(Dice(seed).between(0, shape.every_cell), shape)
-    return format_board(Board(shape, classes[near + kind - 1] ^ scramble))
+    return format_board(Board(shape, classes[kind - 1] ^ scramble))
 
 
 def impossible(seed: int, params: Params) -> str | None:
@@ -116,6 +107,27 @@ def _all(colour: str, shape: Shape) -> int:
     return {"white": 0, "black": shape.every_cell}[colour]
 
 
+@lru_cache(maxsize=8)
+def _by_forced_choice(shape: Shape, cells: int) -> dict[tuple[str, int], list[Solved]]:
+    """By nearer colour and by what every best solution chooses of these cells."""
+    boards: dict[tuple[str, int], list[Solved]] = {}
+    for board in _below_deepest(shape):
+        choices = {moves & cells for moves in board.to_white + board.to_black}
+        if len(choices) == 1:
+            boards.setdefault((board.nearer, choices.pop()), []).append(board)
+    return boards
+
+
+@lru_cache(maxsize=2)
+def _far_classes(shape: Shape) -> list[int]:
+    near, far = [0] + [1 << place for place in range(shape.size)], list[int]()
+    for pair in (1 << first | 1 << second for first in range(shape.size) for second in range(first)):
+        if all(is_impossible(pair ^ known, shape) for known in near + far):
+            far.append(pair)
+    return far
+
+
+@lru_cache(maxsize=2)
 def _below_deepest(shape: Shape) -> list[Solved]:
     answer = deepest_answer(shape)
     return [board for board in solved_boards(shape) if 1 < board.answer < answer]

@@ -1,6 +1,7 @@
 """One program on trial: quick runs that only raise suspicion, and ordinary runs that settle it."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from harness.errors import InputError, JudgeError
 from harness.fuzzing.clock import Clock
@@ -11,7 +12,7 @@ from harness.judging.judge import Judged, judge
 from harness.judging.verdict import Ruling, Verdict
 from harness.problem.model import Rules
 from harness.programs.program import Program
-from harness.running.facts import OVERRUN
+from harness.running.facts import OVERRUN, Limits
 from harness.support.text import as_bytes, excerpt
 from harness.work.workbench import Workbench
 
@@ -87,10 +88,15 @@ class Trial:
             self._executable,
             as_bytes(sample.text),
             as_bytes(sample.answer),
-            limits=limits if seconds == self.time_limit else replace(limits, time_seconds=seconds / self.time_factor),
+            limits=limits if seconds == self.time_limit else _with_time(limits, seconds / self.time_factor),
             checker_args=sample.checker_args,
             warm=warm,
         )
         if report := read_report(self.program, judged.run.stderr):
             return replace(judged, ruling=Ruling(Verdict.RE, message=str(report)))
         return judged
+
+
+@lru_cache(maxsize=4)
+def _with_time(limits: Limits, seconds: float) -> Limits:
+    return replace(limits, time_seconds=seconds)
