@@ -61,7 +61,7 @@ def _units(problem: Problem, sources: dict[str, Source], executor: Executor, ver
         (name, source.input, *((source.answer, source.validators) if isinstance(source, StoredCase) else (None, None)))
         for name, source in sources.items()
     ]
-    size = min(100, 1 + len(cases) // (16 * executor.slots))
+    size = min(100, 1 + len(cases) // (64 * executor.slots))
     for start in range(0, len(cases), size):
         yield AnswerCases(problem.rules, tuple(cases[start : start + size]), verify_all)
 
