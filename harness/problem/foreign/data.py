@@ -22,6 +22,8 @@ DEFAULT_COMPARISON = Comparison(case_sensitive=False)
 _SETTINGS = ("test_group.yaml", "testdata.yaml")
 _NOT_INHERITED = ("max_score", "score_aggregation", "require_pass", "scoring")
 _NOT_JUDGED = ("invalid_input", "invalid_inputs", "invalid_output", "invalid_answer", "valid_output", "bad")
+_ONLY_SHOWN = ("sample/statement", "sample/download")
+"""The 2023-07 drafts keep samples for the reader there. They need not be valid."""
 
 
 @dataclass
@@ -92,7 +94,8 @@ class _Reader:
             if not name:
                 self._add_top_level(folder, entry)
             elif entry.is_dir():
-                self._add_folder(folder, entry)
+                if self.metadata.legacy or f"{name}/{entry.name}" not in _ONLY_SHOWN:
+                    self._add_folder(folder, entry)
             elif entry.suffix == ".in":
                 self._add_case(folder, entry, entries)
         lone = [entry for entry in entries.values() if entry.suffix == ".ans" and f"{entry.stem}.in" not in entries]

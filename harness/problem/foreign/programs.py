@@ -18,6 +18,8 @@ LANGUAGE_CODES = {name: name for name in ("c", "cpp", "java", "rust", "go", "jav
 """The format's codes, with our names for them."""
 
 _NOT_PROGRAMS = (".md", ".txt", ".yaml", ".pdf", ".in", ".ans", ".out", ".class", ".o", *LANGUAGES["cpp"].headers)
+# A whole word, since licenseplates.kt is a program.
+_NOTE = re.compile(r"(readme|license)\b", re.I)
 
 
 class Unsupported(InputError):
@@ -26,11 +28,11 @@ class Unsupported(InputError):
 
 def program_paths(tree: Tree, folder: Path | None) -> list[Path]:
     """The programs in a folder, without the notes and headers that lie among them."""
-    return [
-        path
-        for path in tree.entries(folder)
-        if path.is_dir() or not (path.suffix in _NOT_PROGRAMS or path.name.upper().startswith(("README", "LICENSE")))
-    ]
+    return [path for path in tree.entries(folder) if path.is_dir() or not _is_aside(path)]
+
+
+def _is_aside(path: Path) -> bool:
+    return path.suffix in _NOT_PROGRAMS or bool(_NOTE.match(path.name) and not _language_of(path.name))
 
 
 def read_files(tree: Tree, path: Path) -> Files:

@@ -192,3 +192,21 @@ def test_what_can_safely_be_left_out_is_a_warning(load):
 def test_refusals_name_their_cause(load, files, message):
     with pytest.raises(InputError, match=message):
         load(LEGACY | files)
+
+
+def test_a_program_may_be_named_like_a_note(load):
+    programs = {
+        "output_validator/license_checker.py": ACCEPTS,
+        "submissions/accepted/licenseplates.py": RIGHT,
+        "submissions/accepted/readme.py": RIGHT,
+        "submissions/accepted/README": "Two solutions.",
+    }
+    problem = load(MODERN | programs)
+    assert "check" in problem.rules.tools and problem.warnings == ()
+    assert [each.name for each in problem.solutions] == ["accepted/licenseplates.py", "accepted/readme.py"]
+
+
+def test_samples_that_are_only_shown_are_not_judged(load):
+    shown = {"sample/1*": CASE, "sample/statement/1*": ("1 2\n", "<the sum>\n"), "data/sample/download/big.in": "1\n"}
+    problem = load(MODERN | shown | {"problem.yaml": "problem_format_version: 2023-07-draft"})
+    assert names(problem) == ["sample/1", "secret/1"]
