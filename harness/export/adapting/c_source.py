@@ -3,16 +3,16 @@
 import posixpath
 import re
 
-from harness.export.adapting.calls import Argument, Call
-from harness.export.package import resource
+from harness.export.adapting.calls import NOUNS, Argument, Call
+from harness.export.package import UnfitError, resource
 from harness.programs.program import Program
 from harness.support.text import as_bytes, as_text
 
 _LOCAL_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">].*$', re.M)
 _PRAGMA_ONCE = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+once\b.*$", re.M)
-_MAIN_WITH_ARGUMENTS = re.compile(
-    r"\bmain\s*\([^(),]*\w\s+(?P<count>\w+)\s*,[^(),]*[\s*](?P<values>\w+)[\s\[\]]*(?:,[^()]*)?\)[\w\s>-]*\{"
-)
+_NOT_CODE = re.compile(r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|\[\[[\w:]+\]\]""")
+_MAIN = re.compile(r"(?<![\w.:>])main\s*\((?P<parameters>[^()]*)\)[\w\s>-]*\{")
+_TYPE_WORDS = ("void", "int", "signed", "int32_t", "std", "char", "const")
 _UNITS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".C")
 
 
@@ -46,8 +46,25 @@ def adapted(program: Program, call: Call) -> str:
         "MULTIPLIER": int(call.multiplier),
     }
     defines = "".join(f"#define HARNESS_{name} {value}".rstrip() + "\n" for name, value in settings.items())
-    source = _MAIN_WITH_ARGUMENTS.sub(r"\g<0> HARNESS_TAKE_ARGUMENTS(\g<count>, \g<values>)", flattened(program))
-    return "\n".join((defines, resource("adapter.c"), source))
+    return "\n".join((defines, resource("adapter.c"), _taking_arguments(program, call)))
+
+
+def _taking_arguments(program: Program, call: Call) -> str:
+    """Left with the judge's own arguments, a checker could take the answer for the output and accept anything."""
+    source = flattened(program)
+    mains = list(_MAIN.finditer(_NOT_CODE.sub(lambda found: " " * len(found[0]), source)))
+    if call.arguments and not mains:
+        raise UnfitError(
+            f"the {NOUNS[call.role]} {program.entry} has no plain `int main(int argc, char **argv) {{`, "
+            "so its arguments cannot be put in this judge's order"
+        )
+    for main in reversed(mains):
+        takes = ""
+        for macro, parameter in zip(("COUNT", "VALUES"), main["parameters"].split(","), strict=False):
+            names = [word for word in re.findall(r"[A-Za-z_]\w*", parameter) if word not in _TYPE_WORDS]
+            takes += f" HARNESS_TAKE_{macro}({names[-1]})" if names else ""
+        source = source[: main.end()] + takes + source[main.end() :]
+    return source
 
 
 def _literal(argument: Argument) -> str:

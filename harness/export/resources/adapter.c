@@ -124,4 +124,18 @@ __attribute__((constructor(101))) static void harness_start(int argc, char **arg
     on_exit(harness_finish, NULL);
 }
 
-#define HARNESS_TAKE_ARGUMENTS(count, values) count = harness_argc, values = (__typeof__(values))harness_argv;
+#define HARNESS_TAKE_COUNT(count) count = harness_argc;
+#define HARNESS_TAKE_VALUES(values) values = (__typeof__(values))harness_argv;
+
+/* These exits run no on_exit handler. */
+__attribute__((noreturn, unused)) static void harness_exit(int status) {
+    harness_finish(status, NULL);
+    abort();
+}
+#ifdef __cplusplus
+#include <cstdlib>
+namespace std { using ::harness_exit; }
+#endif
+#define _Exit(status) harness_exit(status)
+#define _exit(status) harness_exit(status)
+#define quick_exit(status) harness_exit(status)

@@ -14,6 +14,7 @@ import os
 import re
 import sys
 import traceback
+from collections.abc import Callable
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
@@ -69,13 +70,20 @@ def ask_function(function: Any, role: str, arguments: list[str], parameters: Any
         return Ruling(legal, float(legal), "")
 
 
-def ask_program(importer: Importer, entry: str, arguments: list[str]) -> tuple[int, str]:
-    """Its exit status, and what it wrote to stderr."""
+def run_program(importer: Importer, entry: str, arguments: list[str], translate: Callable[[int, str], int]) -> int:
+    """`translate` turns its exit status, and what it wrote to stderr, into the judge's status."""
     captured = io.BytesIO()
     stderr = io.TextIOWrapper(captured, "utf-8", "backslashreplace", write_through=True)
     module = sys.modules["__main__"] = ModuleType("__main__")
     sys.argv = [entry, *arguments]
     status: object = 0
+    real_exit = os._exit
+
+    def exit_at_once(status: int) -> None:
+        sys.stderr = sys.__stderr__
+        real_exit(or_failure(lambda: translate(status, as_text(captured.getvalue()))))
+
+    os._exit = exit_at_once  # type: ignore[assignment]
     with contextlib.redirect_stderr(stderr):
         try:
             importer.run(entry, module)
@@ -85,7 +93,7 @@ def ask_program(importer: Importer, entry: str, arguments: list[str]) -> tuple[i
         if isinstance(value, io.IOBase) and not value.closed and value.writable():
             value.flush()
     said = as_text(captured.getvalue())
-    return (status, said) if isinstance(status, int) else (1, said + str(status))
+    return translate(status, said) if isinstance(status, int) else translate(1, said + str(status))
 
 
 def read_ruling(convention: str, status: int, said: str, feedback: Path) -> Ruling:
@@ -144,20 +152,26 @@ def serve(call: dict[str, Any], importer: Importer, entry: str, function: str | 
         os.dup2(os.open(sys.argv[call["stdin"]], os.O_RDONLY), 0)
     if call["convention"] == "kattis" and role != "validate":
         feedback.mkdir(exist_ok=True)
-    status, said = ask_program(importer, entry, arguments)
-    if role == "validate":
-        legal = status == (42 if call["convention"] == "kattis" else 0)
-        return tell(Ruling(legal, float(legal), said), call, feedback)
-    return tell(read_ruling(call["convention"], status, said, feedback), call, feedback)
+
+    def translate(status: int, said: str) -> int:
+        if role == "validate":
+            legal = status == (42 if call["convention"] == "kattis" else 0)
+            return tell(Ruling(legal, float(legal), said), call, feedback)
+        return tell(read_ruling(call["convention"], status, said, feedback), call, feedback)
+
+    return run_program(importer, entry, arguments, translate)
+
+
+def or_failure(work: Callable[[], int]) -> int:
+    try:
+        return work()
+    except (Exception, SystemExit):
+        sys.stderr.write("FAIL " + traceback.format_exc())
+        return 3
 
 
 def main(settings: str, sources: dict[str, str]) -> None:
     given = json.loads(settings)
     importer = Importer(sources, given["folders"])
     sys.meta_path.insert(0, importer)
-    try:
-        status = serve(given["call"], importer, given["entry"], given["function"], given["parameters"])
-    except (Exception, SystemExit):
-        sys.stderr.write("FAIL " + traceback.format_exc())
-        status = 3
-    sys.exit(status)
+    sys.exit(or_failure(lambda: serve(given["call"], importer, given["entry"], given["function"], given["parameters"])))

@@ -129,3 +129,45 @@ def test_the_exported_comparison_agrees_with_ours(tmp_path, needs, comparison):
         assert share == ruling.fraction, (answer, output)
         verdicts.add(ruling.verdict)
     assert verdicts == {Verdict.AC, Verdict.WA}
+
+
+READS_OUTPUT = '#include <stdio.h>\n%s\nint n = 0; fscanf(fopen(argv[2], "r"), "%%*s %%d", &n); %s }\n'
+
+
+def shares_of(twice, folder, tool, files, caller):
+    """For a right output and a wrong one."""
+    source = twice(tools={"check": tool}, files=files)
+    command = command_for(adapt(source, Package(), source.rules.tools["check"], "check", caller), folder)
+    return [ask(command, caller, folder / word, f"Is {word}".encode()) for word in "23"]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "int main(int, char **argv) {",
+        "int main(int argc, char *argv[]) // input, output (the program's), answer\n{",
+        "auto main([[maybe_unused]] const int /* count */, char const *const *argv) -> int {",
+    ],
+)
+def test_main_gets_its_arguments_however_it_is_spelt(twice, tmp_path, heading):
+    files = {"check.cpp": READS_OUTPUT % (heading, "return n != 2;")}
+    assert shares_of(twice, tmp_path, "check.cpp", files, "kattis") == [1, 0]
+
+
+def test_a_main_that_cannot_be_found_is_refused(twice, tmp_path):
+    heading = "// int main(int argc, char **argv) {\n#define START main\nint START(int argc, char **argv) {"
+    with pytest.raises(UnfitError, match=r"check\.c has no plain `int main"):
+        shares_of(twice, tmp_path, "check.c", {"check.c": READS_OUTPUT % (heading, "return n != 2;")}, "kattis")
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("c.c", READS_OUTPUT % ("#include <unistd.h>\nint main(int argc, char **argv) {", "_exit(n != 2);")),
+        ("c.cpp", READS_OUTPUT % ("#include <cstdlib>\nint main(int argc, char **argv) {", "std::_Exit(n != 2);")),
+        ("c.py", "import os, sys\nos._exit(int(open(sys.argv[2]).read().split() != ['Is', '2']))"),
+    ],
+    ids=["c", "cpp", "python"],
+)
+def test_an_immediate_exit_is_translated_too(twice, tmp_path, name, code):
+    assert shares_of(twice, tmp_path, name, {name: code}, "kattis") == [1, 0]
