@@ -58,7 +58,8 @@ def with_required_cases(groups: Sequence[Group], package: Package) -> list[Group
         direct = group.rules.requires
         needed = needs[group.rules.name] = set(direct).union(*(needs.get(name, ()) for name in direct))
         required = [case for earlier in groups if earlier.rules.name in needed for case in earlier.cases]
-        if required and group.rules.aggregate == "sum":
+        # A checker's score for a repeated case would enter the group's minimum.
+        if required and (group.rules.aggregate == "sum" or group.rules.checker_scores == "required"):
             package.note(f"{group.rules.name} scores here even when {listed(direct)} failed.")
             required = []
         result.append(replace(group, cases=(*required, *group.cases)))

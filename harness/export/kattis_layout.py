@@ -8,7 +8,7 @@ from harness.export.adapting.judging import checker_sets_scores
 from harness.export.names import named_cases, named_groups
 from harness.export.package import Package, Source, UnfitError
 from harness.export.statement import as_latex, carried_statement
-from harness.problem.model import GroupRules
+from harness.problem.model import TOOL_LIMITS, GroupRules
 from harness.suite.model import Case, Group
 
 SAMPLE = "data/sample"
@@ -56,6 +56,15 @@ def identity(source: Source) -> dict[str, str | None]:
     return {"name": problem.title, "uuid": str(name), "source": problem.origin or None}
 
 
-def size_limits(source: Source) -> dict[str, int]:
-    limits = source.rules.limits
-    return {"memory": math.ceil(limits.memory_mib), "output": math.ceil(limits.output_mib)}
+def common_limits(source: Source) -> dict[str, int]:
+    """Those of validators only where the problem has changed them."""
+    limits, tools = source.rules.limits, source.rules.tool_limits
+    values = {"memory": limits.memory_mib, "output": limits.output_mib}
+    for key, own, usual in (
+        ("validation_time", tools.time_seconds, TOOL_LIMITS.time_seconds),
+        ("validation_memory", tools.memory_mib, TOOL_LIMITS.memory_mib),
+        ("validation_output", tools.output_mib, TOOL_LIMITS.output_mib),
+    ):
+        if own != usual:
+            values[key] = own
+    return {key: math.ceil(value) for key, value in values.items()}

@@ -9,10 +9,10 @@ from harness.export.kattis_layout import (
     SECRET,
     add_cases,
     add_statement,
+    common_limits,
     data_folders,
     identity,
     is_scored,
-    size_limits,
 )
 from harness.export.kattis_programs import (
     OutputValidation,
@@ -60,7 +60,7 @@ def build(source: Source) -> Package:
         package.note("The .ans files are kept for the interactor. `bt validate` warns unless they are empty.")
     if validation.program and (found := decider(source.rules)):
         add_program_folder(package, "output_validator", validation.program)
-        if not partial_credit and not (scored and validation.native):
+        if not partial_credit and not (scored and validation.native and _keeps_checker_scores(source)):
             note_lost_partial_credit(source, found[1], package)
     _add_lenient_labels(package, add_submissions(source, package, _label))
     return package
@@ -75,7 +75,7 @@ def _settings(source: Source, validation: OutputValidation, scored: bool) -> dic
         "problem_format_version": "2025-09",
         "type": [kind, "interactive"] if validation.interactive else kind,
         **identity(source),
-        "limits": time | size_limits(source),
+        "limits": time | common_limits(source),
     }
 
 
@@ -95,6 +95,11 @@ def _is_pass_fail(source: Source, rules: GroupRules) -> bool:
         return False
     has_fractions = decider(source.rules) is not None and rules.checker_scores != "forbidden"
     return not has_fractions or rules.name in required_names(source.suite.groups)
+
+
+def _keeps_checker_scores(source: Source) -> bool:
+    groups = (group.rules for group in source.suite.groups)
+    return not any(_is_pass_fail(source, rules) and rules.checker_scores != "forbidden" for rules in groups)
 
 
 def _scoring(source: Source, package: Package, folders: dict[str, Group]) -> dict[str, dict[str, Any]]:

@@ -10,10 +10,10 @@ from harness.export.kattis_layout import (
     SECRET,
     add_cases,
     add_statement,
+    common_limits,
     data_folders,
     identity,
     is_scored,
-    size_limits,
 )
 from harness.export.kattis_programs import (
     OutputValidation,
@@ -68,7 +68,7 @@ def _settings(source: Source, validation: OutputValidation, scored: bool, flags:
     custom = "custom" + " interactive" * validation.interactive + " score" * (scored and checker_sets_scores(source))
     return identity(source) | {
         "type": "scoring" if scored else None,
-        "limits": size_limits(source),
+        "limits": common_limits(source),
         "validation": custom if validation.program else "default",
         "validator_flags": flags or None,
         "grading": {"show_test_data_groups": True} if scored else None,

@@ -105,6 +105,31 @@ def test_scores_that_a_legacy_validator_sets(twice, exported, load, executor, fl
         exported(source, "hydro")
 
 
+def test_a_required_group_s_scores_stay_out_of_a_later_minimum(write, exported, load, executor):
+    scorer = "import sys\nopen(sys.argv[3] + 'score.txt', 'w').write(open(sys.argv[2]).read())\nsys.exit(42)\n"
+    write("two/output_validators/score.py", scorer)
+    for points in (30, 70):
+        write(f"two/data/secret/{points}/testdata.yaml", f"grader_flags: min\nrange: 0 {points}\n")
+        write(f"two/data/secret/{points}/1.in", "1\n")
+        write(f"two/data/secret/{points}/1.ans", f"{points}\n")
+    path, notes = exported(load(write("two/problem.yaml", "type: scoring\nvalidation: custom score").parent), "kattis")
+    assert outcomes(load(path), executor, PROGRAMS[:1]) == [("AC", 100)]
+    assert "secret/70 scores here even when secret/30 failed" in notes
+
+
+def test_a_score_that_a_required_group_can_no_longer_take_is_noted(twice, exported):
+    assert "If check.c writes a score" in exported(twice(**with_checker("kattis-c")), "kattis-2025")[1]
+    assert "writes a score" not in exported(twice(groups=GROUPS[:3], **with_checker("kattis-c")), "kattis-2025")[1]
+
+
+@pytest.mark.parametrize("format", KATTIS)
+def test_a_package_keeps_its_validators_limits(twice, exported, load, format):
+    path = exported(twice(), "kattis")[0]
+    (path / "problem.yaml").write_text("type: scoring\nlimits: {validation_time: 90, validation_memory: 4096}\n")
+    source = load(path)
+    assert load(exported(source, format)[0]).rules.tool_limits == source.rules.tool_limits
+
+
 @pytest.mark.verify
 @pytest.mark.parametrize("format", KATTIS)
 @pytest.mark.parametrize("name", ["maze", "flip", "maze-p4011"])
