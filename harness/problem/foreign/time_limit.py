@@ -17,9 +17,10 @@ from harness.support.store import Store
 from harness.work.executor import Executor
 from harness.work.workbench import Workbench
 
-FORMAT = 1
+FORMAT = 2
 MEASURING_SECONDS = 20
 """A solution that takes longer on a case is taken to hang."""
+_NOISE = 1.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,8 @@ class Measured:
     seconds: float = 0
     obstacle: str = ""
     """Why this solution says nothing about the limit."""
+    wall_seconds: float = 0
+    """With the waits for a core. 0 in an interactive run, whose wall time is the interactor's too."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,11 +61,14 @@ class MeasureCase:
             return Measured(self.solution, obstacle=f"it does not finish within {self.most_seconds:g} s")
         if judged.ruling.verdict is Verdict.JE:
             raise JudgeError(judged.ruling.message)
-        return Measured(self.solution, 0 if judged.run.stopped_for == "time" else judged.run.charged_seconds)
+        if judged.run.stopped_for == "time":
+            return Measured(self.solution)
+        wall = 0 if "interact" in self.rules.tools else judged.run.wall_seconds
+        return Measured(self.solution, judged.run.charged_seconds, wall_seconds=wall)
 
 
 def with_time_limit(problem: Problem, executor: Executor, use_cache: bool = True) -> Problem:
-    """Measured once, always on the package's own cases, so that every later run has the same limit."""
+    """Measured on the package's own cases and kept, so that later runs have the same limit."""
     timing = problem.timing
     if timing is None:
         return problem
@@ -76,12 +82,30 @@ def with_time_limit(problem: Problem, executor: Executor, use_cache: bool = True
         if not (measured := shelf.load()):
             measured = _measure(problem, timing, solutions, executor)
             shelf.save(measured)
+        elif starved := _starved(list(measured.values())):
+            again = _measure(problem, timing, [each for each in solutions if each.name in starved], executor)
+            measured |= {name: _revised(measured[name], each) for name, each in again.items()}
+            shelf.save(measured)
     return _conclude(problem, timing, sorted(measured.values(), key=lambda each: each.solution))
 
 
 def inferred_limit(slowest: float, timing: Timing) -> float:
     steps = math.ceil(round(slowest * timing.multiplier / timing.resolution, 9))
     return round(max(steps, 1) * timing.resolution, 9)
+
+
+def _starved(measured: list[Measured]) -> list[str]:
+    """A solution that runs until a clock tells it to stop is charged less on a busy machine than on a quiet one."""
+    timed = [each for each in measured if not each.obstacle]
+    slowest = max((each.seconds for each in timed), default=0)
+    return [each.solution for each in timed if each.wall_seconds > _NOISE * slowest + 0.5]
+
+
+def _revised(old: Measured, new: Measured) -> Measured:
+    """Mere noise must not move the limit."""
+    if new.obstacle:
+        return old
+    return new if new.seconds > _NOISE * old.seconds + 0.25 else replace(old, wall_seconds=new.wall_seconds)
 
 
 def _toolchain(executor: Executor, program: Program) -> str | None:
@@ -108,7 +132,9 @@ def _measure(problem: Problem, timing: Timing, solutions: list[Solution], execut
                     yield MeasureCase(rules, solution.name, solution.program, case, MEASURING_SECONDS)
 
     for each in _run_without_queueing(executor, units()):
-        worst[each.solution] = max(worst.get(each.solution, each), each, key=lambda m: (bool(m.obstacle), m.seconds))
+        earlier = worst.get(each.solution, each)
+        slower = max(earlier, each, key=lambda m: (bool(m.obstacle), m.seconds))
+        worst[each.solution] = replace(slower, wall_seconds=max(earlier.wall_seconds, each.wall_seconds))
     return worst
 
 
@@ -135,5 +161,10 @@ def _conclude(problem: Problem, timing: Timing, measured: list[Measured]) -> Pro
         seconds = inferred_limit(max(timed), timing)
     else:
         notes.append(f"{problem.name} states no time limit and has no solution to infer one from; it is {seconds:g} s")
+    if starved := _starved(measured):
+        notes.append(
+            f"the machine was busy while {starved[0]} was timed, so the inferred limit of {seconds:g} s may be too "
+            "low; the next run checks it again, or give --time-limit"
+        )
     rules = replace(problem.rules, limits=replace(problem.rules.limits, time_seconds=seconds))
     return replace(problem, rules=rules, timing=None, warnings=(*problem.warnings, *notes))

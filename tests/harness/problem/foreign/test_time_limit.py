@@ -1,3 +1,8 @@
+import os
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+
 import pytest
 
 from harness.problem.foreign import time_limit
@@ -34,7 +39,7 @@ def test_the_slowest_solution_sets_a_limit_that_then_stays(load, executor):
     )
     first, second = (with_time_limit(problem, executor) for _ in range(2))
     assert 2 <= first.rules.limits.time_seconds == second.rules.limits.time_seconds < 10
-    assert (first.timing, first.warnings) == (None, ())
+    assert first.timing is None and all("the machine was busy" in warning for warning in first.warnings)
 
 
 def test_solutions_that_cannot_be_timed_are_named(load, executor, monkeypatch):
@@ -54,3 +59,29 @@ def test_the_limit_is_the_same_in_another_process(harness, package):
     settings = CURRENT + "limits: {time_resolution: 0.00001}"
     folder = package(MODERN | {"problem.yaml": settings, "submissions/wrong_answer/slow.py": slow})
     assert len({harness("problems", folder, env={"PYTHONHASHSEED": seed}).stdout for seed in "123"}) == 1
+
+
+@contextmanager
+def one_busy_core():
+    """Whatever starts meanwhile shares a core with four spinning processes."""
+    cores = os.sched_getaffinity(0)
+    spin = "import time\nend = time.monotonic() + 60\nwhile time.monotonic() < end: pass"
+    with ExitStack() as stack:
+        stack.callback(os.sched_setaffinity, 0, cores)
+        os.sched_setaffinity(0, {min(cores)})
+        for _ in range(4):
+            stack.callback(stack.enter_context(subprocess.Popen([sys.executable, "-c", spin])).kill)
+        yield
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="pins processes to a core")
+def test_a_limit_from_a_busy_machine_is_not_final(harness, package):
+    watch = "import time\nend = time.monotonic() + 2\nwhile time.monotonic() < end: pass\n"
+    folder = package(LEGACY | {"submissions/accepted/watch.py": watch + RIGHT})
+    with one_busy_core():
+        busy = harness("problems", folder)
+    later = harness("problems", folder)
+    first, second = (int(done.stdout.split("Limits: ")[1].split()[0]) for done in (busy, later))
+    assert "the machine was busy while accepted/watch.py was timed" in busy.stderr
+    # Other tests may keep the machine busy still.
+    assert second >= (first if "the machine was busy" in later.stderr else 5)
