@@ -35,6 +35,7 @@ def command(problem: str, output: Path, seed: int, verify_all: bool, jobs: int |
     """
     from harness.errors import JudgeError
     from harness.suite.assemble import assemble
+    from harness.suite.checker_probe import checker_flaws
     from harness.suite.write import write_suite
     from harness.support.files import require_writable
     from harness.support.text import count_of
@@ -43,9 +44,10 @@ def command(problem: str, output: Path, seed: int, verify_all: bool, jobs: int |
     require_writable(output, folder=True)
     with options.workers(jobs, no_sandbox) as executor:
         suite = assemble(loaded, seed, executor, stage, verify_all)
+        flaws = checker_flaws(executor.bench, loaded.rules, suite)
     if suite.disputed:
         raise JudgeError(f"the solver of {loaded.name} disagrees with the stored answer of {suite.disputed[0]}")
-    for warning in suite.warnings:
+    for warning in (*suite.warnings, *flaws):
         warn(warning)
     write_suite(loaded.name, suite, output)
     size = f"{count_of(len(suite.cases), 'case')} in {count_of(len(suite.groups), 'group')}"

@@ -74,6 +74,7 @@ def command(
     from harness.grading.grade import grade
     from harness.grading.insight import with_insight
     from harness.intake.read import read_submissions
+    from harness.suite.checker_probe import checker_flaws
     from harness.suite.choose import only_groups
 
     loaded = open_problem(problem)
@@ -85,6 +86,8 @@ def command(
         suite = open_cases(loaded, executor, seed, cases)
         loaded = options.with_limits(loaded, executor, time_limit, memory_limit, use_cache=not no_cache)
         if not paths and only is None:
+            for flaw in checker_flaws(executor.bench, loaded.rules, suite):
+                warn(flaw)
             submissions = _buildable(submissions, executor)
         result = grade(
             loaded,

@@ -89,7 +89,7 @@ def report_options(function: Callable[..., int]) -> Callable[..., int]:
         click.option(
             "--gradebook",
             type=click.Path(dir_okay=False, path_type=Path),
-            help="Fill in a copy of this Canvas or Moodle download, for upload.",
+            help="Fill in a copy of this Canvas, Moodle or Blackboard download, for upload.",
         ),
         click.option("--column", metavar="NAME", help="The gradebook's column for the marks."),
     ]

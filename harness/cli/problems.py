@@ -3,7 +3,7 @@
 import click
 
 from harness.cli import options
-from harness.cli.console import say
+from harness.cli.console import say, warn
 
 
 @click.command()
@@ -40,7 +40,7 @@ def command(problem: str | None, jobs: int | None, no_sandbox: bool) -> None:
 def _show(spec: str, jobs: int | None, no_sandbox: bool) -> None:
     from tabulate import tabulate
 
-    from harness.problem.statement import render_statement
+    from harness.problem.statement import placeholder_warnings, render_statement
     from harness.problem.tools import Tools
 
     problem = options.open_problem(spec)
@@ -48,6 +48,8 @@ def _show(spec: str, jobs: int | None, no_sandbox: bool) -> None:
         statement = render_statement(problem, Tools(problem.rules, executor.bench))
         suite = options.open_cases(problem, executor)
         limits = options.with_limits(problem, executor, None, None).rules.limits
+    for warning in placeholder_warnings(problem, statement):
+        warn(warning)
     say(statement.content.text().strip() if statement and statement.format != "pdf" else problem.title)
     say(f"\nLimits: {limits.time_seconds:g} s, {limits.memory_mib:g} MiB, {limits.output_mib:g} MiB of output\n")
     rows = [

@@ -5,6 +5,7 @@ import re
 
 from harness.export.package import Package, Source
 from harness.problem.model import Statement
+from harness.problem.statement import placeholder_warnings
 from harness.support.blob import Blob
 
 _TITLE = re.compile(r"\A\s*# [^\n]*\n*")
@@ -19,6 +20,8 @@ def carried_statement(source: Source, package: Package) -> Statement:
         return Statement(Blob.of(b"This problem has no statement.\n"), "md")
     if statement.format == "pdf":
         return statement
+    for warning in placeholder_warnings(source.problem, statement):
+        package.note(warning[0].upper() + warning[1:])
     text = statement.content.text()
     if _FIGURE.search(text):
         package.note("The statement refers to figures or other files, which are not carried over; add them by hand.")

@@ -2,10 +2,12 @@
 
 import hashlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 
-from harness.errors import JudgeError
+from harness.errors import HarnessError, JudgeError
 from harness.fuzzing.clock import Clock
 from harness.fuzzing.finding import Doubt, Finding, Sample
 from harness.fuzzing.packing import has_cases
@@ -14,7 +16,7 @@ from harness.fuzzing.sanitizer import read_report
 from harness.fuzzing.trial import Trial
 from harness.judging.judge import Judged
 from harness.judging.verdict import Verdict
-from harness.problem.model import Rules
+from harness.problem.model import ProgramTool, Rules
 from harness.programs.program import Program
 from harness.support.text import as_bytes
 from harness.work.workbench import Workbench
@@ -107,7 +109,7 @@ class Shrinker:
                 sample = self._sample(text, start)
             except JudgeError:
                 return False  # A lax validator lets through inputs that the solver cannot take.
-            return self._fails_like(sample, like) if like else self._hangs(sample)
+            return (self._fails_like(sample, like) if like else self._hangs(sample)) and self._can_be_passed(sample)
 
         def passes(text: str) -> bool:
             try:
@@ -122,6 +124,19 @@ class Shrinker:
             others += islice(filter(fails, self._neighbours(text)), 3)
             text = min(others, key=len, default=text)
         return start if text == start.text else self._sample(text, start)
+
+    def _can_be_passed(self, sample: Sample) -> bool:
+        """A lax validator lets through inputs on which an interactor rejects everyone."""
+        right = self._known_right
+        return right is None or right.screen(sample, right.time_limit).ruling.verdict is Verdict.AC
+
+    @cached_property
+    def _known_right(self) -> Trial | None:
+        tool = self._trial.rules.tools.get("known_right")
+        if isinstance(tool, ProgramTool) and tool.program != self._trial.program:
+            with suppress(HarnessError):  # This machine may lack its compiler.
+                return Trial(self._trial.bench, self._trial.rules, tool.program)
+        return None
 
     def _fails_like(self, sample: Sample, like: Finding) -> bool:
         judged = self._screen(sample)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from harness.grading.schedule import Judging
 from harness.problem.builtin import code_fingerprint
 from harness.problem.model import Fault
-from harness.suite.answers import AnswerCases
+from harness.suite.answers import AnswerCases, Question
 from harness.suite.model import Case
 from harness.support.blob import Blob
 from harness.support.text import as_bytes, tidy_case
@@ -23,7 +23,7 @@ def witness_cases(judging: Judging, faults: Sequence[Fault]) -> dict[str, Case]:
     answers = shelf.load().get("")
     if answers is None:
         units = (
-            AnswerCases(rules, ((f"the witness of {name}", text, None, None),), False) for name, text in inputs.items()
+            AnswerCases(rules, (Question(f"the witness of {name}", text),), False) for name, text in inputs.items()
         )
         answered = zip(inputs, judging.executor.map(units), strict=True)
         answers = {name: each.answer.text() for name, (each,) in answered if each.answer}

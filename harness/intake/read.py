@@ -95,9 +95,9 @@ def _from_hand_ins(hand_ins: list[HandIn], zip_encoding: str | None) -> list[Sub
     namesakes = Counter(hand_in.name for hand_in in hand_ins)
     submissions, source_bytes = [], 0
     for hand_in in sorted(hand_ins, key=lambda hand_in: (hand_in.name.casefold(), hand_in.id)):
-        program, reason, notes = None, "", list(hand_in.notes)
-        if namesakes[hand_in.name] > 1:
-            notes.append(f"another student has the same name; this one's id is {hand_in.id}")
+        shared = namesakes[hand_in.name] > 1
+        private = (f"another student has the same name; this one's id is {hand_in.id}",) if shared else ()
+        program, reason, notes = None, "", [*hand_in.notes, *private]
         try:
             program, repairs = assemble(hand_in.entries, zip_encoding)
             notes += repairs
@@ -109,7 +109,7 @@ def _from_hand_ins(hand_ins: list[HandIn], zip_encoding: str | None) -> list[Sub
                 f"the class holds more than the limit of {limits.SOURCE_BYTES_A_CLASS // MIB} MiB of source"
             )
         submissions.append(
-            Submission(hand_in.id, hand_in.name, program, reason, tuple(notes), hand_in.late, hand_in.student)
+            Submission(hand_in.id, hand_in.name, program, reason, tuple(notes), hand_in.late, hand_in.student, private)
         )
     return submissions
 

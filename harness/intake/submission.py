@@ -25,3 +25,5 @@ class Submission:
     """Repairs made to the copy, and which attempt counted."""
     late: bool = False
     student: Student | None = None
+    teacher_notes: tuple[str, ...] = ()
+    """Those of `notes` that tell of other students."""

@@ -65,7 +65,8 @@ def run_program(
     run = bench.runner.run(job)
     ruling = decide(run, job.limits, lambda: ACCEPTED)
     if ruling.verdict is not Verdict.AC:
-        raise JudgeError(f"{name} failed: {ruling.message}\n{excerpt(run.stderr)}".strip())
+        setting = ", which is `limits.tool_time` times its language's factor" if ruling.verdict is Verdict.TLE else ""
+        raise JudgeError(f"{name} failed: {ruling.message}{setting}\n{excerpt(run.stderr)}".strip())
     return run.stdout
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from harness.errors import InputError
 from harness.problem.builtin import builtin_problems, import_function
 from harness.problem.folder import ProblemFolder
+from harness.problem.includes import with_includes
 from harness.problem.model import BuiltinFunction, Comparison, Problem, ProgramTool, Rules, Tool
 from harness.problem.schema import ProblemFile
 from harness.problem.solutions import read_faults, read_solutions
@@ -26,8 +27,8 @@ def load_problem(spec: str) -> Problem:
     if file is None or empty_package or (isinstance(file.data, dict) and not _OUR_KEYS & set(file.data)):
         from harness.problem.foreign.load import load_foreign
 
-        return load_foreign(path, file)
-    return _with_default_solver(_load(file, MAX_ANCESTORS))
+        return _with_known_right(load_foreign(path, file))
+    return _with_known_right(_with_default_solver(_load(file, MAX_ANCESTORS)))
 
 
 def _locate(spec: str, base: Path) -> Path:
@@ -128,8 +129,17 @@ def _check_builtin_parameters(file: YamlFile, rules: Rules) -> None:
 
 
 def _with_default_solver(problem: Problem) -> Problem:
+    return problem if "interact" in problem.rules.tools else _with_accepted_as("solve", problem)
+
+
+def _with_known_right(problem: Problem) -> Problem:
+    """An interactive problem has no solver to show that a shrunk input can be passed at all."""
+    return _with_accepted_as("known_right", problem) if "interact" in problem.rules.tools else problem
+
+
+def _with_accepted_as(role: str, problem: Problem) -> Problem:
     accepted = next((solution for solution in problem.solutions if solution.accepted), None)
-    if "solve" in problem.rules.tools or "interact" in problem.rules.tools or not accepted:
+    if role in problem.rules.tools or not accepted:
         return problem
-    tools = {**problem.rules.tools, "solve": ProgramTool(accepted.program)}
+    tools = {**problem.rules.tools, role: ProgramTool(with_includes(accepted.program, problem.rules.includes))}
     return replace(problem, rules=replace(problem.rules, tools=tools))

@@ -18,6 +18,8 @@ HERE = Path(__file__).parent
 
 
 def describe(error: BaseException) -> str:
+    if isinstance(error, SyntaxError) and error.filename and Path(error.filename).is_relative_to(HERE):
+        return f"{Path(error.filename).relative_to(HERE)}, line {error.lineno}: {type(error).__name__}: {error.msg}"
     summary = "".join(traceback.format_exception_only(error)).strip().replace(f"{HERE}/", "")
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
         if Path(frame.filename).is_relative_to(HERE) and frame.filename != __file__:
@@ -38,17 +40,34 @@ def attempt(function: Callable[..., Any], arguments: list[Any], keywords: dict[s
     return {"value": value}
 
 
+def find_function(module_name: str, name: str) -> Callable[..., Any] | str:
+    """Or why it cannot be had."""
+    try:
+        members = vars(importlib.import_module(module_name))
+    except Exception as error:
+        return describe(error)
+    functions: dict[str, Callable[..., Any]] = {key: value for key, value in members.items() if callable(value)}
+    if name in functions:
+        return functions[name]
+    from difflib import get_close_matches
+
+    return "there is no such function" + "".join(
+        f"; did you mean {near}?" for near in get_close_matches(name, functions, 1)
+    )
+
+
 def main() -> None:
     request = json.load(sys.stdin)
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # The function's own prints must not mix with the replies.
     sys.path[:0] = [str(HERE), str(HERE.joinpath(*request["module"].split(".")[:-1]))]
-    try:
-        function = getattr(importlib.import_module(request["module"]), request["function"])
-    except Exception as error:
-        sys.exit(describe(error))
+    function = find_function(request["module"], request["function"])
+    entries = [
+        {"failure": function} if isinstance(function, str) else attempt(function, arguments, request["keywords"])
+        for arguments in request["calls"]
+    ]
     with replies:
-        json.dump([attempt(function, arguments, request["keywords"]) for arguments in request["calls"]], replies)
+        json.dump(entries, replies)
 
 
 if __name__ == "__main__":

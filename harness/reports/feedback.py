@@ -45,6 +45,7 @@ def _without_secrets(graded: SubmissionResult) -> SubmissionResult:
     example = graded.counterexample
     return replace(
         graded,
+        notes=tuple(note for note in graded.notes if note not in graded.submission.teacher_notes),
         groups=tuple(map(_as_students_see, graded.groups)),
         counterexample=None if example is None or example.secret else example,
     )

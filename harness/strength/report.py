@@ -108,8 +108,8 @@ def _findings(strength: Strength, width: int) -> Iterator[str]:
 
 def _mutant_lines(strength: Strength) -> Iterator[str]:
     caught, counted = _score(strength.mutants)
-    unbuilt = len(strength.mutants) - counted
-    yield f"Mutants of {strength.mutated} caught: {caught} of {counted} ({unbuilt} more did not build)"
+    more = f" ({unbuilt} more did not build)" if (unbuilt := len(strength.mutants) - counted) else ""
+    yield f"Mutants of {strength.mutated} caught: {caught} of {counted}{more}"
     survivors = _survivors(strength.mutants)
     yield from (f"  line {each.name}: {_fate(each) or 'survived'}" for each in survivors)
     if any(not _fate(each) for each in survivors):

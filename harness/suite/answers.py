@@ -1,8 +1,10 @@
 """Validating an input and answering it, trusting no solver further than the other confirms it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from harness.errors import JudgeError
+from harness.errors import HarnessError, JudgeError
 from harness.judging.checker import check
 from harness.judging.verdict import Verdict
 from harness.problem.model import BuiltinFunction, Rules, Tool
@@ -22,33 +24,45 @@ class Answered:
     """The problem's solver does not agree with the given answer."""
 
 
+class Question(NamedTuple):
+    name: str
+    input: Blob
+    given_answer: Blob | None = None
+    validators: tuple[Tool, ...] | None = None
+    """In place of the problem's."""
+    typed: bool = False
+    """The answer is a sample's, which a person is likely to have typed, and is compared as any other."""
+
+
 @dataclass(frozen=True, slots=True)
 class AnswerCases:
     rules: Rules
-    cases: tuple[tuple[str, Blob, Blob | None, tuple[Tool, ...] | None], ...]
-    """Each one's name, input, and answer and validators if it has its own."""
+    cases: tuple[Question, ...]
     verify_all: bool
 
     def run(self, bench: Workbench) -> list[Answered]:
         answered = []
-        for name, given_input, given_answer, validators in self.cases:
+        for name, given_input, given_answer, validators, typed in self.cases:
             tools = Tools(self.rules if validators is None else replace(self.rules, validators=validators), bench)
             try:
-                answered.append(self._answer(tools, as_text(given_input.read()), given_answer))
+                answered.append(self._answer(tools, as_text(given_input.read()), given_answer, typed))
             except JudgeError as error:
                 raise JudgeError(f"on {name}: {error}") from error
         return answered
 
-    def _answer(self, tools: Tools, text: str, given: Blob | None) -> Answered:
+    def _answer(self, tools: Tools, text: str, given: Blob | None, typed: bool) -> Answered:
         if rejection := tools.rejection(text):
             return Answered(rejection)
         if given is None:
             answer, answered_by = verified_answer(tools, text, self.verify_all)
             return Answered(answer=Blob.of(as_bytes(answer)), answered_by=answered_by)
-        # A built-in solver costs next to nothing, so it always looks over a given answer.
         if isinstance(self.rules.tools.get("fast_solve"), BuiltinFunction) or (self.verify_all and tools.has("solve")):
             ours = verified_answer(tools, text, True)[0] if self.verify_all else tools.solve(text, fast=True)
             return Answered(disputed=not agree(tools, text, ours, as_text(given.read())))
+        # Nobody asked for this look, so a solver that cannot give it stops nothing.
+        if not tools.has("interact") and (tools.has("fast_solve") or (typed and not tools.has("check"))):
+            with suppress(HarnessError):
+                return Answered(disputed=not agree(tools, text, tools.solve(text, fast=True), as_text(given.read())))
         return Answered()
 
 

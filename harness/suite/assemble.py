@@ -7,7 +7,7 @@ from pathlib import Path
 from harness.errors import InputError, JudgeError
 from harness.problem.model import GroupPlan, Problem, StoredCase
 from harness.problem.tools import Tools
-from harness.suite.answers import AnswerCases, Answered
+from harness.suite.answers import AnswerCases, Answered, Question
 from harness.suite.drawing import Drawn, draw_inputs
 from harness.suite.model import Case, Group, Suite
 from harness.suite.reading import read_input
@@ -57,8 +57,13 @@ def assemble(problem: Problem, seed: int, executor: Executor, stages: Stages, ve
 
 
 def _units(problem: Problem, sources: dict[str, Source], executor: Executor, verify_all: bool) -> Iterator[AnswerCases]:
+    samples = {
+        id(case) for plan in problem.groups if plan.rules.sample for case in plan.stored if not case.checker_args
+    }
     cases = [
-        (name, source.input, *((source.answer, source.validators) if isinstance(source, StoredCase) else (None, None)))
+        Question(name, source.input, source.answer, source.validators, id(source) in samples)
+        if isinstance(source, StoredCase)
+        else Question(name, source.input)
         for name, source in sources.items()
     ]
     size = min(100, 1 + len(cases) // (64 * executor.slots))

@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass
 
 from harness.errors import JudgeError
+from harness.problem.calling import name_of
 from harness.problem.model import BuiltinFunction, Family, Problem, Rules
 from harness.problem.tools import Tools
 from harness.support.blob import Blob
@@ -66,7 +67,7 @@ def draw_inputs(problem: Problem, seed: int, executor: Executor, advance: Progre
     seen = {case.input for group in problem.groups for case in group.stored}
     drawn, warnings = [], []
     first_of_family: dict[tuple[str, str], Blob | None] = {}
-    unvarying = set()
+    unvarying, declining = set(), set()
     for (group, family, number), made in zip(places, executor.map(unit(*place, 0) for place in places), strict=True):
         advance(1)
         first = first_of_family.setdefault((group, family.name), made)
@@ -78,7 +79,15 @@ def draw_inputs(problem: Problem, seed: int, executor: Executor, advance: Progre
             seen.add(made)
             name = family.name if family.count == 1 else f"{family.name}-{number}"
             drawn.append(Drawn(group, name, family.name, unit(group, family, number, attempt).seed, made))
-        elif attempt and tried == {first} and not isinstance(family.generator, BuiltinFunction):
+        elif isinstance(family.generator, BuiltinFunction):
+            continue
+        elif made is None and (group, family.name) not in declining:
+            declining.add((group, family.name))
+            warnings.append(
+                f"{name_of(family.generator)} returned None, so cases of {group}/{family.name} are left out; "
+                "a function must return its input, not print it"
+            )
+        elif attempt and tried == {first}:
             unvarying.add((group, family.name))
             warnings.append(f"the generator of {family.name} ignores its seed, so its repeated cases are left out")
     return drawn, warnings

@@ -1,6 +1,6 @@
 """The legacy Kattis package, which problemtools checks and DOMjudge imports."""
 
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from harness.errors import JudgeError
@@ -131,11 +131,14 @@ def _scored_label(source: Source, groups: list[Group], solution: Solution) -> st
     if executable is None:
         return standard_label(solution)
 
+    @cache
     def passes(case: Case) -> bool:
         input, answer = case.input.read(), case.answer.read()
         judged = judge(source.bench, source.rules, executable, input, answer, checker_args=case.checker_args)
         return judged.ruling.verdict is Verdict.AC
 
+    if all(passes(case) for group in groups if group.rules.points for case in group.cases):
+        return None  # It earns full marks, though it is wrong on a sample or in a group worth nothing.
     if any((all if group.rules.aggregate == "all" else any)(map(passes, group.cases)) for group in groups):
         return "partially_accepted"
     return standard_label(solution)

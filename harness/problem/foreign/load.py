@@ -29,7 +29,7 @@ def load_foreign(path: Path, yaml: YamlFile | None) -> Problem:
     if path.is_file() and path.suffix.lower() in (".zip", ".kpp"):
         return _load_zip(path)
     if not path.is_dir():
-        raise InputError(f"{path} is not a problem: name a folder, a .zip or a .kpp")
+        raise InputError(f"{path} is not a problem: name a built-in one such as maze, a folder, a .zip or a .kpp")
     tree = Tree(path)
     if _is_package(tree):
         return load_package(tree, path.resolve().name, yaml)

@@ -180,6 +180,18 @@ def test_an_interactive_problem_is_searched_and_shrunk(fuzz, write):
     assert (result["failures"][0]["verdict"], result["failures"][0]["input"]) == ("WA", "100\n")
 
 
+def test_an_interactive_input_is_not_shrunk_to_one_that_nobody_can_pass(harness, write, tmp_path):
+    write("echo/cases/1.in", "678\n")
+    write("echo/valid.py", "assert 0 <= int(input()) < 1000\n")
+    ask = "import sys\nn = int(open(sys.argv[1]).read())\nprint(n, flush=True)\nsys.exit(int(input()) != n or n < 5)\n"
+    write("echo/ask.py", ask)
+    write("echo/solutions/accepted/echo.py", "print(input())\n")
+    write("echo/problem.yaml", "format: 1\ntools: {validate: valid.py, interact: ask.py}\n")
+    write("a.py", "input()\nprint(-1)\n")
+    harness("shrink", "echo", "a.py", "echo/cases/1.in", "--shrink-seconds", AMPLE, "--json", "out.json", status=1)
+    assert json.loads((tmp_path / "out.json").read_text())["failures"][0]["input"] == "5\n"
+
+
 @pytest.mark.verify
 def test_with_no_validator_the_shortest_generated_input_stands(fuzz, write):
     write("a.py", SUM_WITHOUT_BIG)

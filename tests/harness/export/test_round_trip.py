@@ -37,6 +37,12 @@ def test_verdicts_scores_limits_and_labels(twice, exported, load, executor, form
     assert Tools(back.rules, back.bench).rejection("1001\n") == "line 1: not a number within the bounds"
 
 
+def test_a_solution_that_fails_only_a_sample_has_no_scored_label(twice, exported, load):
+    path, notes = exported(twice(files={"solutions/wrong_answer/sample.c": doubler("n == 1")}), "kattis")
+    assert "they are left out: wrong_answer/sample.c" in "".join(notes)
+    assert len(load(path).problem.solutions) == 3
+
+
 @pytest.mark.parametrize("format", KATTIS)
 def test_pass_fail_keeps_every_case_s_verdict(twice, exported, load, executor, format):
     source = twice(comparison={"case_sensitive": False, "relative_tolerance": 0.96})

@@ -26,6 +26,7 @@ def test_canvas(take_in):
     }
     assert rows["4821"].student == Student("canvas", "4821")
     assert rows["4822"].notes == ("another student has the same name; this one's id is 4822",)
+    assert rows["4822"].teacher_notes == rows["4822"].notes
     assert "typed online" in rows["4824"].invalid_reason
 
 

@@ -133,3 +133,13 @@ def test_a_variant_keeps_an_interactors_answer_files(write):
     write("guess/problem.yaml", "tools: {interact: ask.py}")
     variant = load_problem(str(write("slower/problem.yaml", "extends: ../guess\nlimits: {time: 5}")))
     assert variant.groups[0].stored[0].answer.text() == "42\n"
+
+
+@pytest.mark.parametrize("command", [("problems", "add"), ("export", "add", "--format", "dmoj", "-o", "out")])
+def test_a_placeholder_that_nothing_fills_is_named(harness, write, command):
+    make_problem(write)
+    write("add/statement.md", "Up to {{most}} or {{mots}}, in $x^{{ab}} \\frac{{cd}}{2}$.\n")
+    done = harness(*command)
+    said = done.stdout + done.stderr
+    assert "{{mots}}, which is no parameter; did you mean most?" in said
+    assert said.count("which is no parameter") == 1

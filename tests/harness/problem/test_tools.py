@@ -28,9 +28,10 @@ def test_a_function_may_print_and_import_its_neighbours(write, bench):
     [
         ("return 1 / 0", "tools.py:solve failed: tools.py, line 2: ZeroDivisionError"),
         ("return 5", "tools.py:solve returned 5, but it should be a valid string"),
-        ("import time; time.sleep(20)", "tools.py:solve failed: took more than"),
+        ("import time; time.sleep(20)", "took more than 0.9 s, mostly asleep or waiting, which is `limits.tool_time`"),
         ("import os; os._exit(0)", "ended its process"),
-        ("return (", "SyntaxError"),
+        ("return (", "tools.py:solve failed: tools.py, line 2: SyntaxError"),
+        ("pass\nsolver = solve\ndel solve", "there is no such function; did you mean solver?"),
     ],
 )
 def test_a_failing_function_is_a_judge_error(write, bench, body, message):

@@ -37,6 +37,13 @@ def test_each_student_gets_their_own_results_only(pages):
             assert [name for name, page in written.items() if part in page] == [owner]
 
 
+def test_a_note_about_other_students_is_for_the_teacher(pages):
+    result = uncompiled("two.cpp")
+    submission = replace(result.submission, teacher_notes=("has a namesake",))
+    [page] = pages(replace(result, submission=submission, notes=("has a namesake", "was GBK"))).values()
+    assert ("was GBK" in page, "namesake" in page) == (True, False)
+
+
 def test_a_public_case_is_shown_whole(pages):
     [page] = pages(graded("a", {"samples": Verdict.WA}, case=MARKED)).values()
     assert page.count("MARK-") == 5

@@ -68,6 +68,39 @@ def test_a_faulty_generator_is_a_judge_error(build, body, message):
 def test_an_empty_groups_points_go_to_the_others(build):
     suite = build(code="def pair(seed, params): return None")
     assert {group.rules.name: group.rules.points for group in suite.groups} == {"samples": 0, "small": 50, "big": 75}
+    [warning] = suite.warnings
+    assert warning.startswith("tools.py:pair returned None, so cases of made/pair are left out")
+
+
+@pytest.mark.parametrize(
+    ("case", "tools", "disputed"),
+    [("samples/1", "", True), ("small/2", "", False), ("small/2", "  fast_solve: tools.py:solve\n", True)],
+)
+def test_a_mistyped_answer_is_noticed_where_that_is_cheap(write, executor, case, tools, disputed):
+    folder = make_problem(write, SETTINGS.replace("tools:\n", f"tools:\n{tools}"))
+    write(f"add/{case}.ans", "999\n")
+    assert assemble(load_problem(str(folder)), 0, executor, unseen).disputed == (case,) * disputed
+
+
+def test_a_broken_solver_does_not_stop_given_answers(write, executor):
+    folder = make_problem(write, tools=TOOLS + "def solve(text, params): return 1 / 0")
+    assert assemble(load_problem(str(folder)), 0, executor, unseen).cases[0].answer.text() == "3\n"
+
+
+@pytest.mark.parametrize("command", [("generate", "add", "-o", "data"), ("grade", "add")])
+@pytest.mark.parametrize(
+    ("verdict", "warning"),
+    [
+        ("int(output) == int(answer)", "the checker fails on an empty output"),
+        ("True", "the checker accepts the output 'Enter a number:'"),
+        ("output.split() == answer.split()", None),
+    ],
+)
+def test_a_setter_hears_of_a_frail_checker(harness, write, command, verdict, warning):
+    settings = SETTINGS.replace("tools:\n", "tools:\n  check: tools.py:check\n")
+    make_problem(write, settings, f"{TOOLS}def check(text, answer, output, params): return {verdict}")
+    said = harness(*command).stderr
+    assert warning in said if warning else not said
 
 
 def test_above_the_effort_limit_only_verify_all_consults_the_reference(build):

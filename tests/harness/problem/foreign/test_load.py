@@ -75,7 +75,7 @@ def test_a_zip_bomb_is_refused_by_its_table_of_contents(tmp_path, count, size, m
         load_problem(str(tmp_path / "bomb.zip"))
 
 
-@pytest.mark.parametrize(("name", "message"), [("a.zip", "is not a zip file"), ("a.tar", "name a folder, a .zip")])
+@pytest.mark.parametrize(("name", "message"), [("a.zip", "is not a zip file"), ("a.tar", "a folder, a .zip")])
 def test_other_files_are_not_problems(write, name, message):
     with pytest.raises(InputError, match=message):
         load_problem(str(write(name, "text")))

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from harness.problem.foreign import time_limit
-from harness.problem.foreign.time_limit import inferred_limit, with_time_limit
+from harness.problem.foreign.time_limit import Measured, _revised, inferred_limit, with_time_limit
 from harness.problem.model import Timing
 from harness.work.executor import open_executor
 from tests.harness.problem.foreign.parts import CURRENT, LEGACY, MODERN, RIGHT
@@ -83,5 +83,10 @@ def test_a_limit_from_a_busy_machine_is_not_final(harness, package):
     later = harness("problems", folder)
     first, second = (int(done.stdout.split("Limits: ")[1].split()[0]) for done in (busy, later))
     assert "the machine was busy while accepted/watch.py was timed" in busy.stderr
-    # Other tests may keep the machine busy still.
-    assert second >= (first if "the machine was busy" in later.stderr else 5)
+    assert second >= first  # Not more, since other tests may keep the machine busy still.
+
+
+def test_a_second_timing_counts_only_if_it_is_clearly_longer():
+    starved = Measured("watch.py", 0.4, wall_seconds=2)
+    assert _revised(starved, Measured("watch.py", 2, wall_seconds=2)).seconds == 2
+    assert _revised(starved, Measured("watch.py", 0.5, wall_seconds=0.5)) == Measured("watch.py", 0.4, wall_seconds=0.5)

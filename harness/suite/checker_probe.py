@@ -1,0 +1,40 @@
+"""Trying a problem's checker on outputs that no setter's solution gives, but some student's will."""
+
+import re
+
+from harness.judging.checker import check
+from harness.judging.verdict import Verdict
+from harness.problem.model import Rules
+from harness.suite.model import Suite
+from harness.support.text import excerpt
+from harness.work.workbench import Workbench
+
+_JUNK = b"Enter a number:\n"
+_OUTPUTS = {
+    "an empty output": b"",
+    "an output of words": _JUNK,
+    "a huge negative number": b"-" + b"9" * 30 + b"\n",
+    "bytes that are not text": b"\xff\xfe\x00\x80\n",
+}
+
+
+def checker_flaws(bench: Workbench, rules: Rules, suite: Suite) -> list[str]:
+    """Warnings, one of each kind at most."""
+    if "check" not in rules.tools or "interact" in rules.tools:
+        return []
+    case = min(suite.cases, key=lambda case: case.input.size)
+    texts = case.input.read(), case.answer.read()
+    rulings = {name: check(bench, rules, *texts, output, case.checker_args) for name, output in _OUTPUTS.items()}
+    flaws = [
+        f"the checker fails on {name} for {case.name}, so a submission that prints it is JE and gets no mark: "
+        + excerpt(_without_traceback(ruling.message), 300)
+        for name, ruling in rulings.items()
+        if ruling.verdict is Verdict.JE
+    ][:1]
+    if rulings["an output of words"].verdict is Verdict.AC:
+        flaws.append(f"the checker accepts the output {_JUNK.decode().strip()!r} for {case.name}")
+    return flaws
+
+
+def _without_traceback(message: str) -> str:
+    return re.sub(r"Traceback \(most recent call last\):\n(?: .*\n)*", "", message)
