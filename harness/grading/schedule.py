@@ -145,7 +145,8 @@ class _Schedule:
             record.built = outcome
             if outcome.failure is not Verdict.JE:
                 self._judging.shelf(Built, "build", record.program).save({"": outcome})
-            for batch in reversed(record.batches):
+            # Each goes to the front of the queue, so the heaviest starts first and does not end alone on one core.
+            for batch in sorted(record.batches, key=lambda batch: sum(case.input.size for case in batch.cases)):
                 self._queue_cases(record, batch, record.missing(batch))
         elif task.batch:
             settled = outcome.results[:-1] if outcome.near_miss else outcome.results
