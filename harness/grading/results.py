@@ -7,6 +7,8 @@ from harness.judging.verdict import Verdict
 from harness.problem.model import GroupRules
 from harness.running.facts import Limits
 
+_NOT_FAILED = (Verdict.AC, Verdict.SKIPPED)
+
 
 @dataclass(frozen=True, slots=True)
 class Mismatch:
@@ -92,7 +94,8 @@ class SubmissionResult:
     @property
     def first_failure(self) -> CaseResult | None:
         """The case that gave the verdict, so a judge error comes before any other."""
-        failures = (case for case in self.cases if case.verdict not in (Verdict.AC, Verdict.SKIPPED))
+        cases = (case for group in self.groups if group.verdict is not Verdict.AC for case in group.cases)
+        failures = (case for case in cases if case.verdict not in _NOT_FAILED)
         return min(failures, key=lambda case: case.verdict is not Verdict.JE, default=None)
 
 

@@ -158,8 +158,13 @@ def _digest(path: Path, changed: int) -> str:
 _remembered_digest = lru_cache(maxsize=8)(_digest)
 
 
-def _size(entry: Path) -> int:
-    return sum(Path(folder, name).lstat().st_size for folder, _, names in os.walk(entry) for name in names)
+def _size(folder: Path | str) -> int:
+    with suppress(OSError), os.scandir(folder) as entries:
+        return sum(
+            _size(entry.path) if entry.is_dir(follow_symlinks=False) else entry.stat(follow_symlinks=False).st_size
+            for entry in entries
+        )
+    return 0
 
 
 def _remove(entry: Path) -> None:
