@@ -8,7 +8,7 @@ Where none matches, the faults whose outputs depend on harmless details of a pro
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from harness.grading.record import Batch
+from harness.grading.record import Batch, Record
 from harness.grading.results import CaseResult, Diagnosis
 from harness.grading.schedule import Judging
 from harness.grading.witnesses import witness_cases
@@ -16,6 +16,7 @@ from harness.judging.verdict import Verdict
 from harness.problem.model import Fault
 from harness.programs.program import Program
 from harness.suite.model import Case
+from harness.support.blob import digest_of
 from harness.support.progress import Stages
 
 Behaviour = dict[str, CaseResult]
@@ -45,18 +46,49 @@ def diagnose(
     judging: Judging, faults: Sequence[Fault], ran: Sequence[Case], graded: Mapping[Program, Behaviour], stages: Stages
 ) -> dict[Program, Diagnosis]:
     faults = [fault for fault in faults if not fault.sanitizer_only]
-    if not faults or not graded:
+    if not faults:
         return {}
+    purpose = f"diagnosis {digest_of(faults, [(case.name, case.key) for case in ran])}"
+    shelves = {program: judging.shelf(Diagnosis | None, purpose, program) for program in graded}
+    keys = {
+        program: digest_of([(result.verdict.value, result.output_digest) for result in behaviour.values()])
+        for program, behaviour in graded.items()
+    }
+    known = {program: shelf.load() for program, shelf in shelves.items()}
+    if new := {program: graded[program] for program in graded if keys[program] not in known[program]}:
+        found, undecided = _diagnose_afresh(judging, faults, ran, new, stages)
+        for program in new:
+            known[program] = {keys[program]: found.get(program)}
+            if not undecided:
+                shelves[program].save(known[program])
+    return {program: diagnosis for program in graded if (diagnosis := known[program][keys[program]])}
+
+
+def _diagnose_afresh(
+    judging: Judging, faults: Sequence[Fault], ran: Sequence[Case], graded: Mapping[Program, Behaviour], stages: Stages
+) -> tuple[dict[Program, Diagnosis], bool]:
+    """The diagnoses, and whether a judge error had a part in them."""
+    undecided = False
+
+    def observe(batches: Mapping[Program, Batch]) -> dict[Program, Behaviour]:
+        nonlocal undecided
+        with stages("Diagnosing", sum(len(batch.cases) for batch in batches.values()), "cases") as advance:
+            behaviours = {}
+            for record in judging.run([(program, [batch]) for program, batch in batches.items()], advance):
+                undecided |= record.halted or bool(record.built and record.built.failure is Verdict.JE)
+                behaviours[record.program] = _behaviour(record)
+        return behaviours
+
     witnesses = witness_cases(judging, faults)
     probes = sorted(witnesses.values(), key=lambda case: case.input.size)
-    seen = _observe(judging, dict.fromkeys(graded, Batch(tuple(probes), _COSTLY)), stages)
+    seen = observe(dict.fromkeys(graded, Batch(tuple(probes), _COSTLY)))
     behaviours = {program: graded[program] | seen[program] for program in graded}
     cases = sorted([*probes, *ran], key=lambda case: case.input.size)
 
     def matching(suspects: Suspects, *tests: tuple[int | None, Test]) -> Suspects:
         for most, test in tests:
             evidence = {program: _evidence(behaviours[program], cases, most) for program in suspects}
-            of_faults = _observe(judging, _batches_for(suspects, evidence), stages)
+            of_faults = observe(_batches_for(suspects, evidence))
             suspects = {
                 program: [
                     fault
@@ -75,7 +107,8 @@ def diagnose(
     varying = [fault for fault in faults if fault.likeness < 1]
     unmatched = {program: varying for program, listed in found.items() if not listed}
     found |= matching(unmatched, (_LEAST_SHARED_FAILURES, _shares_half), (None, _like_enough))
-    return {program: Diagnosis(left[0].name, left[0].hint) for program, left in found.items() if len(left) == 1}
+    single = {program: left[0] for program, left in found.items() if len(left) == 1}
+    return {program: Diagnosis(fault.name, fault.hint) for program, fault in single.items()}, undecided
 
 
 def _same(_: Fault, agreement: Agreement) -> bool:
@@ -106,15 +139,11 @@ def _batches_for(suspects: Suspects, evidence: Mapping[Program, list[Case]]) -> 
     return {program: Batch(tuple(named.values())) for program, named in wanted.items()}
 
 
-def _observe(judging: Judging, batches: Mapping[Program, Batch], stages: Stages) -> dict[Program, Behaviour]:
-    with stages("Diagnosing", sum(len(batch.cases) for batch in batches.values()), "cases") as advance:
-        return {
-            record.program: {
-                result.name: CaseResult(result.name, result.verdict, output_digest=result.output_digest)
-                for result in record.results(record.batches[0])
-            }
-            for record in judging.run([(program, [batch]) for program, batch in batches.items()], advance)
-        }
+def _behaviour(record: Record) -> Behaviour:
+    return {
+        result.name: CaseResult(result.name, result.verdict, output_digest=result.output_digest)
+        for result in record.results(record.batches[0])
+    }
 
 
 def _may_have(behaviour: Behaviour, witness: Case | None) -> bool:

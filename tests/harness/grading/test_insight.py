@@ -52,6 +52,9 @@ def test_only_a_clear_match_is_named(harness, write, tmp_path):
     shown = harness("grade", "add", "class/zero.c", "--shrink-seconds", 0, status=1).stdout
     assert "behaves like: zero" in shown
     assert "Zero is a legal number." in shown
+    write("add/faults.yaml", CATALOGUE.replace("a + b : -1;", "a + b : -2;"))
+    result = graded(harness, tmp_path, "add", "class/zero.c", "class/other-output.c", "--shrink-seconds", 0, status=1)
+    assert [each["diagnosis"] for each in result["submissions"]] == [[], ["zero"]]
 
 
 @pytest.mark.parametrize(
