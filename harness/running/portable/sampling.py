@@ -15,6 +15,8 @@ HAS_PROC = (_PROC / "self" / "task").is_dir()
 class Sample:
     cpu_seconds: float = 0
     resident_bytes: int = 0
+    threads: int = 0
+    """Zero where the kernel does not say."""
     busy: bool = False
     """Some thread is running, or waiting for a core or the disk."""
     listening: bool = False
@@ -26,7 +28,10 @@ class Sample:
 def look(groups: list[int]) -> tuple[list[Sample], bool]:
     """A sample of each group, and whether all are idle."""
     start = time.monotonic()
+    asleep = len(groups) == 1 and _sleeps_alone(groups[0])
     first = [sample_group(group) for group in groups]
+    if asleep and first[0].threads == 1:
+        return first, True
     if any(sample.busy for sample in first):
         return first, False
     # Threads that take turns can each be seen asleep, but a second look shows that they were active meanwhile.
@@ -34,6 +39,18 @@ def look(groups: list[int]) -> tuple[list[Sample], bool]:
     second = [sample_group(group) for group in groups]
     active = sum(late.active_seconds - early.active_seconds for early, late in zip(first, second, strict=True))
     return second, not any(sample.busy for sample in second) and active < between / 4
+
+
+def _sleeps_alone(pid: int) -> bool:
+    """Asleep, with one thread and no children so far.
+
+    A full sample takes so long that a program which naps on our core wakes meanwhile, and is seen waiting for it.
+    """
+    try:
+        fields = _stat_fields(_PROC / str(pid))
+    except OSError:
+        return False
+    return fields[17:18] == [b"1"] and (fields[0], fields[8]) == (b"S", b"0")
 
 
 def sample_group(group: int) -> Sample:
@@ -55,6 +72,7 @@ def _add_process(sample: Sample, process: Path) -> None:
     for thread in (process / "task").iterdir():
         with suppress(OSError):
             fields = _stat_fields(thread)
+            sample.threads += 1
             states.add(fields[0])
             pages = max(pages, int(fields[21]))
             sample.listening |= b"pipe" in (thread / "wchan").read_bytes()

@@ -1,10 +1,14 @@
 """One table of real programs and their verdicts, under both runners. Other judges have had each of these bugs."""
 
+import os
+import sys
+from contextlib import ExitStack, closing
 from typing import NamedTuple
 
 import pytest
 
 from harness.judging.verdict import Verdict, is_near_miss
+from harness.running.choose import open_runner
 from harness.running.facts import Limits
 from tests.harness.running.helpers import build, verdict_of
 
@@ -191,6 +195,21 @@ def test_verdict(row, runner, verdict, bench, needs):
     job = build(bench, row.file, row.source).job(row.limits, b"42\n")
     run = runner.run(job)
     assert verdict_of(run, job) == verdict, run
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="pins processes to a core")
+@pytest.mark.parametrize("sandbox", [True, False])
+def test_naps_count_although_watching_them_takes_their_core(bench, needs, sandbox):
+    needs("gcc")
+    # As a batch job, it does not displace the watcher when it wakes.
+    naps = "sched_setscheduler(0, 3, &(struct sched_param){0}); for (int i = 0; i < 3000; i++) usleep(300)"
+    job = build(bench, *c(naps, "#include <sched.h>\n")).job(INSTANT, b"42\n")
+    cores = os.sched_getaffinity(0)
+    with ExitStack() as stack:
+        stack.callback(os.sched_setaffinity, 0, cores)
+        os.sched_setaffinity(0, {max(cores)})
+        run = stack.enter_context(closing(open_runner(sandbox))).run(job)
+    assert verdict_of(run, job) == "TLE", run
 
 
 def test_a_tiny_program_is_not_charged_for_the_harness(bench, runner):

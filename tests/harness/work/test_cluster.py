@@ -56,6 +56,7 @@ def test_a_cluster_grades_and_fuzzes_and_survives_a_killed_worker(cluster, harne
         assert marks(grading.result()) == [(f"{name}.c", "AC", 100, " ".join(["AC"] * 7)) for name in "ab"]
 
 
+@pytest.mark.verify
 def test_an_unfit_worker_is_named(cluster, harness, write, tmp_path):
     make_problem(write)
     source = write("a.c", program())

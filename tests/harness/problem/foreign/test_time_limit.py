@@ -75,6 +75,7 @@ def one_busy_core():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="pins processes to a core")
+@pytest.mark.verify
 def test_a_limit_from_a_busy_machine_is_not_final(harness, package):
     watch = "import time\nend = time.monotonic() + 2\nwhile time.monotonic() < end: pass\n"
     folder = package(LEGACY | {"submissions/accepted/watch.py": watch + RIGHT})
