@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -16,6 +17,7 @@ settings.load_profile("quick")
 
 def pytest_configure(config):
     """One fresh cache for the whole run, shared by its workers, so that each program is built once."""
+    gc.set_threshold(50_000)  # As the command does.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each start of the command would compile it anew.
     if not hasattr(config, "workerinput"):
         cache = tempfile.mkdtemp(prefix="harness-tests-")

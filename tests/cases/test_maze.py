@@ -122,6 +122,7 @@ def test_each_witness_is_legal_and_exposes_its_fault(output, name):
 
 
 @pytest.mark.parametrize(("name", "group"), GROUP_OF_SLIP.items())
+@pytest.mark.verify
 def test_one_slip_loses_its_own_group_and_large_only(output, name, group):
     fault = faults_of("maze")[name]
     files = filter(is_light, made("maze", 0))

@@ -86,6 +86,7 @@ def test_an_unfit_worker_is_named(cluster, harness, write, tmp_path):
     assert "it lacks judge-harness" in refusal({"PYTHONPATH": str(tmp_path / "broken")})
 
 
+@pytest.mark.verify
 def test_an_unreachable_scheduler_is_named(harness, write):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
