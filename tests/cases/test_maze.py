@@ -113,6 +113,7 @@ def test_the_catalogue_is_large_and_each_fault_has_its_own_hint():
 
 
 @pytest.mark.parametrize("name", faults_of("maze"))
+@pytest.mark.verify
 def test_each_witness_is_legal_and_exposes_its_fault(output, name):
     fault = faults_of("maze")[name]
     validate(fault.witness, parameters("maze"))

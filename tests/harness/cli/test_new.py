@@ -4,6 +4,7 @@ import shlex
 import pytest
 
 
+@pytest.mark.verify
 def test_the_template_is_a_whole_problem(harness, needs, tmp_path):
     needs("g++")
     harness("new", "maze")

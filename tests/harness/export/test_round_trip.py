@@ -61,8 +61,9 @@ def test_zip_keeps_verdicts_and_the_scores_of_cases_that_share_equally(twice, ex
     assert outcomes(back, executor)[3] == ("WA", 66.6667)
 
 
-@pytest.mark.parametrize("format", ["kattis", pytest.param("kattis-2025", marks=pytest.mark.verify)])
+@pytest.mark.parametrize("format", KATTIS)
 @pytest.mark.parametrize("changes", [*map(with_checker, ["function", "testlib-cpp", "kattis-c"]), with_interactor()])
+@pytest.mark.verify
 def test_checkers_and_interactors(twice, exported, load, executor, format, changes):
     source = twice(**changes)
     back = load(exported(source, format)[0])

@@ -59,6 +59,7 @@ def test_a_faulty_interactor_outranks_the_submissions_failure(bench, interactor,
     ("ending", "limits", "verdict"),
     [("time.sleep(0.1); os.abort()", LIMITS, "RE"), ("time.sleep(20)", SHORT, "TLE"), ("os.read(0, 1)", SHORT, "TLE")],
 )
+@pytest.mark.verify
 def test_a_quick_interactor_does_not_overtake_a_submission_that_dies_slowly(bench, needs, ending, limits, verdict):
     needs("gcc")
     source = "#include <stdio.h>\nint main() { getchar(); return 43; }"

@@ -45,6 +45,7 @@ def test_each_fault_is_placed_and_a_survivor_gets_its_case(strength, write):
     assert (hardened["caught"], hardened["survivors"], hardened["unreached_bounds"]) == (3, [], [])
 
 
+@pytest.mark.verify
 def test_mutants_are_caught_hardened_or_left_undecided(strength, write, tmp_path):
     (tmp_path / "add/solutions/accepted/add.c").unlink()
     write("add/solutions/accepted/add.py", "a, b = map(int, input().split())\nprint(min(a, 1000) + b)\n")
