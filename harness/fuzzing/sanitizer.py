@@ -30,7 +30,8 @@ def sanitized(programs: list[Program]) -> list[Program]:
 
 
 def read_report(program: Program, stderr: bytes) -> SanitizerReport | None:
-    if not program.sanitize or not (headline := _HEADLINE.search(text := stderr.decode(errors="replace"))):
+    text = stderr.decode(errors="replace")
+    if not program.sanitize or not (headline := _HEADLINE.search(text)):
         return None
     error = headline["undefined"] or f"AddressSanitizer: {headline['memory']}"
     files = {PurePosixPath(path).name: content for path, content in program.files}

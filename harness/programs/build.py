@@ -58,7 +58,7 @@ class Executable:
         command, allowed = self._starts.get(limits) or self._start(limits)
         if args := tuple(args):
             command = replace(command, argv=(*command.argv, *args))
-        files = {**{name: blob.read() for name, blob in self.data}, **(files or {})} if self.data else files or {}
+        files = {**{name: blob.read() for name, blob in self.data}, **(files or {})}
         return Job(command, allowed, stdin, files, tuple(outputs), warm and self.language.name == "python")
 
     def _start(self, limits: Limits) -> tuple[Command, Limits]:

@@ -56,6 +56,7 @@ class AnswerCases:
         if given is None:
             answer, answered_by = verified_answer(tools, text, self.verify_all)
             return Answered(answer=Blob.of(as_bytes(answer)), answered_by=answered_by)
+        # A built-in solver costs next to nothing, so it always looks over a given answer.
         if isinstance(self.rules.tools.get("fast_solve"), BuiltinFunction) or (self.verify_all and tools.has("solve")):
             ours = verified_answer(tools, text, True)[0] if self.verify_all else tools.solve(text, fast=True)
             return Answered(disputed=not agree(tools, text, ours, as_text(given.read())))
