@@ -1,6 +1,6 @@
 """The tree of an expression: a bound, a count or a condition.
 
-Parameters are already replaced by their values, and constant arithmetic is already done, so `max_n - 1` is a `Constant`.
+Parameters are already replaced by their values and constant arithmetic is done, so `max_n - 1` is a `Constant`.
 """
 
 from __future__ import annotations
