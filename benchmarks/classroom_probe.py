@@ -9,7 +9,7 @@ import os
 import sys
 
 from harness.__main__ import main
-from harness.grading import insight
+from harness.analysis import insight
 from harness.running.facts import Job, Run
 from harness.running.sandbox.runner import SandboxRunner
 

@@ -8,12 +8,12 @@ from pathlib import Path
 import psutil
 from tabulate import tabulate
 
+from harness.formats.load import load_problem
 from harness.grading.expectations import own_submissions
 from harness.grading.grade import grade
-from harness.problem.load import load_problem
 from harness.suite.answers import AnswerCases
 from harness.suite.choose import open_suite
-from harness.work.executor import open_executor
+from harness.work.choose import open_executor
 from tests.harness.work.dask_cluster import Cluster
 
 TASKS = 500

@@ -25,13 +25,13 @@ from statistics import median
 from tabulate import tabulate
 
 from benchmarks import peers
-from harness.fuzzing.clock import Clock
+from harness.formats.load import load_problem
 from harness.fuzzing.plan import random_plan
 from harness.fuzzing.search import Batch
 from harness.intake.read import read_program
-from harness.problem.load import load_problem
 from harness.running.facts import Job, Run
-from harness.work.executor import usable_cores
+from harness.support.clock import Clock
+from harness.work.choose import usable_cores
 from harness.work.workbench import Workbench
 
 HERE = Path(__file__).resolve().parent

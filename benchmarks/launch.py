@@ -18,7 +18,7 @@ from pathlib import Path
 from tabulate import tabulate
 
 from benchmarks import peers
-from harness.problem.load import load_problem
+from harness.formats.load import load_problem
 from harness.running.portable.sampling import sample_group
 from harness.support.files import MIB
 from reference.flip.tools import fast_solve

@@ -11,18 +11,18 @@ from hypothesis import seed as seeded
 from hypothesis import strategies as st
 
 from harness.errors import InputError, JudgeError
-from harness.fuzzing.clock import Clock
+from harness.formats.load import load_problem
 from harness.fuzzing.finding import Finding
-from harness.fuzzing.packing import cases_a_file
-from harness.fuzzing.reducer import Reducer
-from harness.fuzzing.report import describe
 from harness.fuzzing.solvers import Solvers
+from harness.inputs.packing import cases_a_file
+from harness.inputs.reducer import Reducer
 from harness.judging.checker import check
-from harness.judging.verdict import Verdict
-from harness.problem.load import load_problem
-from harness.problem.model import Problem
-from harness.problem.tools import Tools
+from harness.judging.tools import Tools
+from harness.model.problem import Problem
+from harness.model.verdict import Verdict
+from harness.reports.fuzzing import describe
 from harness.running.choose import sandbox_obstacle
+from harness.support.clock import Clock
 from harness.support.text import as_bytes, as_text, printable
 from harness.work.workbench import Workbench
 

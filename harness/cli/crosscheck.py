@@ -30,7 +30,7 @@ def command(problem: str, seed: int, random_count: int, jobs: int | None, no_san
     Example:
       harness crosscheck flip
     """
-    from harness.problem.tools import Tools
+    from harness.judging.tools import Tools
     from harness.suite.crosscheck import Tally, plan
     from harness.support.text import count_of, fill_in
 

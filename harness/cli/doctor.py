@@ -11,7 +11,7 @@ from harness.cli.console import say, warn
 from harness.version import VERSION
 
 if TYPE_CHECKING:
-    from harness.checkup import LanguageCheck
+    from harness.cli.checkup import LanguageCheck
 
 
 @click.command()
@@ -27,12 +27,12 @@ def command(jobs: int | None, no_sandbox: bool) -> int:
       harness doctor
       harness doctor --no-sandbox
     """
-    from harness.checkup import LanguageTest, probe_guards, probe_limits
+    from harness.cli.checkup import LanguageTest, probe_guards, probe_limits
     from harness.programs.languages import LANGUAGES
     from harness.running.bounds import inherited_limit_warnings
     from harness.running.choose import sandbox_obstacle
     from harness.support.files import cache_folder
-    from harness.work.executor import open_executor
+    from harness.work.choose import open_executor
 
     say(f"judge-harness {VERSION}, Python {platform.python_version()}, {platform.platform(terse=True)}")
     say(f"Cache: {cache_folder()}")

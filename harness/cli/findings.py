@@ -15,7 +15,7 @@ from harness.support.progress import Progress
 
 if TYPE_CHECKING:
     from harness.fuzzing.results import Contender, FuzzResult
-    from harness.problem.model import Problem
+    from harness.model.problem import Problem
     from harness.programs.program import Program
 
 DEFAULT_SECONDS = 10.0
@@ -71,7 +71,7 @@ def open_program(path: Path) -> "Program":
 def open_contenders(paths: Sequence[Path], sanitize: bool, problem: "Problem | None" = None) -> list["Contender"]:
     from harness.fuzzing.results import Contender
     from harness.fuzzing.sanitizer import sanitized
-    from harness.problem.includes import with_includes
+    from harness.model.includes import with_includes
 
     programs = [with_includes(open_program(path), problem.rules.includes if problem else {}) for path in paths]
     names = [path.resolve().name if not path.name else path.name for path in paths]
@@ -91,8 +91,8 @@ class ConsoleWatcher:
 
 def deliver(result: "FuzzResult", last_line: str, save: Path | None, json_path: Path | None) -> int:
     """Shows and writes the result, and returns the exit status."""
-    from harness.fuzzing.report import render_json, render_text
     from harness.fuzzing.save import save as save_finding
+    from harness.reports.fuzzing import render_json, render_text
 
     if body := render_text(result):
         say(f"{body}\n")

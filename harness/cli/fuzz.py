@@ -54,7 +54,7 @@ def command(
       harness fuzz flip solution.cpp --exhaustive
     """
     from harness.fuzzing.fuzz import exhaust, fuzz
-    from harness.fuzzing.report import summary
+    from harness.reports.fuzzing import summary
 
     findings.check_outputs(save, json_path)
     loaded = options.open_problem(problem)

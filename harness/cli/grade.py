@@ -12,8 +12,8 @@ from harness.cli.options import Amount, open_cases, open_problem, workers
 from harness.errors import InputError, JudgeError
 
 if TYPE_CHECKING:
-    from harness.grading.results import GradeResult
-    from harness.intake.submission import Submission
+    from harness.model.results import GradeResult
+    from harness.model.submission import Submission
     from harness.work.executor import Executor
 
 
@@ -70,10 +70,10 @@ def command(
       harness grade maze submissions.zip --seed 8431 --html class.html
       harness grade flip class.zip --gradebook grades.csv --column "Lab 3" --csv upload.csv
     """
+    from harness.analysis.insight import with_insight
+    from harness.classroom.submissions import read_submissions
     from harness.grading.expectations import own_submissions, with_labels_checked
     from harness.grading.grade import grade
-    from harness.grading.insight import with_insight
-    from harness.intake.read import read_submissions
     from harness.suite.checker_probe import checker_flaws
     from harness.suite.choose import only_groups
 
@@ -137,7 +137,7 @@ def _named(only: str, submissions: list["Submission"]) -> "Submission":
 
 
 def _exit_status(result: "GradeResult") -> int:
-    from harness.judging.verdict import Verdict
+    from harness.model.verdict import Verdict
 
     if any(each.verdict is Verdict.JE for each in result.submissions):
         return 3

@@ -16,8 +16,8 @@ from harness.errors import InputError
 from harness.support.files import require_writable, write_atomically
 
 if TYPE_CHECKING:
-    from harness.grading.results import GradeResult
-    from harness.reports.gradebook import Gradebook
+    from harness.classroom.gradebook import Gradebook
+    from harness.model.results import GradeResult
 
 # Each flag's module in harness.reports, and its help.
 _FILE_REPORTS = {
@@ -38,7 +38,7 @@ class Reports:
 
     def prepare(self, inputs: Sequence[Path]) -> None:
         if self.gradebook_path:
-            from harness.reports.gradebook import Gradebook
+            from harness.classroom.gradebook import Gradebook
 
             self._gradebook = Gradebook.read(self.gradebook_path, self.column)
             self.files.setdefault("csv", self.gradebook_path.with_name(f"{self.gradebook_path.stem}-filled.csv"))

@@ -76,7 +76,7 @@ def harness() -> None:
     Shell completion (for zsh or fish, write that in place of bash):
       eval "$(_HARNESS_COMPLETE=bash_source harness)"
     """
-    from harness.problem.builtin import claim_builtin_packages
+    from harness.support.builtin import claim_builtin_packages
 
     claim_builtin_packages()
 

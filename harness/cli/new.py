@@ -18,7 +18,7 @@ def command(folder: Path) -> None:
       harness new mine
       harness grade ./mine
     """
-    from harness.problem.new import write_template
+    from harness.formats.new import write_template
 
     names = write_template(folder)
     # A bare name could be taken for a built-in problem or an option.

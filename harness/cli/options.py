@@ -13,9 +13,9 @@ from harness.cli.console import stage, warn
 from harness.errors import InputError
 
 if TYPE_CHECKING:
-    from harness.problem.model import Problem
-    from harness.problem.tools import Tools
-    from harness.suite.model import Suite
+    from harness.judging.tools import Tools
+    from harness.model.problem import Problem
+    from harness.model.suite import Suite
     from harness.work.executor import Executor
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -49,7 +49,7 @@ class Amount(click.FloatRange):
 def complete_problem(ctx: click.Context, param: click.Parameter, start: str) -> list[Any]:
     from click.shell_completion import CompletionItem
 
-    from harness.problem.builtin import builtin_problems
+    from harness.support.builtin import builtin_problems
 
     return [name for name in builtin_problems() if name.startswith(start)] or [CompletionItem(start, type="dir")]
 
@@ -91,7 +91,7 @@ def workers(
     from harness.programs.build import prune
     from harness.running.bounds import inherited_limit_warnings
     from harness.support.blob_files import prune_blobs
-    from harness.work.executor import open_executor
+    from harness.work.choose import open_executor
 
     for warning in inherited_limit_warnings():
         warn(warning)
@@ -105,8 +105,8 @@ def workers(
 @contextmanager
 def tools_of(problem: "Problem", no_sandbox: bool) -> Iterator["Tools"]:
     """For a command that only calls a problem's tools. Built-in ones need no sandbox, so none is set up for them."""
-    from harness.problem.model import BuiltinFunction
-    from harness.problem.tools import Tools
+    from harness.judging.tools import Tools
+    from harness.model.problem import BuiltinFunction
     from harness.work.workbench import Workbench
 
     rules = problem.rules
@@ -130,7 +130,7 @@ def _can_isolate(untrusted: bool) -> bool:
 
 
 def open_problem(spec: str) -> "Problem":
-    from harness.problem.load import load_problem
+    from harness.formats.load import load_problem
 
     problem = load_problem(spec)
     for warning in problem.warnings:
@@ -153,7 +153,7 @@ def with_limits(
     """The flags' limits where given; else the problem's, inferring a time limit that a package leaves open."""
     from dataclasses import replace
 
-    from harness.problem.foreign.time_limit import with_time_limit
+    from harness.suite.time_limit import with_time_limit
 
     if seconds is None:
         problem = with_time_limit(replace(problem, warnings=()), executor, use_cache)

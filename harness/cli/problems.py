@@ -19,7 +19,7 @@ def command(problem: str | None, jobs: int | None, no_sandbox: bool) -> None:
     """
     from tabulate import tabulate
 
-    from harness.problem.builtin import builtin_problems
+    from harness.support.builtin import builtin_problems
 
     if problem is not None:
         _show(problem, jobs, no_sandbox)
@@ -40,8 +40,8 @@ def command(problem: str | None, jobs: int | None, no_sandbox: bool) -> None:
 def _show(spec: str, jobs: int | None, no_sandbox: bool) -> None:
     from tabulate import tabulate
 
-    from harness.problem.statement import placeholder_warnings, render_statement
-    from harness.problem.tools import Tools
+    from harness.judging.statement import placeholder_warnings, render_statement
+    from harness.judging.tools import Tools
 
     problem = options.open_problem(spec)
     with options.workers(jobs, no_sandbox) as executor:

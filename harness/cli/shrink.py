@@ -40,7 +40,7 @@ def command(
       harness shrink maze solution.cpp big.in --sanitize --save found
     """
     from harness.fuzzing.fuzz import shrink_file
-    from harness.problem.tools import Tools
+    from harness.judging.tools import Tools
     from harness.suite.reading import read_input
 
     findings.check_outputs(save, json_path)

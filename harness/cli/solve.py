@@ -10,7 +10,7 @@ from harness.cli.console import say, say_exactly
 from harness.errors import InputError
 
 if TYPE_CHECKING:
-    from harness.problem.tools import Tools
+    from harness.judging.tools import Tools
     from harness.suite.reading import SavedInput
 
 

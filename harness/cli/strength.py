@@ -60,10 +60,10 @@ def command(
       harness strength maze
       harness strength maze --cases my-data --mutate --harden more-cases
     """
+    from harness.analysis.harden import harden
+    from harness.analysis.strength import measure, solution_to_mutate
     from harness.grading.schedule import Judging
-    from harness.strength import report
-    from harness.strength.harden import harden
-    from harness.strength.measure import measure, solution_to_mutate
+    from harness.reports import strength as report
     from harness.support.store import Store
 
     loaded = options.open_problem(problem)

@@ -64,9 +64,9 @@ def command(
       harness stress fast.cpp brute.py --generator gen.py
       harness stress fast.cpp brute.py --generator gen.py --validator valid.py
     """
-    from harness.fuzzing.report import summary
     from harness.fuzzing.stress import Generator, stress
-    from harness.problem.model import Comparison, ProgramTool, Rules
+    from harness.model.problem import Comparison, ProgramTool, Rules
+    from harness.reports.fuzzing import summary
     from harness.running.facts import Limits
 
     findings.check_outputs(save, json_path)

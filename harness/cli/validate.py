@@ -23,7 +23,7 @@ def command(problem: str, files: tuple[Path, ...], jobs: int | None, no_sandbox:
     Example:
       harness validate maze data/*/*.in
     """
-    from harness.problem.tools import Tools
+    from harness.judging.tools import Tools
     from harness.suite.reading import read_input
 
     loaded = options.open_problem(problem)

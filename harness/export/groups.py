@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from harness.export.names import listed
 from harness.export.package import Package
-from harness.suite.model import Group
+from harness.model.suite import Group
 
 
 def tidy_number(number: float) -> int | float:

@@ -8,8 +8,8 @@ from harness.export.adapting.judging import checker_sets_scores
 from harness.export.names import named_cases, named_groups
 from harness.export.package import Package, Source, UnfitError
 from harness.export.statement import as_latex, carried_statement
-from harness.problem.model import TOOL_LIMITS, GroupRules
-from harness.suite.model import Case, Group
+from harness.model.problem import TOOL_LIMITS, GroupRules
+from harness.model.suite import Case, Group
 
 SAMPLE = "data/sample"
 SECRET = "data/secret"

@@ -11,14 +11,14 @@ from harness.export.adapting.tools import adapt, shared_validators
 from harness.export.names import listed, plain_name
 from harness.export.package import Package, Source, UnfitError, resource
 from harness.export.solutions import solutions_of
+from harness.formats.kattis.programs import LANGUAGE_CODES
 from harness.judging.compare import with_flags
-from harness.judging.verdict import Verdict
-from harness.problem.conventions import own_args
-from harness.problem.foreign.programs import LANGUAGE_CODES
-from harness.problem.model import Comparison, ProgramTool, Solution, Tool
+from harness.judging.conventions import own_args
+from harness.model.problem import Comparison, ProgramTool, Solution, Tool
+from harness.model.suite import Case
+from harness.model.verdict import Verdict
 from harness.programs.languages import LANGUAGES
 from harness.programs.program import Program
-from harness.suite.model import Case
 
 _PORTABLE_LANGUAGES = ("c", "cpp", "python")
 # Kattis has no verdict for memory: a program that runs out of it crashes.

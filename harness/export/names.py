@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from harness.suite.model import Case, Group
+from harness.model.suite import Case, Group
 
 _LONGEST = 80
 

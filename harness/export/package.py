@@ -9,10 +9,10 @@ from typing import Any
 import yaml
 
 from harness.errors import InputError
-from harness.problem.model import Problem, Rules, Statement
-from harness.problem.statement import render_statement
-from harness.problem.tools import Tools
-from harness.suite.model import Case, Suite
+from harness.judging.statement import render_statement
+from harness.judging.tools import Tools
+from harness.model.problem import Problem, Rules, Statement
+from harness.model.suite import Case, Suite
 from harness.support.blob import Blob
 from harness.support.text import as_bytes
 from harness.work.workbench import Workbench

@@ -3,8 +3,8 @@
 from harness.export.adapting.tools import adapt
 from harness.export.names import listed
 from harness.export.package import Package, Source, UnfitError
-from harness.judging.verdict import Verdict
-from harness.problem.model import Expectation, ProgramTool, Solution
+from harness.model.problem import Expectation, ProgramTool, Solution
+from harness.model.verdict import Verdict
 
 _ACCEPTED = Expectation(frozenset({Verdict.AC}), frozenset({Verdict.AC}))
 

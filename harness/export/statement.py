@@ -4,8 +4,8 @@ import html
 import re
 
 from harness.export.package import Package, Source
-from harness.problem.model import Statement
-from harness.problem.statement import placeholder_warnings
+from harness.judging.statement import placeholder_warnings
+from harness.model.problem import Statement
 from harness.support.blob import Blob
 
 _TITLE = re.compile(r"\A\s*# [^\n]*\n*")

@@ -7,16 +7,16 @@ from itertools import islice
 from typing import Protocol
 
 from harness.errors import JudgeError
-from harness.fuzzing.clock import Clock
 from harness.fuzzing.finding import Doubt, Finding
 from harness.fuzzing.results import Contender, Failure, FuzzResult
 from harness.fuzzing.search import Search, Source
 from harness.fuzzing.session import Tally
 from harness.fuzzing.shrink import Shrinker
 from harness.fuzzing.trial import FAR_LONGER, Trial
-from harness.judging.verdict import Verdict
-from harness.problem.model import Rules
-from harness.problem.tools import Tools
+from harness.judging.tools import Tools
+from harness.model.problem import Rules
+from harness.model.verdict import Verdict
+from harness.support.clock import Clock
 from harness.support.progress import Progress
 from harness.support.text import count_of
 from harness.work.executor import Executor

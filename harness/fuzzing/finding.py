@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from harness.fuzzing.sanitizer import SanitizerReport
-from harness.judging.verdict import Verdict
+from harness.model.verdict import Verdict
 
 
 @dataclass(frozen=True, slots=True)

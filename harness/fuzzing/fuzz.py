@@ -6,14 +6,14 @@ from functools import partial
 
 from harness.errors import InputError
 from harness.fuzzing.campaign import Campaign, Watcher, describe_doubt
-from harness.fuzzing.clock import Clock
 from harness.fuzzing.finding import Doubt
 from harness.fuzzing.plan import exhaustive_plan, is_endless, random_plan
-from harness.fuzzing.reducer import can_cut_cases
 from harness.fuzzing.results import Contender, FuzzResult
 from harness.fuzzing.solvers import can_answer
-from harness.problem.model import Problem
-from harness.problem.tools import Tools
+from harness.inputs.reducer import can_cut_cases
+from harness.judging.tools import Tools
+from harness.model.problem import Problem
+from harness.support.clock import Clock
 from harness.work.executor import Executor
 
 _BATCHES_WITHOUT_A_SHORTER_FAILURE = 40

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from harness.fuzzing.clock import Clock
 from harness.fuzzing.finding import Finding
 from harness.fuzzing.plan import random_plan
 from harness.fuzzing.search import Batch
 from harness.fuzzing.shrink import Shrinker
 from harness.fuzzing.trial import Trial
-from harness.problem.model import GroupPlan, Rules
+from harness.model.problem import GroupPlan, Rules
 from harness.programs.program import Program
+from harness.support.clock import Clock
 from harness.work.workbench import Workbench
 
 

@@ -4,11 +4,11 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 
-from harness.fuzzing.packing import cases_a_file
 from harness.fuzzing.search import Source
 from harness.fuzzing.solvers import can_answer
 from harness.fuzzing.sources import FamilyCases, RandomCases, SpaceSlice, StoredCases, derive_seed
-from harness.problem.model import Family, GroupPlan, Rules
+from harness.inputs.packing import cases_a_file
+from harness.model.problem import Family, GroupPlan, Rules
 
 # Sizes, and how many cases of each. Every round climbs to the bounds. Tiny cases show most faults and cost least, so
 # a round ends with batches of them: few until the largest cases have been tried once, and then many.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from harness.fuzzing.finding import Finding
-from harness.problem.roles import Space
+from harness.model.roles import Space
 from harness.programs.program import Program
 
 

@@ -10,12 +10,12 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from typing import Protocol
 
-from harness.fuzzing.clock import Clock
 from harness.fuzzing.finding import Doubt
 from harness.fuzzing.session import Session, Tally
 from harness.fuzzing.trial import Trial
-from harness.problem.model import Rules
+from harness.model.problem import Rules
 from harness.programs.program import Program
+from harness.support.clock import Clock
 from harness.support.progress import Progress
 from harness.work.executor import Executor
 from harness.work.workbench import Workbench

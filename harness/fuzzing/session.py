@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from harness.errors import JudgeError
-from harness.fuzzing.clock import Clock
 from harness.fuzzing.finding import Doubt, Finding, Sample
-from harness.fuzzing.packing import cases_a_file
 from harness.fuzzing.trial import Trial
+from harness.inputs.packing import cases_a_file
 from harness.judging.judge import Judged
-from harness.judging.verdict import Verdict
+from harness.model.verdict import Verdict
 from harness.running.facts import OVERRUN
+from harness.support.clock import Clock
 
 # A first run only has to be long enough for most programs: whatever outlasts it is run again under the real limit.
 _SECONDS_A_LAUNCH = 0.25

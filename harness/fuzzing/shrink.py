@@ -8,16 +8,16 @@ from functools import cached_property
 from itertools import islice
 
 from harness.errors import HarnessError, JudgeError
-from harness.fuzzing.clock import Clock
 from harness.fuzzing.finding import Doubt, Finding, Sample
-from harness.fuzzing.packing import has_cases
-from harness.fuzzing.reducer import Reducer
 from harness.fuzzing.sanitizer import read_report
 from harness.fuzzing.trial import Trial
+from harness.inputs.packing import has_cases
+from harness.inputs.reducer import Reducer
 from harness.judging.judge import Judged
-from harness.judging.verdict import Verdict
-from harness.problem.model import ProgramTool, Rules
+from harness.model.problem import ProgramTool, Rules
+from harness.model.verdict import Verdict
 from harness.programs.program import Program
+from harness.support.clock import Clock
 from harness.support.text import as_bytes
 from harness.work.workbench import Workbench
 

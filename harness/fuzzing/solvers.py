@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from harness.errors import JudgeError
 from harness.fuzzing.finding import Sample
 from harness.judging.checker import check
-from harness.judging.verdict import Verdict
-from harness.problem.model import BuiltinFunction, Rules
-from harness.problem.tools import Tools
+from harness.judging.tools import Tools
+from harness.model.problem import BuiltinFunction, Rules
+from harness.model.verdict import Verdict
 from harness.suite.answers import describe_disagreement, verified_answer
 from harness.support.text import as_bytes, excerpt
 from harness.work.workbench import Workbench

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from harness.fuzzing.finding import Sample
 from harness.fuzzing.session import Session
 from harness.fuzzing.solvers import Solvers
-from harness.problem.model import Family, StoredCase
+from harness.model.problem import Family, StoredCase
 from harness.suite.drawing import Draw
 from harness.support.blob import digest_of
 from harness.support.text import as_text

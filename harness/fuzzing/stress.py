@@ -7,15 +7,15 @@ from itertools import count
 
 from harness.errors import JudgeError
 from harness.fuzzing.campaign import Campaign, Watcher
-from harness.fuzzing.clock import Clock
 from harness.fuzzing.finding import Finding, Sample
 from harness.fuzzing.results import Contender, FuzzResult
 from harness.fuzzing.session import Session
 from harness.fuzzing.trial import Trial
-from harness.judging.verdict import Verdict
-from harness.problem.calling import run_program
-from harness.problem.model import ProgramTool, Rules
+from harness.judging.calling import run_program
+from harness.model.problem import ProgramTool, Rules
+from harness.model.verdict import Verdict
 from harness.programs.program import Program
+from harness.support.clock import Clock
 from harness.support.text import as_text, excerpt, tidy_case
 from harness.work.executor import Executor
 from harness.work.workbench import Workbench

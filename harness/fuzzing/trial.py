@@ -4,15 +4,15 @@ from dataclasses import replace
 from functools import lru_cache
 
 from harness.errors import InputError, JudgeError
-from harness.fuzzing.clock import Clock
 from harness.fuzzing.finding import Doubt, Finding, Sample
 from harness.fuzzing.sanitizer import read_report
 from harness.fuzzing.solvers import Solvers
 from harness.judging.judge import Judged, judge
-from harness.judging.verdict import Ruling, Verdict
-from harness.problem.model import Rules
+from harness.model.problem import Rules
+from harness.model.verdict import Ruling, Verdict
 from harness.programs.program import Program
 from harness.running.facts import OVERRUN, Limits
+from harness.support.clock import Clock
 from harness.support.text import as_bytes, excerpt
 from harness.work.workbench import Workbench
 

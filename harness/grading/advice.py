@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from harness.grading.results import CaseResult
 from harness.intake.repair import ODD_SPACES
-from harness.judging.verdict import Verdict
+from harness.model.results import CaseResult
+from harness.model.verdict import Verdict
 from harness.programs.conditionals import judge_code
 from harness.programs.languages import language_of
 from harness.programs.lexing import code_only, line_at, without_comments

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from harness.grading.results import CaseResult
-from harness.judging.verdict import Verdict
-from harness.problem.model import GroupRules
+from harness.model.problem import GroupRules
+from harness.model.results import CaseResult
+from harness.model.verdict import Verdict
 
 _ROUNDING = 1e-5
 """Checkers print about six digits, so a score may pass its maximum by this share."""

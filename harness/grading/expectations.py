@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from harness.errors import InputError
-from harness.grading.results import GradeResult, SubmissionResult
 from harness.grading.scoring import score_groups
-from harness.intake.submission import Submission
-from harness.judging.verdict import Verdict
-from harness.problem.model import Expectation, Problem, Solution
+from harness.model.problem import Expectation, Problem, Solution
+from harness.model.results import GradeResult, SubmissionResult
+from harness.model.submission import Submission
+from harness.model.verdict import Verdict
 
 _SCORE_ROUNDING = 1e-3
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from harness.grading.advice import advice
 from harness.grading.record import Batch, Record
-from harness.grading.results import GradeResult, SubmissionResult
 from harness.grading.schedule import Judging
 from harness.grading.scoring import overall_verdict, rounded, score_groups
-from harness.intake.submission import Submission
-from harness.judging.verdict import Verdict
-from harness.problem.includes import with_includes
-from harness.problem.model import Problem
+from harness.model.includes import with_includes
+from harness.model.problem import Problem
+from harness.model.results import GradeResult, SubmissionResult
+from harness.model.submission import Submission
+from harness.model.suite import Suite
+from harness.model.verdict import Verdict
 from harness.programs.program import Program
-from harness.suite.model import Suite
 from harness.support.progress import Stages, unseen
 from harness.support.store import Store
 from harness.work.executor import Executor

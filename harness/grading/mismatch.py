@@ -5,11 +5,11 @@ import re
 from contextlib import suppress
 
 from harness.errors import JudgeError
-from harness.grading.results import Mismatch
 from harness.judging.compare import compare
-from harness.judging.verdict import Verdict
-from harness.problem.model import Comparison
-from harness.problem.tools import Tools
+from harness.judging.tools import Tools
+from harness.model.problem import Comparison
+from harness.model.results import Mismatch
+from harness.model.verdict import Verdict
 from harness.support.text import as_text, excerpt
 
 _SEARCHED_BYTES = 1 << 18

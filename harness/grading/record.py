@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from harness.grading.results import CaseResult
 from harness.grading.units import Built
-from harness.judging.verdict import Verdict
+from harness.model.results import CaseResult
+from harness.model.suite import Case
+from harness.model.verdict import Verdict
 from harness.programs.program import Program
-from harness.suite.model import Case
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,15 +12,15 @@ from typing import Any
 
 from harness.errors import JudgeError
 from harness.grading.record import Batch, Record
-from harness.grading.results import CaseResult
 from harness.grading.units import BuildProgram, Built, Ran, RunCases
-from harness.judging.verdict import Verdict
-from harness.problem.builtin import code_fingerprint
-from harness.problem.model import ProgramTool, Rules
+from harness.model.problem import ProgramTool, Rules
+from harness.model.results import CaseResult
+from harness.model.suite import Case
+from harness.model.verdict import Verdict
 from harness.programs.build import prepare_batch
 from harness.programs.program import Program
-from harness.suite.model import Case
 from harness.support.blob import digest_of
+from harness.support.builtin import code_fingerprint
 from harness.support.progress import Progress
 from harness.support.store import Shelf, Store
 from harness.work.executor import Executor

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from harness.grading.checker_scores import share_of, weighed
-from harness.grading.results import CaseResult, GroupResult
-from harness.judging.verdict import Verdict
-from harness.problem.model import GroupRules
+from harness.model.problem import GroupRules
+from harness.model.results import CaseResult, GroupResult
+from harness.model.verdict import Verdict
 
 
 def rounded(points: float) -> float:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from harness.errors import JudgeError
 from harness.grading.mismatch import locate
-from harness.grading.results import CaseResult
 from harness.judging.judge import Judged, judge
-from harness.judging.verdict import Verdict
-from harness.problem.model import Rules
-from harness.problem.tools import Tools
+from harness.judging.tools import Tools
+from harness.model.problem import Rules
+from harness.model.results import CaseResult
+from harness.model.suite import Case
+from harness.model.verdict import Verdict
 from harness.programs.program import Program
-from harness.suite.model import Case
 from harness.support.text import excerpt
 from harness.work.workbench import Workbench
 

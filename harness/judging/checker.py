@@ -2,8 +2,7 @@
 
 from harness.errors import JudgeError
 from harness.judging.compare import compare, with_flags
-from harness.judging.verdict import ACCEPTED, Ruling, Verdict
-from harness.problem.conventions import (
+from harness.judging.conventions import (
     ANSWER,
     FEEDBACK,
     FEEDBACK_FILES,
@@ -13,7 +12,8 @@ from harness.problem.conventions import (
     read_ruling,
     tool_job,
 )
-from harness.problem.model import ProgramTool, Rules
+from harness.model.problem import ProgramTool, Rules
+from harness.model.verdict import ACCEPTED, Ruling, Verdict
 from harness.support.text import excerpt
 from harness.work.workbench import Workbench
 
@@ -56,7 +56,7 @@ def _ask_program(
 
 
 def _ask_function(bench: Workbench, rules: Rules, input: bytes, answer: bytes, output: bytes) -> Ruling:
-    from harness.problem.tools import Tools
+    from harness.judging.tools import Tools
 
     texts = (data.decode(errors="surrogateescape") for data in (input, answer, output))
     match reply := Tools(rules, bench).call("check", *texts):

@@ -12,8 +12,8 @@ from functools import lru_cache
 from itertools import islice
 
 from harness.errors import JudgeError
-from harness.judging.verdict import ACCEPTED, Ruling, Verdict
-from harness.problem.model import Comparison
+from harness.model.problem import Comparison
+from harness.model.verdict import ACCEPTED, Ruling, Verdict
 from harness.support.text import printable
 
 _STRETCH = 1 << 16

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from harness.errors import JudgeError
 from harness.judging.checker import check
-from harness.judging.verdict import Ruling, Verdict, decide
-from harness.problem.conventions import (
+from harness.judging.conventions import (
     ANSWER,
     FEEDBACK,
     FEEDBACK_FILES,
@@ -15,7 +14,8 @@ from harness.problem.conventions import (
     read_ruling,
     tool_job,
 )
-from harness.problem.model import ProgramTool, Rules
+from harness.model.problem import ProgramTool, Rules
+from harness.model.verdict import Ruling, Verdict, decide
 from harness.programs.build import Executable
 from harness.running.facts import Job, Limits, Run
 from harness.work.workbench import Workbench

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from harness.judging.checker import check
-from harness.judging.verdict import Ruling, Verdict, decide, is_near_miss
-from harness.problem.model import Rules
+from harness.model.problem import Rules
+from harness.model.verdict import Ruling, Verdict, decide, is_near_miss
 from harness.programs.build import Executable
 from harness.running.facts import Limits, Run
 from harness.work.workbench import Workbench

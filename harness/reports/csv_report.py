@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from harness.grading.results import GradeResult, SubmissionResult
+from harness.model.results import GradeResult, SubmissionResult
 from harness.reports import overview, wording
 
 _HEADER = ("id", "name", "language", "late", "verdict", "score", "max_score")

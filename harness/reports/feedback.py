@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 
 from harness.errors import InputError
-from harness.grading.results import CaseResult, GradeResult, GroupResult, SubmissionResult
-from harness.intake.submission import Submission
-from harness.judging.verdict import Verdict
+from harness.model.results import CaseResult, GradeResult, GroupResult, SubmissionResult
+from harness.model.submission import Submission
+from harness.model.verdict import Verdict
 from harness.reports.pages.drawings import Drawings
 from harness.reports.pages.environment import render_page
 from harness.support.blob import digest_of

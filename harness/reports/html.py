@@ -1,7 +1,7 @@
 """The whole class on one self-contained page, made to be projected."""
 
-from harness.grading.results import Counterexample, GradeResult
-from harness.judging.verdict import Verdict
+from harness.model.results import Counterexample, GradeResult
+from harness.model.verdict import Verdict
 from harness.reports import overview
 from harness.reports.pages import charts
 from harness.reports.pages.drawings import Drawings

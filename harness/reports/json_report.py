@@ -5,7 +5,7 @@ import re
 from dataclasses import asdict
 from typing import Any
 
-from harness.grading.results import CaseResult, Counterexample, GradeResult, GroupResult, SubmissionResult
+from harness.model.results import CaseResult, Counterexample, GradeResult, GroupResult, SubmissionResult
 
 FORMAT = 1
 # Indenting is several times slower than not, and only a small report is read by eye.

@@ -2,8 +2,8 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from harness.grading.results import CaseResult, GradeResult, SubmissionResult
-from harness.judging.verdict import Verdict
+from harness.model.results import CaseResult, GradeResult, SubmissionResult
+from harness.model.verdict import Verdict
 from harness.reports import wording
 
 _TAGS = {Verdict.JE: "error", Verdict.INVALID: "error", Verdict.SKIPPED: "skipped"}

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from harness.grading.results import CaseResult, Diagnosis, GradeResult, GroupResult, SubmissionResult
-from harness.judging.verdict import Verdict
+from harness.model.results import CaseResult, Diagnosis, GradeResult, GroupResult, SubmissionResult
+from harness.model.verdict import Verdict
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """The words and number formats that all reports share."""
 
-from harness.grading.results import CaseResult, SubmissionResult
-from harness.judging.verdict import Verdict
+from harness.model.results import CaseResult, SubmissionResult
+from harness.model.verdict import Verdict
 from harness.support.text import printable
 
 MEANINGS = {

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from harness.errors import HarnessError, JudgeError
 from harness.judging.checker import check
-from harness.judging.verdict import Verdict
-from harness.problem.model import BuiltinFunction, Rules, Tool
-from harness.problem.tools import Tools
+from harness.judging.tools import Tools
+from harness.model.problem import BuiltinFunction, Rules, Tool
+from harness.model.verdict import Verdict
 from harness.support.blob import Blob
 from harness.support.text import as_bytes, as_text, excerpt
 from harness.work.workbench import Workbench

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.errors import InputError, JudgeError
-from harness.problem.model import GroupPlan, Problem, StoredCase
-from harness.problem.tools import Tools
+from harness.judging.tools import Tools
+from harness.model.problem import GroupPlan, Problem, StoredCase
+from harness.model.suite import Case, Group, Suite
 from harness.suite.answers import AnswerCases, Answered, Question
 from harness.suite.drawing import Drawn, draw_inputs
-from harness.suite.model import Case, Group, Suite
 from harness.suite.reading import read_input
 from harness.support.progress import Stages
 from harness.support.text import count_of

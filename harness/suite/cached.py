@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from harness.problem.builtin import code_fingerprint
-from harness.problem.model import GroupRules, Problem
+from harness.model.problem import GroupRules, Problem
+from harness.model.suite import Case, Group, Suite
 from harness.suite.assemble import assemble
-from harness.suite.model import Case, Group, Suite
 from harness.support.blob import Blob
 from harness.support.blob_files import keep_blob, recall_blob
+from harness.support.builtin import code_fingerprint
 from harness.support.progress import Stages
 from harness.support.store import Store
 from harness.work.executor import Executor

@@ -3,9 +3,9 @@
 import re
 
 from harness.judging.checker import check
-from harness.judging.verdict import Verdict
-from harness.problem.model import Rules
-from harness.suite.model import Suite
+from harness.model.problem import Rules
+from harness.model.suite import Suite
+from harness.model.verdict import Verdict
 from harness.support.text import excerpt
 from harness.work.workbench import Workbench
 

@@ -5,11 +5,11 @@ from pathlib import Path
 from statistics import mean
 
 from harness.errors import InputError
-from harness.problem.model import GroupPlan, GroupRules, Problem, StoredCase
-from harness.problem.stored import by_subfolder, equal_share_groups, read_stored_cases
+from harness.formats.stored import by_subfolder, equal_share_groups, read_stored_cases
+from harness.model.problem import GroupPlan, GroupRules, Problem, StoredCase
+from harness.model.suite import Suite
 from harness.suite.cached import cached_suite
 from harness.suite.manifest import MANIFEST, Manifest, read_manifest
-from harness.suite.model import Suite
 from harness.suite.write import JOURNAL
 from harness.support.blob import Blob
 from harness.support.progress import Stages, unseen

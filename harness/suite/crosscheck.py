@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from harness.errors import JudgeError
-from harness.problem.model import Family, Problem, Rules
-from harness.problem.tools import Tools
+from harness.judging.tools import Tools
+from harness.model.problem import Family, Problem, Rules
 from harness.suite.answers import agree, describe_disagreement
 from harness.suite.drawing import Draw, case_seed
 from harness.support.blob import Blob

@@ -4,9 +4,9 @@ import hashlib
 from dataclasses import dataclass
 
 from harness.errors import JudgeError
-from harness.problem.calling import name_of
-from harness.problem.model import BuiltinFunction, Family, Problem, Rules
-from harness.problem.tools import Tools
+from harness.judging.calling import name_of
+from harness.judging.tools import Tools
+from harness.model.problem import BuiltinFunction, Family, Problem, Rules
 from harness.support.blob import Blob
 from harness.support.progress import Progress
 from harness.support.text import as_bytes, tidy_case

@@ -7,9 +7,9 @@ from typing import Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from harness.errors import InputError
-from harness.problem.model import Aggregate, CheckerScores, GroupRules
-from harness.problem.schema import FormatVersion, Number
-from harness.suite.model import Suite
+from harness.formats.schema import FormatVersion, Number
+from harness.model.problem import Aggregate, CheckerScores, GroupRules
+from harness.model.suite import Suite
 from harness.support.files import MIB, read_limited
 from harness.support.text import unwrap
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.problem.stored import MAX_CASE_BYTES
+from harness.formats.stored import MAX_CASE_BYTES
 from harness.support.files import read_limited
 from harness.support.text import as_text, tidy_case, unwrap
 

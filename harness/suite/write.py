@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from harness.errors import InputError
+from harness.model.suite import Suite
 from harness.suite.manifest import MANIFEST, manifest_of, read_manifest
-from harness.suite.model import Suite
 from harness.support.files import write_atomically
 
 JOURNAL = ".unfinished.json"

@@ -17,8 +17,8 @@ from contextlib import contextmanager, suppress
 from typing import Any, cast
 
 from harness.errors import InputError, JudgeError
-from harness.problem.builtin import code_fingerprint
 from harness.support.blob import Blob
+from harness.support.builtin import code_fingerprint
 from harness.version import VERSION
 from harness.work import remote
 from harness.work.executor import Executor, T, Unit

@@ -1,11 +1,9 @@
 """The one interface through which work reaches local cores or a cluster."""
 
-import os
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import closing, contextmanager
 from typing import Protocol, TypeVar
 
 from harness.work.workbench import Workbench
@@ -53,25 +51,3 @@ class Executor(ABC):
         finally:
             for future in pending:
                 future.cancel()
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@contextmanager
-def open_executor(
-    jobs: int | None, sandbox: bool, cluster: str | None = None, *, can_isolate_here: bool = True
-) -> Iterator[Executor]:
-    """A cluster's workers isolate programs even where this machine cannot."""
-    executor: Executor
-    if cluster:
-        from harness.work.cluster import ClusterExecutor
-
-        executor = ClusterExecutor(cluster, sandbox, Workbench(sandbox and can_isolate_here))
-    else:
-        from harness.work.local import LocalExecutor
-
-        executor = LocalExecutor(jobs or usable_cores(), sandbox and can_isolate_here)
-    with closing(executor):
-        yield executor

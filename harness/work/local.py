@@ -16,8 +16,8 @@ from multiprocessing.connection import Connection
 from typing import NoReturn, cast
 
 from harness.errors import JudgeError
-from harness.problem.builtin import claim_builtin_packages
 from harness.programs.toolchains import toolchain_identity
+from harness.support.builtin import claim_builtin_packages
 from harness.work.executor import Executor, T, Unit
 from harness.work.workbench import Workbench
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from harness.errors import JudgeError
-from harness.problem.builtin import claim_builtin_packages, code_fingerprint
 from harness.programs.build import prune
 from harness.programs.toolchains import toolchain_identity
 from harness.running.choose import sandbox_obstacle
 from harness.support.blob import Blob
 from harness.support.blob_files import keep_blob, prune_blobs, recall_blob
+from harness.support.builtin import claim_builtin_packages, code_fingerprint
 from harness.version import VERSION
 from harness.work.workbench import Workbench
 

@@ -5,7 +5,7 @@ from itertools import islice
 
 import pytest
 
-from harness.problem.load import load_problem
+from harness.formats.load import load_problem
 from reference.flip.case import format_board
 from reference.flip.tools import fast_solve, validate
 from tests.generators.flip.suites import drawn

@@ -141,8 +141,8 @@ def test_the_generators_model_of_a_slip_answers_as_the_program_does(output, name
 
 @pytest.mark.parametrize("name", PROBLEMS)
 def test_the_statement_gives_the_variants_bounds(bench, name):
-    from harness.problem.statement import render_statement
-    from harness.problem.tools import Tools
+    from harness.judging.statement import render_statement
+    from harness.judging.tools import Tools
 
     text = render_statement(problem(name), Tools(problem(name).rules, bench)).content.text()
     assert "{{" not in text

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from harness.problem.model import Convention
+from harness.model.problem import Convention
 
 Role = Literal["validate", "check", "interact", "solve"]
 Caller = Literal["kattis", "testlib", "dmoj", "hustoj"]

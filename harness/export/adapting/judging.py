@@ -7,9 +7,9 @@ from typing import Literal
 from harness.export.adapting.calls import NOUNS, Caller
 from harness.export.adapting.tools import adapt, language_of, one_file
 from harness.export.package import Package, Source, UnfitError, resource
+from harness.judging.calling import name_of
 from harness.judging.compare import with_flags
-from harness.problem.calling import name_of
-from harness.problem.model import Comparison, ProgramTool, Rules, Tool
+from harness.model.problem import Comparison, ProgramTool, Rules, Tool
 from harness.programs.program import Program
 
 Decider = Literal["check", "interact"]

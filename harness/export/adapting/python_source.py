@@ -10,10 +10,10 @@ from typing import Any
 
 from harness.export.adapting.calls import Call
 from harness.export.package import Package, resource
-from harness.problem.builtin import INSTALL_ROOT, is_builtin_module
-from harness.problem.calling import name_of
-from harness.problem.model import ProgramTool, Tool, UserFunction
+from harness.judging.calling import name_of
+from harness.model.problem import ProgramTool, Tool, UserFunction
 from harness.support.blob import Blob
+from harness.support.builtin import INSTALL_ROOT, is_builtin_module
 from harness.support.text import as_text
 
 # The PyPy of Debian 12 and Ubuntu 24.04, on which the Kattis tools run Python.

@@ -5,11 +5,11 @@ from dataclasses import replace
 from harness.export.adapting import c_source, python_source
 from harness.export.adapting.calls import NOUNS, Caller, Role, translate
 from harness.export.package import Package, Source, UnfitError
+from harness.judging.calling import name_of
 from harness.judging.checker import check
-from harness.problem.calling import name_of
-from harness.problem.conventions import own_args, validator_rejection
-from harness.problem.model import ProgramTool, Tool
-from harness.problem.tools import Tools
+from harness.judging.conventions import own_args, validator_rejection
+from harness.judging.tools import Tools
+from harness.model.problem import ProgramTool, Tool
 from harness.programs.languages import LANGUAGES
 from harness.programs.program import Program
 from harness.support.blob import Blob

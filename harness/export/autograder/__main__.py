@@ -9,14 +9,14 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from harness.classroom.submissions import read_submissions
 from harness.export.autograder.frozen import thaw
 from harness.export.autograder.results import judge_error, results_of
 from harness.grading.grade import grade
-from harness.intake.read import read_submissions
-from harness.judging.verdict import Verdict
+from harness.model.verdict import Verdict
 from harness.running.choose import sandbox_obstacle
 from harness.support.files import write_atomically
-from harness.work.executor import open_executor
+from harness.work.choose import open_executor
 
 
 def run(root: Path, allow_unconfined: bool) -> dict[str, Any]:

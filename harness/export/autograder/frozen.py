@@ -8,10 +8,10 @@ from typing import Any
 
 from harness.errors import JudgeError
 from harness.export.names import named_cases, named_groups
-from harness.problem.model import BuiltinFunction, Comparison, GroupRules, Problem, ProgramTool, Rules, UserFunction
+from harness.model.problem import BuiltinFunction, Comparison, GroupRules, Problem, ProgramTool, Rules, UserFunction
+from harness.model.suite import Case, Group, Suite
 from harness.programs.program import Program
 from harness.running.facts import Limits
-from harness.suite.model import Case, Group, Suite
 from harness.support.blob import Blob
 
 FORMAT = 1

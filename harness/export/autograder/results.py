@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from harness.grading.results import CaseResult, GroupResult, SubmissionResult
-from harness.judging.verdict import Verdict
+from harness.model.results import CaseResult, GroupResult, SubmissionResult
+from harness.model.verdict import Verdict
 from harness.reports.wording import MEANINGS, clipped, outcome, place
 from harness.support.text import printable
 

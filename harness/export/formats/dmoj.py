@@ -15,7 +15,7 @@ from harness.export.groups import note_lost_stops, required_names, tidy_number
 from harness.export.names import listed, named_cases, named_groups
 from harness.export.package import Package, Source, resource
 from harness.export.statement import as_markdown, carried_statement, fenced
-from harness.suite.model import Group
+from harness.model.suite import Group
 from harness.support.files import MIB
 
 

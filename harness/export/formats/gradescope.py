@@ -6,7 +6,7 @@ import json
 from harness.export.autograder.frozen import freeze
 from harness.export.autograder.results import judge_error
 from harness.export.package import Package, Source, resource
-from harness.problem.builtin import BUILTIN_PACKAGES, INSTALL_ROOT
+from harness.support.builtin import BUILTIN_PACKAGES, INSTALL_ROOT
 
 _CONTAINER_MIB = 768
 _HARNESS_MIB = 200

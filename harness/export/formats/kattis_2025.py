@@ -26,9 +26,9 @@ from harness.export.kattis_programs import (
     standard_label,
 )
 from harness.export.package import Package, Source, UnfitError
-from harness.judging.verdict import Verdict
-from harness.problem.model import GroupRules, Solution
-from harness.suite.model import Group
+from harness.model.problem import GroupRules, Solution
+from harness.model.suite import Group
+from harness.model.verdict import Verdict
 
 _AGGREGATIONS = {"all": "min", "sum": "sum"}
 _VERDICTS = {Verdict.AC: "AC", Verdict.WA: "WA", Verdict.TLE: "TLE", Verdict.RE: "RTE", Verdict.MLE: "RTE"}

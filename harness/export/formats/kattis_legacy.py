@@ -26,9 +26,9 @@ from harness.export.kattis_programs import (
 )
 from harness.export.package import Package, Source, UnfitError
 from harness.judging.judge import judge
-from harness.judging.verdict import Verdict
-from harness.problem.model import Solution
-from harness.suite.model import Case, Group
+from harness.model.problem import Solution
+from harness.model.suite import Case, Group
+from harness.model.verdict import Verdict
 
 
 def build(source: Source) -> Package:

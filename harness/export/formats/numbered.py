@@ -4,8 +4,8 @@ from harness.export.adapting.calls import NOUNS
 from harness.export.adapting.judging import comparison_of, decider, refuse_kattis_features
 from harness.export.groups import note_lost_scoring
 from harness.export.package import Package, Source, UnfitError
-from harness.problem.calling import name_of
-from harness.problem.model import Comparison
+from harness.judging.calling import name_of
+from harness.model.problem import Comparison
 
 
 def build(source: Source) -> Package:

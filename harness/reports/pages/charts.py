@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from harness.grading.results import GradeResult
-from harness.judging.verdict import Verdict
+from harness.model.results import GradeResult
+from harness.model.verdict import Verdict
 from harness.reports import overview, wording
 
 _BANDS = 10

@@ -2,8 +2,8 @@
 
 from itertools import zip_longest
 
-from harness.grading.results import CaseResult, Counterexample, SubmissionResult
-from harness.judging.verdict import Verdict
+from harness.model.results import CaseResult, Counterexample, SubmissionResult
+from harness.model.verdict import Verdict
 from harness.reports import wording
 from harness.reports.terminal.style import Style, columns, cut, one_line, padded, safe_lines
 from harness.reports.terminal.table import Column, lay_out

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from harness.grading.results import Counterexample, GradeResult, SubmissionResult
-from harness.judging.verdict import Verdict
+from harness.model.results import Counterexample, GradeResult, SubmissionResult
+from harness.model.verdict import Verdict
 from harness.reports import overview, wording
 from harness.reports.terminal import details
 from harness.reports.terminal.style import Style, one_line

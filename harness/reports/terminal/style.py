@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wcwidth import wcswidth, wcwidth
 
-from harness.judging.verdict import Verdict
+from harness.model.verdict import Verdict
 from harness.support.text import printable
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW, _MAGENTA = 1, 2, 31, 32, 33, 35

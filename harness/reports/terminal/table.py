@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from tabulate import DataRow, TableFormat, tabulate
 
-from harness.grading.results import GradeResult, GroupResult, SubmissionResult
-from harness.judging.verdict import Verdict
+from harness.model.results import GradeResult, GroupResult, SubmissionResult
+from harness.model.verdict import Verdict
 from harness.reports import overview, wording
 from harness.reports.terminal.style import Style, columns, one_line, padded, shortened, without_colour
 

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from harness.problem.load import load_problem
+from harness.formats.load import load_problem
 from harness.suite.drawing import draw_inputs
-from harness.work.executor import open_executor
+from harness.work.choose import open_executor
 from reference.flip.case import parse, shape_of
 
 

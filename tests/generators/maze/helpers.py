@@ -3,7 +3,7 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
-from harness.problem.load import load_problem
+from harness.formats.load import load_problem
 from harness.suite.drawing import case_seed
 from reference.maze.case import START, parse
 

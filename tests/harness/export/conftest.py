@@ -6,9 +6,9 @@ import pytest
 
 from harness.export.package import Source
 from harness.export.run import export
-from harness.problem.load import load_problem
+from harness.formats.load import load_problem
 from harness.suite.choose import open_suite
-from harness.work.executor import open_executor
+from harness.work.choose import open_executor
 from tests.harness.export.helpers import write_problem
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import yaml
 
 from harness.grading.grade import grade
-from harness.intake.submission import Submission
+from harness.model.submission import Submission
 from harness.programs.program import Program
 from harness.support.blob import Blob
 

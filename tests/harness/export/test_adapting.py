@@ -10,11 +10,11 @@ import pytest
 from harness.export.adapting.judging import comparing_checker
 from harness.export.adapting.tools import adapt
 from harness.export.package import Package, UnfitError
+from harness.formats.load import load_problem
 from harness.judging.compare import compare
-from harness.judging.verdict import Verdict
-from harness.problem.load import load_problem
-from harness.problem.model import Comparison
-from harness.suite.model import Case, Group, Suite
+from harness.model.problem import Comparison
+from harness.model.suite import Case, Group, Suite
+from harness.model.verdict import Verdict
 from harness.support.blob import Blob
 from tests.harness.export.helpers import CHECKERS, with_checker
 

@@ -6,7 +6,7 @@ import pytest
 
 from harness.errors import InputError
 from harness.export.groups import whole_shares
-from harness.problem.tools import Tools
+from harness.judging.tools import Tools
 from tests.harness.export.helpers import CASES, GROUPS, contents, read_yaml, with_checker, with_interactor
 
 INPUTS = [f"{number}\n" for number in CASES.values()]

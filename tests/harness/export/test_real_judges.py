@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from benchmarks import peers
-from harness.problem.new import write_template
+from harness.formats.new import write_template
 from tests.harness.export.helpers import with_checker, with_interactor
 
 pytestmark = pytest.mark.verify

@@ -6,7 +6,7 @@ from harness.errors import InputError
 from harness.export.formats import FORMATS
 from harness.grading.expectations import own_submissions, with_labels_checked
 from harness.grading.grade import grade
-from harness.problem.tools import Tools
+from harness.judging.tools import Tools
 from tests.harness.export.helpers import GROUPS, doubler, marks, with_checker, with_interactor
 
 PROGRAMS = [

@@ -3,7 +3,7 @@ import pytest
 from harness.export.markdown import to_html, to_latex
 from harness.export.package import Package
 from harness.export.statement import as_latex, as_markdown, fenced
-from harness.problem.model import Statement
+from harness.model.problem import Statement
 from harness.support.blob import Blob
 
 

@@ -4,9 +4,9 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
+from harness.formats.load import load_problem
 from harness.fuzzing.plan import random_plan
 from harness.fuzzing.search import Batch
-from harness.problem.load import load_problem
 from harness.programs.program import Program
 from harness.support.blob import Blob
 

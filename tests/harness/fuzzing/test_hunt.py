@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from harness.fuzzing.hunt import hunt
-from harness.judging.verdict import Verdict
-from harness.problem.tools import Tools
+from harness.judging.tools import Tools
+from harness.model.verdict import Verdict
 from tests.harness.fuzzing.helpers import AMPLE, PROGRAMS, builtin, first_batches, planted, program, source
 
 FAULTS = [

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from harness.fuzzing.finding import Finding
-from harness.fuzzing.report import render_json, render_text, summary
 from harness.fuzzing.results import Failure, FuzzResult
-from harness.judging.verdict import Verdict
+from harness.model.verdict import Verdict
+from harness.reports.fuzzing import render_json, render_text, summary
 
 
 def text_of(expected, actual):

@@ -1,6 +1,6 @@
 from harness.fuzzing.finding import Finding
 from harness.fuzzing.save import save
-from harness.judging.verdict import Verdict
+from harness.model.verdict import Verdict
 
 FINDING = Finding(Verdict.WA, "1 2\n", "3\n", "4\n")
 

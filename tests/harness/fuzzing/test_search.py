@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import pytest
 
-from harness.fuzzing.clock import Clock
 from harness.fuzzing.search import Search
-from harness.work.executor import open_executor
+from harness.support.clock import Clock
+from harness.work.choose import open_executor
 from tests.harness.fuzzing.helpers import AMPLE, builtin, planted
 
 PASSES = "2 2 0\n0\n0\n"

@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 
 from harness.errors import JudgeError
-from harness.fuzzing.clock import Clock
 from harness.fuzzing.finding import Doubt, Sample
 from harness.fuzzing.session import Session
 from harness.fuzzing.shrink import shrink
 from harness.fuzzing.trial import Trial
-from harness.problem.model import ProgramTool
+from harness.model.problem import ProgramTool
+from harness.support.clock import Clock
 from tests.harness.fuzzing.helpers import AMPLE, PROGRAMS, builtin, first_batches, planted, program
 
 CLEARS_35_MB = "AFTER_EACH_CASE static char big[35 << 20]; memset(big, number, sizeof big); time += big[rows] != big[0]"

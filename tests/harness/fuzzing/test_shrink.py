@@ -5,7 +5,7 @@ import pytest
 
 from harness.fuzzing.shrink import Shrinker, shrink
 from harness.fuzzing.trial import Trial
-from harness.problem.tools import Tools
+from harness.judging.tools import Tools
 from tests.harness.fuzzing.helpers import AMPLE, builtin, planted
 
 PASSES = "2 2 0\n0\n0\n"

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from harness.grading.advice import advice
-from harness.grading.results import CaseResult
-from harness.judging.verdict import Verdict
+from harness.model.results import CaseResult
+from harness.model.verdict import Verdict
 from tests.harness.programs.helpers import program_of, run
 
 

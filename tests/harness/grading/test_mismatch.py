@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
+from harness.formats.load import load_problem
 from harness.grading.mismatch import locate
-from harness.grading.results import Mismatch
-from harness.judging.verdict import Verdict
-from harness.problem.load import load_problem
-from harness.problem.tools import Tools
+from harness.judging.tools import Tools
+from harness.model.results import Mismatch
+from harness.model.verdict import Verdict
 
 MAZES = ["1 2 0\n0\n0\n", "1 2 0\n1\n1 1 1 2 0\n0\n", "1 4 0\n0\n0\n"]
 NO_WAY = "zhuding gudu yisheng"

@@ -1,7 +1,7 @@
 from harness.grading.record import Batch, Record
-from harness.grading.results import CaseResult
-from harness.judging.verdict import Verdict
-from harness.suite.model import Case
+from harness.model.results import CaseResult
+from harness.model.suite import Case
+from harness.model.verdict import Verdict
 from harness.support.blob import Blob
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from harness.grading.results import CaseResult
 from harness.grading.scoring import overall_verdict, score_groups
-from harness.judging.verdict import Verdict
-from harness.problem.model import GroupRules
+from harness.model.problem import GroupRules
+from harness.model.results import CaseResult
+from harness.model.verdict import Verdict
 
 
 def cases(*fractions):

@@ -1,6 +1,6 @@
 import pytest
 
-from harness.intake.read import read_submissions
+from harness.classroom.submissions import read_submissions
 from tests.harness.intake.helpers import zipped
 
 

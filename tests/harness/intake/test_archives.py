@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harness.classroom.submissions import read_submissions
 from harness.errors import InputError
 from harness.intake import limits
-from harness.intake.read import read_submissions
 from tests.harness.intake.helpers import MAIN, Link, patched, zipped
 
 GOOD = zipped({"a.c": MAIN})

@@ -1,7 +1,7 @@
 import pytest
 
-from harness.intake.read import read_submissions
-from harness.intake.submission import Student
+from harness.classroom.submissions import read_submissions
+from harness.model.submission import Student
 from tests.harness.intake.helpers import MAIN, files_of, main, zipped
 
 

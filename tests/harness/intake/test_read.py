@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from harness.classroom.submissions import read_submissions
 from harness.errors import InputError
 from harness.intake import entries, limits
-from harness.intake.read import read_program, read_submissions
+from harness.intake.read import read_program
 from tests.harness.intake.helpers import MAIN, files_of, main, zipped
 
 JAVA_MAIN = "public static void main(String[] a) {}"

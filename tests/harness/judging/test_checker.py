@@ -2,9 +2,9 @@ import pytest
 
 from harness.errors import JudgeError
 from harness.judging.checker import check
-from harness.judging.verdict import Ruling, Verdict
-from harness.problem.conventions import validator_rejection
-from harness.problem.model import ProgramTool, UserFunction
+from harness.judging.conventions import validator_rejection
+from harness.model.problem import ProgramTool, UserFunction
+from harness.model.verdict import Ruling, Verdict
 from harness.running.facts import Limits
 from harness.support.blob import Blob
 from tests.harness.judging.tools import program, rules, tool

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from harness.errors import JudgeError
 from harness.judging import compare as module
 from harness.judging.compare import compare, with_flags
-from harness.judging.verdict import Verdict
-from harness.problem.model import Comparison
+from harness.model.problem import Comparison
+from harness.model.verdict import Verdict
 
 KATTIS = Comparison(case_sensitive=False)
 

@@ -1,8 +1,8 @@
 import pytest
 
 from harness.judging.interactive import interact
-from harness.judging.verdict import Verdict
-from harness.problem.model import ProgramTool
+from harness.model.problem import ProgramTool
+from harness.model.verdict import Verdict
 from harness.running.facts import Limits
 from tests.harness.judging.tools import LIMITS, program, rules, tool
 

@@ -1,6 +1,6 @@
 """Small problems whose checker or interactor is a few lines of Python."""
 
-from harness.problem.model import TOOL_LIMITS, ProgramTool, Rules
+from harness.model.problem import TOOL_LIMITS, ProgramTool, Rules
 from harness.programs.program import Program
 from harness.running.facts import Limits
 from harness.support.blob import Blob

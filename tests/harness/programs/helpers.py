@@ -1,6 +1,6 @@
 import pytest
 
-from harness.judging.verdict import ACCEPTED, decide
+from harness.model.verdict import ACCEPTED, decide
 from harness.programs.languages import LANGUAGES, language_of
 from harness.programs.program import Program
 from harness.running.facts import Limits

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from harness.grading.results import (
+from harness.model.problem import GroupRules
+from harness.model.results import (
     CaseResult,
     Counterexample,
     Diagnosis,
@@ -11,9 +12,8 @@ from harness.grading.results import (
     Mismatch,
     SubmissionResult,
 )
-from harness.intake.submission import Student, Submission
-from harness.judging.verdict import Verdict
-from harness.problem.model import GroupRules
+from harness.model.submission import Student, Submission
+from harness.model.verdict import Verdict
 from harness.programs.program import Program
 from harness.running.facts import Limits
 from harness.support.blob import Blob

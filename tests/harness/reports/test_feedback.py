@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from harness.errors import InputError
-from harness.grading.results import Counterexample, Mismatch
-from harness.judging.verdict import Verdict
+from harness.model.results import Counterexample, Mismatch
+from harness.model.verdict import Verdict
 from harness.reports import feedback
 from tests.harness.reports.helpers import START_KEYS, diagnosed, graded, hostile, invalid, result_of, uncompiled
 

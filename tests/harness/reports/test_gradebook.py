@@ -3,9 +3,9 @@ import io
 
 import pytest
 
+from harness.classroom.gradebook import Gradebook
 from harness.errors import InputError
-from harness.judging.verdict import Verdict
-from harness.reports.gradebook import Gradebook
+from harness.model.verdict import Verdict
 from tests.harness.reports.helpers import graded, invalid, result_of
 
 CANVAS = [

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from harness.grading.results import Diagnosis
-from harness.judging.verdict import Verdict
+from harness.model.results import Diagnosis
+from harness.model.verdict import Verdict
 from harness.reports import feedback, html
 from harness.reports.pages import charts, listings
 from tests.harness.reports.browser import Browser

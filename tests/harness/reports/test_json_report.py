@@ -1,8 +1,8 @@
 import json
 from dataclasses import replace
 
-from harness.grading.results import CaseResult
-from harness.judging.verdict import Verdict
+from harness.model.results import CaseResult
+from harness.model.verdict import Verdict
 from harness.reports import json_report
 from tests.harness.reports.helpers import COUNTEREXAMPLE, HOSTILE, diagnosed, graded, hostile, invalid, result_of
 

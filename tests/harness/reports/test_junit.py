@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.grading.results import Mismatch
-from harness.judging.verdict import Verdict
+from harness.model.results import Mismatch
+from harness.model.verdict import Verdict
 from harness.reports import junit
 from tests.harness.reports.helpers import diagnosed, graded, hostile, invalid, result_of, uncompiled
 

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness.grading.results import Counterexample, Mismatch
-from harness.judging.verdict import Verdict
+from harness.model.results import Counterexample, Mismatch
+from harness.model.verdict import Verdict
 from harness.reports import csv_report, feedback, html, json_report, junit, terminal
 from tests.harness.reports.helpers import GROUPS, graded, invalid, result_of, uncompiled
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 from wcwidth import wcswidth
 
-from harness.grading.results import Mismatch
-from harness.judging.verdict import Verdict
-from harness.problem.model import GroupRules
+from harness.model.problem import GroupRules
+from harness.model.results import Mismatch
+from harness.model.verdict import Verdict
 from harness.reports import terminal
 from tests.harness.reports.helpers import START_KEYS, diagnosed, graded, hostile, invalid, result_of, uncompiled
 

@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-from harness.judging.verdict import ACCEPTED, Ruling, Verdict, decide
+from harness.model.verdict import ACCEPTED, Ruling, Verdict, decide
 from harness.programs.languages import language_of
 from harness.programs.program import Program
 from harness.running.facts import Command, Job, Limits

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pytest
 
-from harness.judging.verdict import Verdict, is_near_miss
+from harness.model.verdict import Verdict, is_near_miss
 from harness.running.choose import open_runner
 from harness.running.facts import Limits
 from tests.harness.running.helpers import build, verdict_of

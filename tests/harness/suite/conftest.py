@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from harness.work.executor import open_executor
+from harness.work.choose import open_executor
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from harness.errors import InputError
-from harness.problem.load import load_problem
+from harness.formats.load import load_problem
 from harness.suite.choose import only_groups, open_suite
 from harness.suite.write import write_suite
 from harness.support.files import cache_folder

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from harness.errors import InputError, JudgeError
-from harness.problem.load import load_problem
+from harness.formats.load import load_problem
 from harness.suite.assemble import assemble
 from harness.suite.choose import open_suite
 from harness.suite.write import JOURNAL, write_suite

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness.problem.builtin import INSTALL_ROOT
+from harness.support.builtin import INSTALL_ROOT
 from tests.harness.adding import graded, make_problem, program, verdicts
 from tests.harness.work.dask_cluster import Cluster
 

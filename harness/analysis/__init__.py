@@ -1,0 +1,1 @@
+"""Why a program fails, and how strong a problem's data is."""

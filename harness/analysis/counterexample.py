@@ -1,0 +1,102 @@
+"""A small input on which a failed submission fails too."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from harness.errors import HarnessError, JudgeError
+from harness.grading.schedule import Judging
+from harness.judging.tools import Tools
+from harness.model.problem import Rules
+from harness.model.results import Counterexample
+from harness.model.suite import Case, Suite
+from harness.programs.program import Program
+from harness.support.blob import Blob, digest_of
+from harness.support.progress import Stages
+from harness.support.text import as_bytes, as_text, excerpt
+from harness.work.workbench import Workbench
+
+MAX_CHARACTERS = 200_000
+"""A larger input explains nothing, and would swell every report."""
+_TINY_CHARACTERS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class FindCounterexample:
+    rules: Rules
+    program: Program
+    start: Blob
+    seconds: float
+    secrets: frozenset[str]
+
+    def run(self, bench: Workbench) -> Counterexample | HarnessError | None:
+        from harness.fuzzing.shrink import shrink
+
+        try:
+            text = as_text(self.start.read())
+            finding = shrink(bench, self.rules, self.program, text, seconds=self.seconds, avoid=self.secrets)
+        except HarnessError as error:
+            return error
+        if finding is None or len(finding.input) > MAX_CHARACTERS:
+            return None
+        tools = Tools(self.rules, bench)
+        return Counterexample(
+            excerpt(finding.input, MAX_CHARACTERS),
+            excerpt(finding.expected, MAX_CHARACTERS),
+            excerpt(finding.actual),
+            finding.verdict,
+            _picture(tools, "explain", finding.input),
+            _picture(tools, "draw", finding.input),
+            secret=self._gives_away_a_secret(tools, finding.input),
+        )
+
+    def _gives_away_a_secret(self, tools: Tools, text: str) -> bool:
+        barely_cut = self.start.digest in self.secrets and len(text) > max(_TINY_CHARACTERS, self.start.size / 2)
+        return barely_cut or not self.secrets.isdisjoint(_digests_of_whole_and_parts(tools, text))
+
+
+def find_counterexamples(
+    judging: Judging, suite: Suite, starts: Mapping[Program, Case], seconds: float, stages: Stages
+) -> dict[Program, Counterexample]:
+    """Shrinks each program's failing case. Marks do not depend on this, so a tool's failure only leaves one out."""
+    purpose = f"counterexample {seconds} {digest_of([case.key for case in _secret_cases(suite)])}"
+    shelves = {program: judging.shelf(Counterexample | None, purpose, program) for program in starts}
+    found, missing = {}, []
+    for program, start in starts.items():
+        if start.key in (known := shelves[program].load()):
+            found[program] = known[start.key]
+        else:
+            missing.append(program)
+    secrets = _secret_digests(Tools(judging.rules, judging.executor.bench), suite) if missing else frozenset()
+    units = (FindCounterexample(judging.rules, program, starts[program].input, seconds, secrets) for program in missing)
+    with stages("Shrinking", len(missing), "programs") as advance:
+        for program, outcome in zip(missing, judging.executor.map(units), strict=True):
+            advance(1)
+            if not isinstance(outcome, HarnessError):
+                found[program] = outcome
+                shelves[program].save({starts[program].key: outcome})
+    return {program: counterexample for program, counterexample in found.items() if counterexample}
+
+
+def _secret_cases(suite: Suite) -> list[Case]:
+    return [case for group in suite.groups if not group.rules.public for case in group.cases]
+
+
+def _secret_digests(tools: Tools, suite: Suite) -> frozenset[str]:
+    texts = (as_text(case.input.read()) for case in _secret_cases(suite))
+    return frozenset(digest for text in texts for digest in _digests_of_whole_and_parts(tools, text))
+
+
+def _digests_of_whole_and_parts(tools: Tools, text: str) -> set[str]:
+    texts = {text}
+    with suppress(JudgeError):
+        if tools.has("split"):
+            texts.update(tools.call_each("join", [([part],) for part in tools.split(text)]))
+    return {Blob.of(as_bytes(each)).digest for each in texts}
+
+
+def _picture(tools: Tools, role: str, text: str) -> str:
+    with suppress(JudgeError):
+        if tools.has(role) and len(picture := tools.call(role, text)) <= MAX_CHARACTERS:
+            return excerpt(picture, MAX_CHARACTERS)
+    return ""

@@ -1,0 +1,167 @@
+"""Naming a submission's bug, when it fails as one known fault does and as no other.
+
+Building and running the whole catalogue would cost far more than grading. So the submission first meets each fault's
+witness, which rules most faults out; the rest are tried on a few of its failures, and only then on every case.
+Where none matches, the faults whose outputs depend on harmless details of a program may still match nearly.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from harness.analysis.witnesses import witness_cases
+from harness.grading.record import Batch, Record
+from harness.grading.schedule import Judging
+from harness.model.problem import Fault
+from harness.model.results import CaseResult, Diagnosis
+from harness.model.suite import Case
+from harness.model.verdict import Verdict
+from harness.programs.program import Program
+from harness.support.blob import digest_of
+from harness.support.progress import Stages
+
+Behaviour = dict[str, CaseResult]
+"""By case name."""
+
+TELLING = (Verdict.WA, Verdict.RE)
+"""Verdicts that come of a program's logic. Running out of time or memory depends as much on its language."""
+_SILENT = (Verdict.TLE, Verdict.MLE, Verdict.SKIPPED)
+_COSTLY = frozenset({Verdict.TLE, Verdict.MLE, Verdict.OLE})
+_FAILURES_TRIED_FIRST = 3
+_LEAST_SHARED_FAILURES = 10
+"""For a match that is not exact. A share of fewer could be chance."""
+
+
+class Agreement(NamedTuple):
+    failures: int
+    """Cases that the submission or the fault fails."""
+    shared: int
+    """Those that both fail in the same way."""
+
+
+Suspects = dict[Program, list[Fault]]
+Test = Callable[[Fault, Agreement], bool]
+
+
+def diagnose(
+    judging: Judging, faults: Sequence[Fault], ran: Sequence[Case], graded: Mapping[Program, Behaviour], stages: Stages
+) -> dict[Program, Diagnosis]:
+    faults = [fault for fault in faults if not fault.sanitizer_only]
+    if not faults:
+        return {}
+    purpose = f"diagnosis {digest_of(faults, [(case.name, case.key) for case in ran])}"
+    shelves = {program: judging.shelf(Diagnosis | None, purpose, program) for program in graded}
+    keys = {
+        program: digest_of([(result.verdict.value, result.output_digest) for result in behaviour.values()])
+        for program, behaviour in graded.items()
+    }
+    known = {program: shelf.load() for program, shelf in shelves.items()}
+    if new := {program: graded[program] for program in graded if keys[program] not in known[program]}:
+        found, undecided = _diagnose_afresh(judging, faults, ran, new, stages)
+        for program in new:
+            known[program] = {keys[program]: found.get(program)}
+            if not undecided:
+                shelves[program].save(known[program])
+    return {program: diagnosis for program in graded if (diagnosis := known[program][keys[program]])}
+
+
+def _diagnose_afresh(
+    judging: Judging, faults: Sequence[Fault], ran: Sequence[Case], graded: Mapping[Program, Behaviour], stages: Stages
+) -> tuple[dict[Program, Diagnosis], bool]:
+    """The diagnoses, and whether a judge error had a part in them."""
+    undecided = False
+
+    def observe(batches: Mapping[Program, Batch]) -> dict[Program, Behaviour]:
+        nonlocal undecided
+        with stages("Diagnosing", sum(len(batch.cases) for batch in batches.values()), "cases") as advance:
+            behaviours = {}
+            for record in judging.run([(program, [batch]) for program, batch in batches.items()], advance):
+                undecided |= record.halted or bool(record.built and record.built.failure is Verdict.JE)
+                behaviours[record.program] = _behaviour(record)
+        return behaviours
+
+    witnesses = witness_cases(judging, faults)
+    probes = sorted(witnesses.values(), key=lambda case: case.input.size)
+    seen = observe(dict.fromkeys(graded, Batch(tuple(probes), _COSTLY)))
+    behaviours = {program: graded[program] | seen[program] for program in graded}
+    cases = sorted([*probes, *ran], key=lambda case: case.input.size)
+
+    def matching(suspects: Suspects, *tests: tuple[int | None, Test]) -> Suspects:
+        for most, test in tests:
+            evidence = {program: _evidence(behaviours[program], cases, most) for program in suspects}
+            of_faults = observe(_batches_for(suspects, evidence))
+            suspects = {
+                program: [
+                    fault
+                    for fault in listed
+                    if test(fault, _compare(behaviours[program], of_faults[fault.program], evidence[program]))
+                ]
+                for program, listed in suspects.items()
+            }
+        return suspects
+
+    possible = {
+        program: [fault for fault in faults if _may_have(behaviour, witnesses.get(fault.name))]
+        for program, behaviour in behaviours.items()
+    }
+    found = matching(possible, (_FAILURES_TRIED_FIRST, _same), (None, _same))
+    varying = [fault for fault in faults if fault.likeness < 1]
+    unmatched = {program: varying for program, listed in found.items() if not listed}
+    found |= matching(unmatched, (_LEAST_SHARED_FAILURES, _shares_half), (None, _like_enough))
+    single = {program: left[0] for program, left in found.items() if len(left) == 1}
+    return {program: Diagnosis(fault.name, fault.hint) for program, fault in single.items()}, undecided
+
+
+def _same(_: Fault, agreement: Agreement) -> bool:
+    return agreement.shared == agreement.failures
+
+
+def _shares_half(_: Fault, agreement: Agreement) -> bool:
+    return 2 * agreement.shared >= _LEAST_SHARED_FAILURES
+
+
+def _like_enough(fault: Fault, agreement: Agreement) -> bool:
+    return agreement.shared >= max(_LEAST_SHARED_FAILURES, fault.likeness * agreement.failures)
+
+
+def _compare(ours: Behaviour, theirs: Behaviour, cases: list[Case]) -> Agreement:
+    pairs = [(ours[case.name], theirs.get(case.name)) for case in cases]
+    differing = sum(not _alike(*pair) for pair in pairs)
+    shared = sum(pair[0].verdict is not Verdict.AC and _alike(*pair) for pair in pairs)
+    return Agreement(shared + differing, shared)
+
+
+def _batches_for(suspects: Suspects, evidence: Mapping[Program, list[Case]]) -> dict[Program, Batch]:
+    """What each suspected fault must run, for all the submissions together."""
+    wanted: dict[Program, dict[str, Case]] = {}
+    for program, faults in suspects.items():
+        for fault in faults:
+            wanted.setdefault(fault.program, {}).update({case.name: case for case in evidence[program]})
+    return {program: Batch(tuple(named.values())) for program, named in wanted.items()}
+
+
+def _behaviour(record: Record) -> Behaviour:
+    return {
+        result.name: CaseResult(result.name, result.verdict, output_digest=result.output_digest)
+        for result in record.results(record.batches[0])
+    }
+
+
+def _may_have(behaviour: Behaviour, witness: Case | None) -> bool:
+    return witness is None or behaviour[witness.name].verdict is not Verdict.AC
+
+
+def _evidence(behaviour: Behaviour, cases: list[Case], most: int | None) -> list[Case]:
+    """The cases that say something of the program's logic; or only its `most` smallest failures."""
+    if most:
+        return [case for case in cases if behaviour[case.name].verdict in TELLING][:most]
+    return [case for case in cases if behaviour[case.name].verdict not in _SILENT]
+
+
+def _alike(ours: CaseResult, theirs: CaseResult | None) -> bool:
+    if theirs is None or ours.verdict is not theirs.verdict:
+        return False
+    # What a crashing program got out before it died depends on its buffering.
+    if ours.verdict is not Verdict.WA:
+        return True
+    # An interactive run leaves no output, and failing the same cases is too little to name a bug by.
+    return bool(ours.output_digest) and ours.output_digest == theirs.output_digest

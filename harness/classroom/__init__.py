@@ -1,0 +1,1 @@
+"""Grading a class: the downloads and gradebooks of learning management systems."""

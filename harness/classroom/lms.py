@@ -1,0 +1,176 @@
+"""Gathering a download's files by student, from the names that Canvas, Moodle and Blackboard give them."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from harness.errors import InputError
+from harness.intake.assemble import COPY_SUFFIX
+from harness.intake.entries import Entry, inside
+from harness.intake.unpacking import is_zip
+from harness.model.submission import Student
+from harness.programs.languages import language_of
+from harness.support.text import count_of, unwrap
+
+_MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_(?P<plugin>[a-z]+)(?:_(?P<file>.*))?")
+_BLACKBOARD = re.compile(r"(?P<head>[^_]*_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))")
+_CANVAS = re.compile(
+    # A group may be called team_1, so a short number before two longer ones belongs to the name.
+    r"(?P<name>[\w-]*?(?:_\d\d?(?=_\d{3,}_\d{3,}_))?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_"
+    r"(?:(?P<attachment>[1-9]\d*)_(?P<file>.+)|(?P<online>(?:text|link)\.html))"
+)
+_CANVAS_ANONYMOUS = re.compile(
+    r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^\W_]+)_(?:(?P<attachment>\d+)_(?P<file>.+)|(?P<online>(?:text|link)\.html))"
+)
+_RECEIPT_NAME = re.compile(r"\A[^:\n]{1,30}: *(?P<name>.*?) \((?P<id>[^()\n]+)\) *$", re.MULTILINE)
+_RECEIPT_BYTES = 1 << 20
+
+Uploads = Mapping[str, list[Entry]]
+"""The entries under each name at the top of a download."""
+
+
+@dataclass(slots=True)
+class HandIn:
+    """All that counts of what one person handed in."""
+
+    id: str
+    name: str
+    entries: list[Entry]
+    student: Student | None = None
+    late: bool = False
+    notes: list[str] = field(default_factory=list)
+
+
+def gather(uploads: Uploads) -> list[HandIn]:
+    """One for each student of an LMS download, and one for each other name."""
+    hand_ins: list[HandIn] = []
+    claimed: set[str] = set()
+    for recognise, collect in _SYSTEMS:
+        matches = recognise([name for name in uploads if name not in claimed])
+        hand_ins += collect(matches, uploads)
+        claimed.update(match.string for match in matches)
+    for name, entries in uploads.items():
+        if name not in claimed:
+            hand_ins.append(HandIn(name, name, _contents(entries, name)))
+    return hand_ins
+
+
+def has_lms_names(names: Iterable[str]) -> bool:
+    candidates = list(names)
+    return any(recognise(candidates) for recognise, _ in _SYSTEMS)
+
+
+def is_download(uploads: Uploads) -> bool:
+    """Canvas's pattern also fits a whole class, as in hw_2024_11_15.zip, so one id's zips and folders prove nothing."""
+    names = list(uploads)
+    if _moodle_names(names) or _blackboard_names(names):
+        return True
+    canvas = _canvas_names(names)
+    has_plain_file = any(not is_zip(match.string) and not inside(uploads[match.string]) for match in canvas)
+    return has_plain_file or len({match["id"] for match in canvas}) > 1
+
+
+def _contents(entries: list[Entry], filename: str) -> list[Entry]:
+    """What a folder holds, or a file under the name that its author gave it."""
+    return inside(entries) + [entry.at(filename) for entry in entries if len(entry.parts) == 1 and not entry.is_folder]
+
+
+def _grouped(matches: Iterable[re.Match[str]], key: Callable[[re.Match[str]], str]) -> dict[str, list[re.Match[str]]]:
+    groups: dict[str, list[re.Match[str]]] = {}
+    for match in matches:
+        groups.setdefault(key(match), []).append(match)
+    return groups
+
+
+def _moodle_names(names: list[str]) -> list[re.Match[str]]:
+    return [match for name in names if "_assignsubmission_" in name and (match := _MOODLE.fullmatch(name))]
+
+
+def _moodle(matches: list[re.Match[str]], uploads: Uploads) -> Iterable[HandIn]:
+    for own in _grouped(matches, lambda match: f"{match['id']} {match['name']}").values():
+        entries = [entry for match in own for entry in _contents(uploads[match.string], match["file"] or match.string)]
+        yield HandIn(own[0]["id"], own[0]["name"] or own[0]["id"], entries, Student("moodle", own[0]["id"]))
+
+
+def _blackboard_names(names: list[str]) -> list[re.Match[str]]:
+    """The word for an attempt may be translated, but a screenshot's name with its time fits the pattern too."""
+    matches = [match for name in names if len(name) < 500 and (match := _BLACKBOARD.fullmatch(name))]
+    return matches if len(matches) * 2 > len(names) else [match for match in matches if "_attempt_" in match.string]
+
+
+def _blackboard(matches: list[re.Match[str]], uploads: Uploads) -> Iterable[HandIn]:
+    students = _grouped(matches, lambda match: match["head"])
+    # Both the assignment and the user name may hold underscores. Without a receipt, what all share is the former.
+    assignment = "".join(os.path.commonprefix(list(students)).rpartition("_")[:2])  # noqa: RUF071
+    for head, own in students.items():
+        user = head.removeprefix(assignment) if assignment else head.rpartition("_")[2]
+        receipts = (_receipt(uploads[match.string][0]) for match in own if not match["file"])
+        name, user = next((found for found in receipts if found and head.endswith(f"_{found[1]}")), (user, user))
+        times = sorted({match["time"] for match in own})
+        latest = [match for match in own if match["time"] == times[-1] and match["file"]]
+        entries = [entry for match in latest for entry in _contents(uploads[match.string], match["file"])]
+        hand_in = HandIn(user, name, entries, Student("blackboard", user))
+        if len(times) > 1:
+            moment = f"{times[-1][:10]} {times[-1][11:].replace('-', ':')}"
+            hand_in.notes.append(f"the latest of {len(times)} attempts counted, that of {moment}")
+        if not entries:
+            hand_in.notes.append("the attempt has only a receipt, which holds any text that was typed online")
+        yield hand_in
+
+
+def _receipt(entry: Entry) -> tuple[str, str] | None:
+    with suppress(InputError):
+        if entry.size <= _RECEIPT_BYTES and not entry.fault:
+            match = _RECEIPT_NAME.match(unwrap(entry.read()[:2000]).data.decode(errors="replace"))
+            return (match["name"], match["id"]) if match else None
+    return None
+
+
+def _canvas_names(names: list[str]) -> list[re.Match[str]]:
+    """Ordinary names such as hw_1_2_alice.c fit the pattern too, and must not be gathered as one student's."""
+    matches = [
+        match
+        for name in names
+        if len(name) < 500 and (match := _CANVAS_ANONYMOUS.fullmatch(name) or _CANVAS.fullmatch(name))
+    ]
+    files = [match for match in matches if match["file"]]
+    attachments = {(match["name"], match["id"], match["attachment"]) for match in files}
+    owners = {(match["name"], match["id"]) for match in files}
+    shared_attachments = bool(files) and len(attachments) * 2 <= len(files)
+    # As in hw_1_20240001_main.c. Canvas's ids are longer, and it renames a file that it has seen before.
+    repeats_a_name = len({match["file"] for match in files}) * 2 < len(files)
+    one_prefix = len(owners) == 1 and len(files) > 3 and (len(files[0]["id"]) < 3 or repeats_a_name)
+    return [] if len(matches) * 2 < len(names) or shared_attachments or one_prefix else matches
+
+
+def _canvas(matches: list[re.Match[str]], uploads: Uploads) -> Iterable[HandIn]:
+    for own in _grouped(matches, lambda match: f"{match['id']} {match['name']}").values():
+        own.sort(key=lambda match: int(match["attachment"] or 0))
+        counted = _latest_uploads(own)
+        entries = [entry for match in counted for entry in _contents(uploads[match.string], _filename(match))]
+        identifier, name = own[0]["id"], own[0]["name"]
+        name = f"{name} {identifier}".strip() if name in ("", "anon") else name
+        hand_in = HandIn(identifier, name, entries, Student("canvas", identifier), any(m["late"] for m in counted))
+        if len(counted) < len(own):
+            files = ", ".join(f"{_filename(match)} (attachment {match['attachment']})" for match in counted)
+            passed_over = count_of(len(own) - len(counted), "earlier file")
+            hand_in.notes.append(f"the latest attempt counted: {files}; {passed_over} did not")
+        yield hand_in
+
+
+def _latest_uploads(own: list[re.Match[str]]) -> list[re.Match[str]]:
+    """Attachment ids grow with time. A file replaces its namesake, and a late program replaces a punctual one."""
+    files = [match for match in own if match["file"]] or own
+    programs = [match for match in files if language_of(_filename(match)) or is_zip(_filename(match))]
+    if any(match["late"] for match in programs):
+        files = [match for match in files if match["late"] or match not in programs]
+    return list({COPY_SUFFIX.sub("", _filename(match)).casefold(): match for match in files}.values())
+
+
+def _filename(match: re.Match[str]) -> str:
+    return match["file"] or match["online"]
+
+
+_SYSTEMS = ((_moodle_names, _moodle), (_blackboard_names, _blackboard), (_canvas_names, _canvas))

@@ -1,0 +1,1 @@
+"""Reading a problem from its files, in our own format or another judge's."""

@@ -1,0 +1,1 @@
+"""Reading a Kattis problem package."""

@@ -1,0 +1,201 @@
+"""The example submissions, and what their folders and submissions.yaml demand of them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pydantic import RootModel
+
+from harness.formats.kattis.globs import pattern_of
+from harness.formats.kattis.metadata import Metadata
+from harness.formats.kattis.programs import Unsupported, assemble, program_paths, read_files
+from harness.formats.kattis.schema import Requirements, SubmissionRule
+from harness.formats.tree import Tree
+from harness.formats.yaml_file import YamlFile
+from harness.model.includes import with_includes
+from harness.model.problem import Expectation, GroupPlan, Solution
+from harness.model.verdict import Verdict
+from harness.programs.program import Files, Program
+from harness.support.text import did_you_mean
+
+# The format has four verdicts. Judges file a memory breach under RTE, and a flood under WA or RTE.
+_VERDICTS = {
+    "AC": {Verdict.AC},
+    "WA": {Verdict.WA, Verdict.OLE},
+    "TLE": {Verdict.TLE},
+    "RTE": {Verdict.RE, Verdict.MLE, Verdict.OLE},
+}
+_ANY = frozenset(Verdict(verdict) for verdicts in _VERDICTS.values() for verdict in verdicts)
+
+# Each folder's permitted verdicts, then its required ones.
+_FOLDERS = {
+    "accepted": ("AC", None),
+    "rejected": (None, "WA TLE RTE"),
+    "wrong_answer": ("AC WA", "WA"),
+    "time_limit_exceeded": ("AC TLE", "TLE"),
+    "run_time_error": ("AC RTE", "RTE"),
+    "brute_force": ("AC TLE RTE", "TLE RTE"),
+}
+_LEGACY_FOLDERS = _FOLDERS | {"time_limit_exceeded": ("AC WA TLE", "TLE"), "run_time_error": (None, "RTE")}
+
+_DOMJUDGE_TAG = re.compile(r"@EXPECTED_RESULTS@:([^\n]*)", re.I)
+_DOMJUDGE_RESULTS = {
+    Verdict.AC: ("correct", "accepted"),
+    Verdict.WA: ("wrong_answer", "no_output"),
+    Verdict.TLE: ("timelimit", "time_limit_exceeded"),
+    Verdict.RE: ("run_error", "run_time_error"),
+    Verdict.MLE: ("run_error", "run_time_error", "memory_limit_exceeded"),
+    Verdict.OLE: ("output_limit", "output_limit_exceeded"),
+    Verdict.CE: ("compiler_error", "compile_error"),
+}
+
+
+@dataclass(frozen=True)
+class Labelled:
+    solution: Solution
+    must_fit: tuple[str, ...]
+    """Patterns of the cases on which its running time bounds the time limit from below."""
+
+
+@dataclass(frozen=True)
+class _Rule:
+    glob: str
+    submissions: str
+    entry: SubmissionRule
+    demands: tuple[tuple[str, Requirements], ...]
+    """Each with the pattern of its cases."""
+
+
+def read_solutions(
+    tree: Tree, metadata: Metadata, includes: Mapping[str, Files], groups: tuple[GroupPlan, ...]
+) -> list[Labelled]:
+    root = tree.find("submissions")
+    folders = [folder for folder in tree.entries(root) if folder.is_dir()]
+    paths = {f"{folder.name}/{path.name}": path for folder in folders for path in program_paths(tree, folder)}
+    rules = _read_rules(tree, metadata, list(paths), groups)
+    labelled = []
+    for name, path in paths.items():
+        try:
+            matching = [rule for rule in rules if re.match(rule.submissions, name)]
+            labelled.append(_label(tree, metadata, includes, name, path, matching))
+        except Unsupported as reason:
+            tree.warn(path, f"this solution is left out: {reason}")
+    return labelled
+
+
+def _read_rules(tree: Tree, metadata: Metadata, names: list[str], groups: tuple[GroupPlan, ...]) -> list[_Rule]:
+    path = tree.find("submissions/submissions.yaml")
+    yaml = tree.yaml(path) if path else YamlFile(tree.root, None, None)
+    for glob, entry in yaml.data.items() if isinstance(yaml.data, dict) else ():
+        _require_known_keys(yaml, (glob,), entry, SubmissionRule)
+    stated = yaml.parse(RootModel[dict[str, SubmissionRule | None]]).root if yaml.data else {}
+    entries = {
+        folder: SubmissionRule.model_construct(
+            permitted=permitted and permitted.split(), required=required and required.split()
+        )
+        for folder, (permitted, required) in (_LEGACY_FOLDERS if metadata.legacy else _FOLDERS).items()
+    }
+    for glob, entry in stated.items():
+        if entry and glob in entries:
+            unstated = {"permitted", "required"} - entry.model_fields_set
+            entry = entry.model_copy(update={key: getattr(entries[glob], key) for key in unstated})
+        entries |= {glob: entry} if entry else {}
+    rules = [_rule(yaml, metadata, glob, entry, groups) for glob, entry in entries.items()]
+    for rule in rules:
+        if path and rule.glob in stated and not any(re.match(rule.submissions, name) for name in names):
+            tree.warn(path, f"{rule.glob} matches no submission")
+    return rules
+
+
+def _require_known_keys(yaml: YamlFile, location: tuple[str, ...], entry: object, shape: type[Requirements]) -> None:
+    """The schema alone would take a misspelt key for a glob of cases."""
+    for key, value in entry.items() if isinstance(entry, dict) else ():
+        if key in shape.model_fields:
+            continue
+        if shape is Requirements or not isinstance(value, dict):
+            raise yaml.error((*location, key), f"unknown key; {did_you_mean(str(key), shape.model_fields)}")
+        _require_known_keys(yaml, (*location, key), value, Requirements)
+
+
+def _rule(yaml: YamlFile, metadata: Metadata, glob: str, entry: SubmissionRule, groups: tuple[GroupPlan, ...]) -> _Rule:
+    location: tuple[str, ...] = (glob,)
+    try:
+        submissions, demands = pattern_of(glob), []
+        for scope, demand in {"": entry, **(entry.model_extra or {})}.items():
+            location = (glob, scope)
+            pattern = pattern_of(scope) if scope else ""
+            _require_checkable(pattern, demand, metadata, groups)
+            demands.append((pattern, demand))
+    except ValueError as error:
+        raise yaml.error(location, str(error)) from error
+    return _Rule(glob, submissions, entry, tuple(demands))
+
+
+def _require_checkable(pattern: str, demand: Requirements, metadata: Metadata, groups: tuple[GroupPlan, ...]) -> None:
+    names = ("sample", *(f"{group.rules.name}/{case.name}" for group in groups for case in group.stored))
+    if not any(re.match(pattern, name) for name in names):
+        raise ValueError("this is neither a known key nor a glob that matches a case")
+    if demand.score is not None:
+        if not metadata.scoring:
+            raise ValueError("only a scoring problem has a `score`")
+        if not any(re.match(pattern, group.rules.name) for group in groups):
+            raise ValueError(f"a `score` must be that of a group: {', '.join(group.rules.name for group in groups)}")
+
+
+def _label(
+    tree: Tree, metadata: Metadata, includes: Mapping[str, Files], name: str, path: Path, rules: list[_Rule]
+) -> Labelled:
+    code = next((rule.entry.language for rule in reversed(rules) if rule.entry.language), None)
+    entry = next((rule.entry.entrypoint for rule in reversed(rules) if rule.entry.entrypoint), None)
+    program = with_includes(assemble(read_files(tree, path), code, entry), includes)
+    demands = [demand for rule in rules for demand in rule.demands]
+    parts = [_expectation(pattern, demand) for pattern, demand in demands if _is_binding(demand)]
+    folder = path.parent.name
+    expectation = _combine(parts) if parts else _by_custom(folder, program, metadata)
+    must_fit = _must_fit(demands) if folder == "accepted" or not metadata.legacy else ()
+    return Labelled(Solution(name, program, expectation), must_fit)
+
+
+def _is_binding(demand: Requirements) -> bool:
+    return bool(demand.permitted or demand.required or demand.message) or demand.score is not None
+
+
+def _must_fit(demands: list[tuple[str, Requirements]]) -> tuple[str, ...]:
+    """`use_for_time_limit: false` lifts its own rule's bound, or every rule's where its own sets none."""
+    lifted = any(not pattern and each.use_for_time_limit is False and not each.permitted for pattern, each in demands)
+    patterns = (
+        pattern
+        for pattern, each in demands
+        if each.use_for_time_limit == "lower"
+        or (each.permitted and "TLE" not in each.permitted and each.use_for_time_limit is not False and not lifted)
+    )
+    return tuple(dict.fromkeys(patterns))
+
+
+def _expectation(pattern: str, demand: Requirements) -> Expectation:
+    permitted, required = (
+        frozenset(verdict for word in words for verdict in _VERDICTS[word]) if words else _ANY
+        for words in (demand.permitted, demand.required)
+    )
+    score = (demand.score, demand.score) if isinstance(demand.score, int | float) else demand.score
+    return Expectation(permitted, required, pattern, score, message=demand.message)
+
+
+def _combine(parts: list[Expectation]) -> Expectation:
+    """What holds for all cases comes first, since that tells whether a solution is an accepted one."""
+    first, *rest = parts if not parts[0].cases else [Expectation(_ANY, _ANY), *parts]
+    permitted = first.permitted.intersection(*(part.permitted for part in rest if not part.cases))
+    return replace(first, permitted=permitted, required=first.required & permitted, also=tuple(rest))
+
+
+def _by_custom(folder: str, program: Program, metadata: Metadata) -> Expectation:
+    """For a folder that no rule covers."""
+    if folder == "partially_accepted" and metadata.scoring:
+        return Expectation(_ANY, _ANY, partial=True)
+    tags = (tag for _, blob in program.files for tag in _DOMJUDGE_TAG.findall(blob.text()))
+    words = re.findall(r"\w+", next(tags, folder).lower().replace("-", "_"))
+    overall = frozenset(verdict for verdict, names in _DOMJUDGE_RESULTS.items() if set(names) & set(words))
+    if not overall:
+        raise Unsupported(f"nothing says what the folder {folder} demands")
+    return Expectation(_ANY | overall, _ANY | overall, overall=overall)

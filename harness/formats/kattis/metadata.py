@@ -1,0 +1,163 @@
+"""What problem.yaml and DOMjudge's files say about a package as a whole."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harness.errors import InputError
+from harness.formats.kattis.schema import LimitsSection, PackageFile
+from harness.formats.schema import MAX_SECONDS
+from harness.formats.tree import Tree
+from harness.formats.yaml_file import YamlFile
+from harness.judging.compare import parse_number
+from harness.model.problem import TOOL_LIMITS
+from harness.running.facts import Limits
+from harness.support.files import MIB
+from harness.support.text import did_you_mean, excerpt, unwrap
+
+DOMJUDGE_INI = "domjudge-problem.ini"
+
+_INI_LINE = re.compile(r"""(?m)^[ \t]*([\w-]+)[ \t]*=[ \t]*("[^"\n]*"|'[^'\n]*'|[^;\n]*)""")
+_TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer")
+_VALIDATIONS = ("default", "custom", "score", "scoring", "interactive", "multi-pass", "multipass")
+_UNSUPPORTED = {"multi-pass": "multi-pass", "multipass": "multi-pass", "submit-answer": "submit-answer"}
+
+
+@dataclass(frozen=True)
+class Metadata:
+    file: PackageFile
+    limits: LimitsSection
+    kinds: frozenset[str]
+    """The words of `type` and `validation` together."""
+    title: str | None
+    time_limit: float | None
+
+    @property
+    def legacy(self) -> bool:
+        return self.file.problem_format_version.startswith("legacy")
+
+    @property
+    def scoring(self) -> bool:
+        return "scoring" in self.kinds
+
+    @property
+    def time_multiplier(self) -> float:
+        stated = self.limits.time_multipliers and self.limits.time_multipliers.ac_to_time_limit
+        return stated or self.limits.time_multiplier or (5 if self.legacy else 2)
+
+    @property
+    def tool_limits(self) -> Limits:
+        return replace(
+            TOOL_LIMITS,
+            time_seconds=self.limits.validation_time or TOOL_LIMITS.time_seconds,
+            memory_mib=self.limits.validation_memory or TOOL_LIMITS.memory_mib,
+            output_mib=self.limits.validation_output or TOOL_LIMITS.output_mib,
+        )
+
+    @property
+    def constants(self) -> dict[str, str]:
+        values = {}
+        for name, value in (self.file.constants or {}).items():
+            for variant, text in (value if isinstance(value, dict) else {"value": value}).items():
+                values[f"{name}.{variant}"] = text
+                if variant == "value":
+                    values[name] = text
+        return values
+
+    @property
+    def origin(self) -> str:
+        sources = self.file.source if isinstance(self.file.source, list) else [self.file.source]
+        names = (source.get("name") if isinstance(source, dict) else source for source in sources)
+        return ", ".join(str(name) for name in names if name)
+
+
+def read_metadata(tree: Tree, yaml: YamlFile | None) -> Metadata:
+    yaml = yaml or YamlFile(tree.root / "problem.yaml", None, None)
+    file = _parse(yaml)
+    ini = _read_ini(tree)
+    limits = file.limits or LimitsSection()
+    names = file.name if isinstance(file.name, dict) else {"en": file.name}
+    title = names.get("en") or next(iter(names.values()), None) or ini.get("name")
+    metadata = Metadata(file, limits, _kinds(yaml, file), title, _time_limit(tree, limits, ini))
+    _refuse_unsupported(tree, yaml, metadata, ini)
+    _warn_of_unenforced(tree, metadata)
+    return metadata
+
+
+def _parse(yaml: YamlFile) -> PackageFile:
+    try:
+        return yaml.parse(PackageFile)
+    except InputError as error:
+        if isinstance(yaml.data, dict) and "problem_format_version" not in yaml.data:
+            raise InputError(f"{error} (read as a Kattis package, as it has no line `format: 1`)") from error
+        raise
+
+
+def _kinds(yaml: YamlFile, file: PackageFile) -> frozenset[str]:
+    validation = file.validation
+    words = [word for word, on in validation.items() if on] if isinstance(validation, dict) else validation
+    for key, given, known in (("type", file.type, _TYPES), ("validation", words, _VALIDATIONS)):
+        for word in given:
+            if word not in known:
+                raise yaml.error((key,), f"{word!r} is unknown; {did_you_mean(word, known)}")
+            if word in _UNSUPPORTED:
+                raise yaml.error((key,), f"{_UNSUPPORTED[word]} problems are not supported")
+    if {"pass-fail", "scoring"} <= set(file.type):
+        raise yaml.error(("type",), "a problem is either pass-fail or scoring")
+    return frozenset([*file.type, *words])
+
+
+def _refuse_unsupported(tree: Tree, yaml: YamlFile, metadata: Metadata, ini: dict[str, str]) -> None:
+    file = metadata.file
+    for key, grading in (("grading", file.grading), ("scoring", file.scoring)):
+        if metadata.scoring and grading and grading.objective == "min":
+            raise yaml.error((key, "objective"), "scores to be minimised are not supported")
+    if file.allow_file_writing:
+        raise yaml.error(("allow_file_writing",), "problems whose submissions write files are not supported")
+    for key in ("validation", "validator_flags"):
+        if file.problem_format_version == "2025-09" and getattr(file, key):
+            raise yaml.error((key,), "this key is the legacy format's; 2025-09 has `type` and `output_validator_args`")
+    if static := tree.find("static_validator", "static_validators"):
+        raise InputError(f"{static}: static validators are not supported")
+    for key in ("special_run", "special_compare"):
+        if ini.get(key) and not tree.find("output_validators", "output_validator"):
+            raise InputError(
+                f"{tree.root / DOMJUDGE_INI}: {key} = {ini[key]} names a program kept on a DOMjudge server, which is "
+                "not supported; put it in output_validators/ and set `validation: custom` in problem.yaml"
+            )
+
+
+def _warn_of_unenforced(tree: Tree, metadata: Metadata) -> None:
+    path = tree.root / "problem.yaml"
+    if metadata.file.languages not in ([], ["all"]):
+        tree.warn(path, "`languages` is not enforced: a submission may be in any supported language")
+    if graders := tree.find("graders"):
+        tree.warn(graders, "not used: custom graders are not supported, and no group asks for one")
+    if metadata.limits.code is not None:
+        tree.warn(path, "`limits.code` is not enforced")
+
+
+def _read_ini(tree: Tree) -> dict[str, str]:
+    settings = _INI_LINE.findall(_text(tree, tree.find(DOMJUDGE_INI)).replace("\xa0", " "))
+    return {key.lower(): value[1:-1] if value.startswith(("'", '"')) else value.strip() for key, value in settings}
+
+
+def _time_limit(tree: Tree, limits: LimitsSection, ini: dict[str, str]) -> float | None:
+    stated = {"problem.yaml": limits.time_limit} if limits.time_limit else {}
+    for name, text in ((DOMJUDGE_INI, ini.get("timelimit")), (".timelimit", _text(tree, tree.find(".timelimit")))):
+        if text and text.strip():
+            seconds = parse_number(text.strip().encode())
+            if seconds is None or not 0 < seconds <= MAX_SECONDS:
+                raise InputError(
+                    f"{tree.root / name}: the time limit {excerpt(text.strip(), 40)!r} "
+                    f"should be a number of seconds above 0 and up to {MAX_SECONDS}, such as 1.5"
+                )
+            stated[name] = seconds
+    if len(set(stated.values())) > 1:
+        limits_given = ", ".join(f"{seconds:g} s in {name}" for name, seconds in stated.items())
+        raise InputError(f"{tree.root} states different time limits: {limits_given}")
+    return next(iter(stated.values()), None)
+
+
+def _text(tree: Tree, path: Path | None) -> str:
+    return unwrap(tree.read(path, MIB)).data.decode(errors="replace") if path else ""

@@ -1,0 +1,119 @@
+"""A Kattis package as a Problem."""
+
+import re
+from dataclasses import replace
+from typing import Literal, cast
+
+from harness.formats.kattis.data import DEFAULT_COMPARISON, read_data
+from harness.formats.kattis.labels import read_solutions
+from harness.formats.kattis.metadata import Metadata, read_metadata
+from harness.formats.kattis.programs import read_includes
+from harness.formats.kattis.scoring import plan_groups
+from harness.formats.kattis.validators import Validators, read_validators
+from harness.formats.tree import Tree
+from harness.formats.yaml_file import YamlFile
+from harness.judging.compare import with_flags
+from harness.model.problem import GroupPlan, Problem, ProgramTool, Rules, Solution, Statement, StoredCase, Timing, Tool
+from harness.running.facts import Limits
+from harness.support.blob import Blob
+from harness.support.files import MIB, read_limited
+from harness.support.text import unwrap
+
+FALLBACK_SECONDS = 10
+"""DOMjudge's choice, where no limit is stated and none can be inferred."""
+
+_MAX_STATEMENT_BYTES = 64 * MIB
+_STATEMENT = re.compile(r"problem(?:\.(?P<language>[\w-]+))?\.(?P<format>md|tex|html|txt|pdf)")
+
+
+def load_package(tree: Tree, name: str, yaml: YamlFile | None) -> Problem:
+    metadata = read_metadata(tree, yaml)
+    tree.constants = metadata.constants
+    validators = read_validators(tree, metadata)
+    groups = plan_groups(tree, metadata, read_data(tree, metadata, validators))
+    includes = read_includes(tree)
+    labelled = read_solutions(tree, metadata, includes, groups)
+    solutions = tuple(each.solution for each in labelled)
+    rules = replace(_rules(name, metadata, validators, solutions), includes=includes)
+    rules, groups = _share_settings(rules, groups, tuple(metadata.file.validator_flags))
+    bounds = tuple((each.solution.name, cases) for each in labelled for cases in each.must_fit)
+    timing = None if metadata.time_limit else Timing(metadata.time_multiplier, metadata.limits.time_resolution, bounds)
+    statement = _statement(tree)
+    title = metadata.title or _title_in(statement) or name
+    return Problem(name, title, rules, groups, solutions, (), statement, metadata.origin, tuple(tree.warnings), timing)
+
+
+def _rules(name: str, metadata: Metadata, validators: Validators, solutions: tuple[Solution, ...]) -> Rules:
+    checkers, interactive = list(validators.output.values()), "interactive" in metadata.kinds
+    tools: dict[str, Tool] = {"interact" if interactive else "check": checkers[0]} if checkers else {}
+    if not interactive and (accepted := [solution.program for solution in solutions if solution.accepted]):
+        # The languages that every machine is likeliest to have.
+        tools["solve"] = ProgramTool(
+            min(accepted, key=lambda each: (each.language not in ("c", "cpp"), each.language != "python"))
+        )
+    return Rules(
+        name,
+        Limits(metadata.time_limit or FALLBACK_SECONDS, metadata.limits.memory, metadata.limits.output),
+        tools=tools,
+        comparison=DEFAULT_COMPARISON,
+        tool_limits=metadata.tool_limits,
+        further_checkers=tuple(checkers[1:]),
+    )
+
+
+def _share_settings(
+    rules: Rules, groups: tuple[GroupPlan, ...], flags: tuple[str, ...]
+) -> tuple[Rules, tuple[GroupPlan, ...]]:
+    """Move what the cases have in common into the rules, where it also serves inputs that are not the package's.
+
+    `flags` start every case's checker arguments. Another input is validated as the last case is, since the last
+    group is as a rule the least constrained.
+    """
+    cases = [case for group in groups for case in group.stored]
+    uniform = all(case.checker_args == cases[0].checker_args for case in cases)
+    shared = cases[0].checker_args if uniform else flags
+    tools = {
+        role: replace(tool, args=shared) if role != "solve" and isinstance(tool, ProgramTool) else tool
+        for role, tool in rules.tools.items()
+        # Where cases differ in their flags, nothing says how to judge a new input, so none may be answered.
+        if uniform or role != "solve"
+    }
+    rules = replace(
+        rules,
+        tools=tools,
+        validators=cases[-1].validators or (),
+        comparison=rules.comparison if tools.keys() - {"solve"} else with_flags(rules.comparison, shared),
+        further_checkers=tuple(replace(tool, args=shared) for tool in rules.further_checkers),
+    )
+    return rules, tuple(
+        replace(group, stored=tuple(_without_shared(case, len(shared), rules) for case in group.stored))
+        for group in groups
+    )
+
+
+def _without_shared(case: StoredCase, shared: int, rules: Rules) -> StoredCase:
+    validators = None if case.validators == rules.validators else case.validators
+    return replace(case, checker_args=case.checker_args[shared:], validators=validators)
+
+
+def _statement(tree: Tree) -> Statement | None:
+    """English before other languages, and text before PDF."""
+    paths = [
+        *tree.entries(tree.find("statement", "problem_statement")),
+        *filter(None, [tree.find("problem.pdf", "problem.html", "problem.txt")]),
+    ]
+    found = {path: match for path in paths if (match := _STATEMENT.fullmatch(path.name)) and path.is_file()}
+    if not found:
+        return None
+    path = min(found, key=lambda path: (found[path]["language"] not in (None, "en"), path.suffix == ".pdf"))
+    if path.suffix == ".pdf":
+        return Statement(Blob.of(read_limited(path, _MAX_STATEMENT_BYTES), path.absolute()), "pdf")
+    content = unwrap(tree.read(path, _MAX_STATEMENT_BYTES)).data
+    return Statement(Blob.of(content), cast(Literal["md", "tex", "html", "txt"], found[path]["format"]))
+
+
+def _title_in(statement: Statement | None) -> str | None:
+    found = (
+        statement and statement.format == "tex" and re.search(r"\\problemname\{([^{}]+)\}", statement.content.text())
+    )
+    return found[1] if found else None

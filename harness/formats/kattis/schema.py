@@ -1,0 +1,154 @@
+"""The shapes of a Kattis package's YAML files, over all versions of the format."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from harness.formats.schema import MAX_MEMORY_MIB, MAX_SECONDS, Number
+
+
+def _as_words(value: Any) -> Any:
+    if value is None:
+        return []
+    return str(value).split() if isinstance(value, str | int | float) else value
+
+
+def _as_arguments(value: Any) -> Any:
+    words = _as_words(value)
+    if not isinstance(words, list):
+        return words
+    if any(isinstance(word, str) and "\0" in word for word in words):
+        raise ValueError("should hold no zero byte")
+    return [str(word).lower() if isinstance(word, bool) else word for word in words]
+
+
+Words = Annotated[list[str], BeforeValidator(_as_words)]
+Arguments = Annotated[list[str], BeforeValidator(_as_arguments)]
+ArgumentsByName = Arguments | dict[str, Arguments]
+Seconds = Annotated[Number, Field(gt=0, le=MAX_SECONDS)]
+Mebibytes = Annotated[Number, Field(gt=0, le=MAX_MEMORY_MIB)]
+Factor = Annotated[Number, Field(gt=0, le=1000)]
+Score = Annotated[Number, Field(ge=0)]
+Aggregation = Literal["pass-fail", "sum", "min"]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, defer_build=True)
+
+
+class Multipliers(_Section):
+    ac_to_time_limit: Factor | None = None
+    time_limit_to_tle: Factor | None = None
+
+
+class LimitsSection(_Section):
+    time_limit: Seconds | None = None
+    time_resolution: Seconds = 1
+    time_multipliers: Multipliers | None = None
+    time_multiplier: Factor | None = None
+    time_safety_margin: Factor | None = None
+    memory: Mebibytes = 2048
+    output: Number = Field(default=8, gt=0, le=1024)
+    code: Number | None = None
+    compilation_time: Any = None
+    compilation_memory: Any = None
+    validation_time: Seconds | None = None
+    validation_memory: Mebibytes | None = None
+    validation_output: Number | None = Field(default=None, gt=0, le=1024)
+    validation_passes: Any = None
+
+
+class Grading(_Section):
+    objective: Literal["max", "min"] = "max"
+    show_test_data_groups: Any = None
+
+
+class PackageFile(_Section):
+    """problem.yaml."""
+
+    problem_format_version: Literal["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09"] = "legacy"
+    type: Words = []
+    name: str | dict[str, str] | None = None
+    limits: LimitsSection | None = None
+    validation: Words | dict[str, bool] = []
+    validator_flags: Arguments = []
+    grading: Grading | None = None
+    scoring: Grading | None = None
+    languages: Words = []
+    allow_file_writing: bool = False
+    constants: dict[str, str | dict[str, str]] | None = None
+    source: Any = None
+    # None of these bears on judging.
+    uuid: Any = None
+    version: Any = None
+    author: Any = None
+    credits: Any = None
+    source_url: Any = None
+    license: Any = None
+    rights_owner: Any = None
+    embargo_until: Any = None
+    keywords: Any = None
+
+
+class CaseFile(_Section):
+    """NAME.yaml beside NAME.in."""
+
+    args: Arguments = []
+    input_validator_args: ArgumentsByName | None = None
+    output_validator_args: Arguments | None = None
+    full_feedback: bool | None = None
+    input_visualizer_args: Any = None
+    output_visualizer_args: Any = None
+    hint: Any = None
+    description: Any = None
+
+
+class DraftScoring(_Section):
+    score: Score | Literal["unbounded"] | None = None
+    aggregation: Aggregation | None = None
+    require_pass: Words = Field(default=[], alias="require-pass")
+
+    model_config = ConfigDict(populate_by_name=True)
+
+
+class GroupFile(CaseFile):
+    """test_group.yaml, or testdata.yaml before it."""
+
+    max_score: Score | Literal["unbounded"] | None = None
+    score_aggregation: Aggregation | None = None
+    require_pass: Words = []
+    static_validation_score: Any = None
+    static_validator_args: Any = None
+    scoring: DraftScoring | None = None
+    # The legacy format's.
+    input_validator_flags: ArgumentsByName | None = None
+    output_validator_flags: ArgumentsByName | None = None
+    on_reject: Literal["break", "continue"] = "break"
+    grading: Literal["default", "custom"] = "default"
+    grader_flags: Words = []
+    accept_score: Number = 1
+    reject_score: Number = 0
+    range: Words = []
+
+
+KattisVerdict = Literal["AC", "WA", "TLE", "RTE"]
+
+
+class Requirements(_Section):
+    permitted: Annotated[list[KattisVerdict], BeforeValidator(_as_words)] | None = None
+    required: Annotated[list[KattisVerdict], BeforeValidator(_as_words)] | None = None
+    score: Number | tuple[Number, Number] | None = None
+    message: str = ""
+    use_for_time_limit: bool | Literal["lower", "upper"] | None = None
+
+
+class SubmissionRule(Requirements):
+    """An entry of submissions.yaml. Any other key is a glob of cases."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Requirements] = Field(init=False)
+
+    language: str | None = None
+    entrypoint: str | None = None
+    authors: Any = None
+    model_solution: Any = None

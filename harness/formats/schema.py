@@ -1,0 +1,127 @@
+"""The shapes of problem.yaml and faults.yaml. docs/problem-format.md says what each key means."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, JsonValue
+
+from harness.model.problem import Aggregate, Convention
+
+FORMAT = 1
+MAX_SECONDS = 3600
+MAX_MEMORY_MIB = 1 << 20
+
+
+def _known_format(version: int) -> int:
+    if version != FORMAT:
+        raise ValueError(f"is not a format that this release reads; it reads format {FORMAT}")
+    return version
+
+
+def _usable_as_file_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w.+-]{0,79}", name):
+        raise ValueError("should be up to 80 letters, digits and `_.+-`, starting with a letter or digit")
+    return name
+
+
+def _not_a_boolean(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("should be a number")
+    return value
+
+
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+FormatVersion = Annotated[int, BeforeValidator(_not_a_boolean), AfterValidator(_known_format)]
+Name = Annotated[str, AfterValidator(_usable_as_file_name)]
+Number = Annotated[float, BeforeValidator(_not_a_boolean), Field(allow_inf_nan=False)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, defer_build=True)
+
+
+class ProgramSection(_Section):
+    program: str
+    convention: Convention = "plain"
+    args: list[str] = []
+
+
+# A bare string may name a function as well as a program.
+ToolSection = Annotated[
+    ProgramSection, BeforeValidator(lambda value: {"program": value} if isinstance(value, str) else value)
+]
+
+
+class LimitsSection(_Section):
+    time: Number | None = Field(None, gt=0, le=MAX_SECONDS)
+    memory: Number | None = Field(None, gt=0, le=MAX_MEMORY_MIB)
+    output: Number | None = Field(None, gt=0, le=256)
+    tool_time: Number | None = Field(None, gt=0, le=MAX_SECONDS)
+
+
+class ComparisonSection(_Section):
+    case_sensitive: bool = True
+    space_sensitive: bool = False
+    absolute_tolerance: Number | None = Field(None, ge=0)
+    relative_tolerance: Number | None = Field(None, ge=0)
+
+
+class FamilySection(_Section):
+    name: Name
+    generator: ToolSection
+    count: int = Field(1, ge=1, le=10_000)
+    args: dict[str, JsonValue] = {}
+
+
+class GroupSection(_Section):
+    name: Name
+    points: Number | None = Field(None, ge=0)
+    aggregate: Aggregate = "all"
+    visibility: Literal["public", "secret"] = "secret"
+    sample: bool = False
+    requires: list[Name] = []
+    files: str | None = None
+    families: list[FamilySection] = []
+
+
+class ProblemFile(_Section):
+    format: FormatVersion = FORMAT
+    extends: str | None = None
+    name: Name | None = None
+    title: str | None = None
+    origin: str | None = None
+    statement: str | None = None
+    limits: LimitsSection | None = None
+    parameters: dict[str, JsonValue] = {}
+    free_spacing: bool = False
+    comparison: ComparisonSection | None = None
+    reference_effort_limit: int | None = Field(None, ge=0)
+    tools: dict[str, Annotated[list[ToolSection], BeforeValidator(_as_list)] | None] = {}
+    tool_files: list[str] = []
+    groups: list[GroupSection] | None = None
+    solution_parameters: list[str] | None = None
+    skip_solutions: list[str] = []
+
+
+class EditSection(_Section):
+    find: str = Field(min_length=1)
+    replace: str
+
+
+class FaultSection(_Section):
+    name: Name
+    hint: str
+    solution: str | None = None
+    edits: list[EditSection] = []
+    witness: str | None = None
+    sanitizer_only: bool = False
+    likeness: float = Field(default=1, ge=0.5, le=1)
+
+
+class FaultsFile(_Section):
+    format: FormatVersion = FORMAT
+    solution: str | None = None
+    faults: list[FaultSection] = []

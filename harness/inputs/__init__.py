@@ -1,0 +1,1 @@
+"""Streams of inputs, and the reducer that makes a failing one smaller."""

@@ -1,0 +1,14 @@
+"""How many cases a problem's input file holds."""
+
+import sys
+
+from harness.model.problem import Rules
+
+
+def has_cases(rules: Rules) -> bool:
+    return "split" in rules.tools and "join" in rules.tools
+
+
+def cases_a_file(rules: Rules) -> int:
+    """The most that a legal file may hold."""
+    return int(rules.parameters.get("max_cases", sys.maxsize)) if has_cases(rules) else 1

@@ -1,0 +1,183 @@
+"""How a problem's own programs are called, and what their exits mean: the kattis, testlib and plain conventions."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from harness.errors import JudgeError
+from harness.judging.compare import parse_number
+from harness.model.problem import TOOL_LIMITS, ProgramTool, Rules
+from harness.model.verdict import Ruling, Verdict, describe_ending
+from harness.running.facts import Job, Limits, Run
+from harness.support.text import excerpt, fill_in
+from harness.work.workbench import Workbench
+
+INPUT, OUTPUT, ANSWER = "case.in", "case.out", "case.ans"
+FEEDBACK = "feedback/"
+FEEDBACK_FILES = tuple(
+    FEEDBACK + name
+    for name in (
+        *("judgemessage.txt", "teammessage.txt", "judgeerror.txt", "diffposition.txt"),
+        *("score.txt", "score_multiplier.txt", "nextpass.in"),
+        *(f"{reader}image.{kind}" for reader in ("judge", "team") for kind in ("png", "jpg", "jpeg", "svg")),
+    )
+)
+
+# These runtimes end an uncaught error with status 1 or 2, which a checker also uses to reject.
+_CRASH_SIGNS = {
+    "python": re.compile(rb"^Traceback \(most recent call last\):", re.M),
+    "java": re.compile(rb"^(Exception in thread \"|Error: (Could not find|Main method))", re.M),
+    "javascript": re.compile(rb"^(    at .*\bnode:|Node\.js v\d)", re.M),
+    "go": re.compile(rb"^goroutine \d+ .*\[running", re.M),
+}
+_TESTLIB_REPORT = re.compile(
+    rb"^(?P<word>ok|wrong answer|wrong output format|unexpected eof|FAIL)\b"
+    rb"|^points (?P<points>\S+)|partially correct \((?P<percent>\d{1,9})\)",
+    re.M,
+)
+# The second status of a pair is that of a build with -DEJUDGE.
+_TESTLIB_STATUSES = {
+    b"ok": (0,),
+    b"wrong answer": (1, 5),
+    b"wrong output format": (2, 4),
+    b"unexpected eof": (8,),
+    b"FAIL": (3, 6),
+}
+
+
+def own_args(tool: ProgramTool, rules: Rules) -> tuple[str, ...]:
+    return tuple(fill_in(arg, rules.parameters) for arg in tool.args)
+
+
+def tool_job(
+    bench: Workbench,
+    tool: ProgramTool,
+    role: str,
+    limits: Limits,
+    *,
+    stdin: bytes = b"",
+    args: tuple[str, ...] = (),
+    files: Mapping[str, bytes] | None = None,
+    outputs: tuple[str, ...] = (),
+) -> Job:
+    built = bench.build(tool.program)
+    if built.executable is None:
+        raise JudgeError(f"the {role} {tool.program.entry} does not build:\n{excerpt(built.messages)}")
+    # A language's time factor would only make the wait for a hung tool longer.
+    limits = replace(limits, time_seconds=limits.time_seconds / built.executable.language.time_factor)
+    return built.executable.job(limits, stdin, args=args, files=files or {}, outputs=outputs)
+
+
+def validator_rejection(bench: Workbench, tool: ProgramTool, data: bytes, limits: Limits = TOOL_LIMITS) -> str | None:
+    """None for a legal input. A failed assertion is a common way to reject, so any other ending is a rejection."""
+    job = tool_job(bench, tool, "input validator", limits, stdin=data, args=tool.args)
+    run = bench.runner.run(job)
+    if breach := limit_breach(run, job.limits):
+        raise JudgeError(f"the input validator {tool.program.entry} {breach}")
+    if run.exit_code == (42 if tool.convention == "kattis" else 0):
+        return None
+    if run.exit_code == 0:
+        return f"{tool.program.entry} exited with status 0, but a kattis validator accepts with 42"
+    said = (run.stderr.strip() or run.stdout.strip()).removeprefix(b"FAIL ")
+    if _crashed(tool, run) and tool.program.language == "python":
+        said = b"\n".join(said.splitlines()[-4:])
+    return excerpt(said, 1000) or f"{tool.program.entry} {describe_ending(run)}"
+
+
+def limit_breach(run: Run, limits: Limits) -> str | None:
+    if run.stopped_for == "time":
+        return f"did not finish within {limits.time_seconds:g} s"
+    if run.stopped_for == "memory":
+        return f"used more than {limits.memory_mib:g} MiB"
+    if run.stopped_for == "output":
+        return f"wrote more than {limits.output_mib:g} MiB"
+    return None
+
+
+def read_ruling(tool: ProgramTool, role: str, run: Run, limits: Limits) -> Ruling:
+    """What a checker or an interactor decided. Raises JudgeError when it decided nothing."""
+    try:
+        if breach := limit_breach(run, limits):
+            raise JudgeError(breach)
+        if run.exit_code is None:
+            raise JudgeError(f"was {describe_ending(run)}")
+        return {"kattis": _kattis_ruling, "testlib": _testlib_ruling, "plain": _plain_ruling}[tool.convention](
+            tool, run
+        )
+    except JudgeError as error:
+        said = run.outputs.get(FEEDBACK + "judgeerror.txt") or run.stderr
+        detail = f": {excerpt(said.strip()[-1000:])}" if said.strip() else ""
+        raise JudgeError(f"the {role} {tool.program.entry} {error}{detail}") from error
+
+
+def _kattis_ruling(tool: ProgramTool, run: Run) -> Ruling:
+    if run.exit_code not in (42, 43):
+        raise JudgeError(f"exited with status {run.exit_code}, not 42 (accepted) or 43 (wrong answer)")
+    feedback = {path.removeprefix(FEEDBACK): content for path, content in run.outputs.items()}
+    if "nextpass.in" in feedback:
+        raise JudgeError("wrote nextpass.in, but multi-pass problems are not supported")
+    message = excerpt((feedback.get("judgemessage.txt") or feedback.get("teammessage.txt") or run.stderr).strip())
+    scores = sorted(feedback.keys() & {"score.txt", "score_multiplier.txt"})
+    if len(scores) > 1:
+        raise JudgeError("wrote both score.txt and score_multiplier.txt")
+    if run.exit_code == 43:
+        if scores:
+            raise JudgeError(f"wrote {scores[0]} for an output that it rejected")
+        return Ruling(Verdict.WA, message=message)
+    if "score.txt" in feedback:
+        return Ruling(Verdict.AC, 1.0, message, score=_number(feedback["score.txt"], "score.txt", math.inf))
+    if "score_multiplier.txt" in feedback:
+        return Ruling(Verdict.AC, _number(feedback["score_multiplier.txt"], "score_multiplier.txt", 1), message)
+    return Ruling(Verdict.AC, 1.0, message)
+
+
+def _testlib_ruling(tool: ProgramTool, run: Run) -> Ruling:
+    """The status alone misleads: `_pc(0)` exits as `_ok` does, and `_pc(1)` as `_wa`."""
+    reports = list(_TESTLIB_REPORT.finditer(run.stderr))
+    report = next((report for report in reports if run.exit_code in _statuses_of(report)), None)
+    if report is None:
+        if reports:
+            raise JudgeError(f"exited with status {run.exit_code}, which contradicts what it wrote")
+        return _plain_ruling(tool, run, rejections=(1, 2))
+    if report["word"] == b"FAIL":
+        raise JudgeError("found a fault in itself or in the problem's data")
+    if report["points"]:
+        points = _number(report["points"], "points", 100)
+        fraction = points if points <= 1 else points / 100
+    elif report["percent"]:
+        fraction = _number(report["percent"], "_pc", 100) / 100
+    else:
+        fraction = float(report["word"] == b"ok")
+    return Ruling(Verdict.AC if fraction == 1 else Verdict.WA, fraction, excerpt(run.stderr[report.start() :].strip()))
+
+
+def _statuses_of(report: re.Match[bytes]) -> tuple[int, ...]:
+    if report["percent"]:
+        # A build with -DTESTSYS counts from 50.
+        return int(report["percent"]) % 256, (int(report["percent"]) + 50) % 256
+    return (7,) if report["points"] else _TESTLIB_STATUSES[report["word"]]
+
+
+def _plain_ruling(tool: ProgramTool, run: Run, rejections: tuple[int, ...] = (1,)) -> Ruling:
+    message = excerpt(run.stderr.strip() or run.stdout.strip())
+    if run.exit_code == 0:
+        return Ruling(Verdict.AC, 1.0, message)
+    if _crashed(tool, run):
+        raise JudgeError("crashed")
+    if run.exit_code not in rejections:
+        raise JudgeError(f"exited with status {run.exit_code}, not 0 (accepted) or 1 (wrong answer)")
+    return Ruling(Verdict.WA, message=message)
+
+
+def _crashed(tool: ProgramTool, run: Run) -> bool:
+    language = tool.program.language
+    signs = _CRASH_SIGNS.values() if language == "executable" else filter(None, [_CRASH_SIGNS.get(language)])
+    return any(sign.search(run.stderr) for sign in signs)
+
+
+def _number(text: bytes, name: str, most: float) -> float:
+    number = parse_number(text.strip())
+    if number is None or not 0 <= number <= most:
+        raise JudgeError(f"gave {excerpt(text.strip(), 40)!r} as {name}, not a number from 0 to {most:g}")
+    return number

@@ -1,0 +1,1 @@
+"""Plain values: problems, suites, submissions, verdicts and results."""

@@ -1,0 +1,114 @@
+"""What grading found. Reports render these values and compute nothing."""
+
+from dataclasses import dataclass
+
+from harness.model.problem import GroupRules
+from harness.model.submission import Submission
+from harness.model.verdict import Verdict
+from harness.running.facts import Limits
+
+_NOT_FAILED = (Verdict.AC, Verdict.SKIPPED)
+
+
+@dataclass(frozen=True, slots=True)
+class Mismatch:
+    """Where a run first went wrong, as excerpts. As secret as its case."""
+
+    input: str
+    expected: str
+    actual: str
+    position: int | None = None
+    """Which of the file's several cases, from 1. The excerpts are then of that case alone."""
+    surplus: bool = False
+    """The whole answer is there, in order, among other output."""
+
+
+@dataclass(frozen=True, slots=True)
+class CaseResult:
+    name: str
+    verdict: Verdict
+    fraction: float = 0.0
+    cpu_seconds: float | None = None
+    wall_seconds: float | None = None
+    peak_mib: float | None = None
+    message: str = ""
+    """As secret as its case: it may quote output."""
+    stderr: str = ""
+    """An excerpt, kept for failures only. As secret as its case."""
+    mismatch: Mismatch | None = None
+    output_digest: str = ""
+    """Of a failed run's output tokens, for telling whether two programs fail alike."""
+    checker_score: float | None = None
+    """An absolute score that the checker gave, from which scoring works out `fraction`."""
+
+
+@dataclass(frozen=True, slots=True)
+class GroupResult:
+    rules: GroupRules
+    verdict: Verdict
+    score: float | None
+    max_score: float
+    cases: tuple[CaseResult, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnosis:
+    name: str
+    hint: str
+
+
+@dataclass(frozen=True, slots=True)
+class Counterexample:
+    input: str
+    expected: str
+    actual: str
+    verdict: Verdict
+    explanation: str = ""
+    """The problem's text drawing, with the right route or moves."""
+    svg: str = ""
+    """The problem's drawing. A user's own tool may have made it, so it is untrusted."""
+    secret: bool = False
+    """It holds a secret case or a case from a secret file, or is most of a long one."""
+
+
+@dataclass(frozen=True, slots=True)
+class SubmissionResult:
+    submission: Submission
+    verdict: Verdict
+    score: float | None
+    """None for JE and INVALID: a person decides."""
+    groups: tuple[GroupResult, ...] = ()
+    """Empty when nothing ran."""
+    notes: tuple[str, ...] = ()
+    """The submission's own, the reason for JE or INVALID, and advice. Never quotes a case or an output."""
+    compiler_message: str = ""
+    diagnosis: tuple[Diagnosis, ...] = ()
+    counterexample: Counterexample | None = None
+    as_labelled: bool | None = None
+    """For a problem's own solution: whether it got the verdict that its folder names."""
+
+    @property
+    def cases(self) -> list[CaseResult]:
+        return [case for group in self.groups for case in group.cases]
+
+    @property
+    def first_failure(self) -> CaseResult | None:
+        """The case that gave the verdict, so a judge error comes before any other."""
+        cases = (case for group in self.groups if group.verdict is not Verdict.AC for case in group.cases)
+        failures = (case for case in cases if case.verdict not in _NOT_FAILED)
+        return min(failures, key=lambda case: case.verdict is not Verdict.JE, default=None)
+
+
+@dataclass(frozen=True, slots=True)
+class GradeResult:
+    problem: str
+    title: str
+    seed: int | None
+    suite_hash: str
+    limits: Limits
+    max_score: float
+    groups: tuple[GroupRules, ...]
+    submissions: tuple[SubmissionResult, ...]
+    sandboxed: bool = True
+    warnings: tuple[str, ...] = ()
+    """For the teacher only. They change no mark."""

@@ -1,0 +1,54 @@
+"""A suite: groups of cases, each with its answer."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from harness.model.problem import GroupRules
+from harness.support.blob import Blob, digest_of
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    """GROUP/NAME, unique in its suite."""
+    input: Blob
+    answer: Blob
+    checker_args: tuple[str, ...] = ()
+    family: str | None = None
+    seed: int | None = None
+    answered_by: str = "file"
+    """file, both, reference, fast or fast+replay."""
+
+    @cached_property
+    def key(self) -> str:
+        """Everything of the case that can change a verdict."""
+        return f"{self.input.digest[:24]}{self.answer.digest[:24]}{self.checker_args or ''}"
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    rules: GroupRules
+    cases: tuple[Case, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Suite:
+    groups: tuple[Group, ...]
+    seed: int | None
+    """None for cases that no seed of ours made."""
+    warnings: tuple[str, ...] = ()
+    disputed: tuple[str, ...] = ()
+    """The cases whose stored answer the problem's solver disagrees with."""
+
+    @property
+    def cases(self) -> list[Case]:
+        return [case for group in self.groups for case in group.cases]
+
+    @property
+    def digest(self) -> str:
+        return digest_of(
+            [
+                (group.rules, [(case.name, case.input, case.answer, case.checker_args) for case in group.cases])
+                for group in self.groups
+            ]
+        )

@@ -1,1 +1,0 @@
-"""From a problem's folder to a Problem, and calling its tools."""

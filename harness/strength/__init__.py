@@ -1,1 +1,0 @@
-"""Measuring which wrong programs a suite catches, and finding cases for those that it misses."""
