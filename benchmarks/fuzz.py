@@ -32,7 +32,7 @@ from harness.intake.read import read_program
 from harness.running.facts import Job, Run
 from harness.support.clock import Clock
 from harness.work.choose import usable_cores
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 HERE = Path(__file__).resolve().parent
 PROGRAMS = {
@@ -113,13 +113,13 @@ def python_rate(warm: bool, seed: int) -> float:
     """The batches of `harness fuzz`, on one worker."""
     problem = load_problem("flip")
     program, _ = read_program(HERE / "fuzz_flip.py")
-    with closing(Workbench(sandbox=True)) as bench:
-        bench.build(program)
+    with closing(Machine(sandbox=True)) as machine:
+        machine.build(program)
         if not warm:
-            bench.runner.run = partial(run_afresh, bench.runner.run)
+            machine.runner.run = partial(run_afresh, machine.runner.run)
         clock, tried = Clock(3), 0
         for source in random_plan(problem.rules, problem.groups, seed):
-            tally = Batch(problem.rules, (program,), source, clock.left).run(bench)
+            tally = Batch(problem.rules, (program,), source, clock.left).run(machine)
             if tally.findings:
                 raise SystemExit(f"the benchmark's program is wrong: {tally.findings[0]}")
             tried += tally.tried

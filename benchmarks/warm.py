@@ -12,7 +12,7 @@ from tabulate import tabulate
 from harness.programs.program import Program
 from harness.running.facts import Job, Limits, Runner
 from harness.support.blob import Blob
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 ROUNDS, RUNS = 5, 30
 TARGET = 4
@@ -26,19 +26,19 @@ def main() -> None:
         "imports collections, heapq and re": ("import collections, heapq, re\nprint(input())", b"42\n"),
         "a maze solution on its sample": (solution.read_text(), min((MAZE / "samples").glob("*.in")).read_bytes()),
     }
-    with tempfile.TemporaryDirectory() as cache, closing(Workbench(sandbox=True)) as bench:
+    with tempfile.TemporaryDirectory() as cache, closing(Machine(sandbox=True)) as machine:
         os.environ["HARNESS_CACHE"] = cache
-        rows = [(name, *compare(bench, source, stdin), TARGET) for name, (source, stdin) in programs.items()]
+        rows = [(name, *compare(machine, source, stdin), TARGET) for name, (source, stdin) in programs.items()]
     headers = ("Program", "Afresh, cases/s", "Warm, cases/s", "Ratio", "Target")
     print(tabulate(rows, headers, tablefmt="github", floatfmt=("", ".0f", ".0f", ".1f")))
 
 
-def compare(bench: Workbench, source: str, stdin: bytes) -> tuple[float, float, float]:
-    executable = bench.build(Program("python", (("main.py", Blob.of(source.encode())),), "main.py")).executable
+def compare(machine: Machine, source: str, stdin: bytes) -> tuple[float, float, float]:
+    executable = machine.build(Program("python", (("main.py", Blob.of(source.encode())),), "main.py")).executable
     assert executable
     jobs = [executable.job(Limits(10, 256), stdin, warm=warm) for warm in (False, True)]
-    answer = bench.runner.run(jobs[0]).stdout
-    rounds = [[rate(bench.runner, job, answer) for job in jobs] for _ in range(ROUNDS)]
+    answer = machine.runner.run(jobs[0]).stdout
+    rounds = [[rate(machine.runner, job, answer) for job in jobs] for _ in range(ROUNDS)]
     afresh, warm = map(statistics.median, zip(*rounds, strict=True))
     return afresh, warm, warm / afresh
 

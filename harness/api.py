@@ -24,7 +24,7 @@ from harness.reports.fuzzing import describe
 from harness.running.choose import sandbox_obstacle
 from harness.support.clock import Clock
 from harness.support.text import as_bytes, as_text, printable
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 _SHRINK_SECONDS = 30
 _MOST_CASES_AN_EXAMPLE = 4
@@ -52,16 +52,16 @@ def check_solver(
     if examples < 1:
         raise InputError(f"examples must be at least 1, not {examples}")
     loaded = load_problem(problem if isinstance(problem, str) else str(Path(problem).absolute()))
-    with closing(Workbench(sandbox=sandbox_obstacle() is None)) as bench:
-        failure = _Check(bench, loaded, solver).run(examples, seed)
+    with closing(Machine(sandbox=sandbox_obstacle() is None)) as machine:
+        failure = _Check(machine, loaded, solver).run(examples, seed)
     if failure:
         raise failure
 
 
 class _Check:
-    def __init__(self, bench: Workbench, problem: Problem, solver: Callable[[str], str]) -> None:
-        self._bench, self._problem, self._solver = bench, problem, solver
-        self._solvers = Solvers(bench, problem.rules)
+    def __init__(self, machine: Machine, problem: Problem, solver: Callable[[str], str]) -> None:
+        self._machine, self._problem, self._solver = machine, problem, solver
+        self._solvers = Solvers(machine, problem.rules)
         self._tools = self._solvers.tools
         self._failures: dict[str, Finding] = {}
 
@@ -119,12 +119,12 @@ class _Check:
             return Verdict.RE
         if not isinstance(actual, str):
             raise InputError(f"the solver must return its output as a str, not {type(actual).__name__}")
-        ruling = check(self._bench, self._problem.rules, as_bytes(text), as_bytes(expected), as_bytes(actual))
-        if ruling.verdict is Verdict.JE:
-            raise JudgeError(ruling.message)
-        if ruling.verdict is not Verdict.AC:
-            self._failures[text] = Finding(ruling.verdict, text, expected, actual, ruling.message)
-        return ruling.verdict
+        judgement = check(self._machine, self._problem.rules, as_bytes(text), as_bytes(expected), as_bytes(actual))
+        if judgement.verdict is Verdict.JE:
+            raise JudgeError(judgement.message)
+        if judgement.verdict is not Verdict.AC:
+            self._failures[text] = Finding(judgement.verdict, text, expected, actual, judgement.message)
+        return judgement.verdict
 
 
 class _Found(Exception):

@@ -81,9 +81,9 @@ def write(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def bench():
-    from harness.work.workbench import Workbench
+def machine():
+    from harness.work.machine import Machine
 
-    workbench = Workbench(sandbox=sys.platform == "linux")
-    yield workbench
-    workbench.close()
+    machine = Machine(sandbox=sys.platform == "linux")
+    yield machine
+    machine.close()

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from harness.errors import HarnessError, JudgeError
-from harness.grading.schedule import Judging
+from harness.grading.schedule import Grader
 from harness.judging.tools import Tools
 from harness.model.problem import Rules
 from harness.model.results import Counterexample
@@ -14,7 +14,7 @@ from harness.programs.program import Program
 from harness.support.blob import Blob, digest_of
 from harness.support.progress import Stages
 from harness.support.text import as_bytes, as_text, excerpt
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 MAX_CHARACTERS = 200_000
 """A larger input explains nothing, and would swell every report."""
@@ -29,17 +29,17 @@ class FindCounterexample:
     seconds: float
     secrets: frozenset[str]
 
-    def run(self, bench: Workbench) -> Counterexample | HarnessError | None:
+    def run(self, machine: Machine) -> Counterexample | HarnessError | None:
         from harness.fuzzing.shrink import shrink
 
         try:
             text = as_text(self.start.read())
-            finding = shrink(bench, self.rules, self.program, text, seconds=self.seconds, avoid=self.secrets)
+            finding = shrink(machine, self.rules, self.program, text, seconds=self.seconds, avoid=self.secrets)
         except HarnessError as error:
             return error
         if finding is None or len(finding.input) > MAX_CHARACTERS:
             return None
-        tools = Tools(self.rules, bench)
+        tools = Tools(self.rules, machine)
         return Counterexample(
             excerpt(finding.input, MAX_CHARACTERS),
             excerpt(finding.expected, MAX_CHARACTERS),
@@ -56,21 +56,21 @@ class FindCounterexample:
 
 
 def find_counterexamples(
-    judging: Judging, suite: Suite, starts: Mapping[Program, Case], seconds: float, stages: Stages
+    grader: Grader, suite: Suite, starts: Mapping[Program, Case], seconds: float, stages: Stages
 ) -> dict[Program, Counterexample]:
     """Shrinks each program's failing case. Marks do not depend on this, so a tool's failure only leaves one out."""
     purpose = f"counterexample {seconds} {digest_of([case.key for case in _secret_cases(suite)])}"
-    shelves = {program: judging.shelf(Counterexample | None, purpose, program) for program in starts}
+    shelves = {program: grader.shelf(Counterexample | None, purpose, program) for program in starts}
     found, missing = {}, []
     for program, start in starts.items():
         if start.key in (known := shelves[program].load()):
             found[program] = known[start.key]
         else:
             missing.append(program)
-    secrets = _secret_digests(Tools(judging.rules, judging.executor.bench), suite) if missing else frozenset()
-    units = (FindCounterexample(judging.rules, program, starts[program].input, seconds, secrets) for program in missing)
+    secrets = _secret_digests(Tools(grader.rules, grader.executor.machine), suite) if missing else frozenset()
+    units = (FindCounterexample(grader.rules, program, starts[program].input, seconds, secrets) for program in missing)
     with stages("Shrinking", len(missing), "programs") as advance:
-        for program, outcome in zip(missing, judging.executor.map(units), strict=True):
+        for program, outcome in zip(missing, grader.executor.map(units), strict=True):
             advance(1)
             if not isinstance(outcome, HarnessError):
                 found[program] = outcome

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from harness.analysis.witnesses import witness_cases
 from harness.grading.record import Batch, Record
-from harness.grading.schedule import Judging
+from harness.grading.schedule import Grader
 from harness.model.problem import Fault
 from harness.model.results import CaseResult, Diagnosis
 from harness.model.suite import Case
@@ -43,20 +43,20 @@ Test = Callable[[Fault, Agreement], bool]
 
 
 def diagnose(
-    judging: Judging, faults: Sequence[Fault], ran: Sequence[Case], graded: Mapping[Program, Behaviour], stages: Stages
+    grader: Grader, faults: Sequence[Fault], ran: Sequence[Case], graded: Mapping[Program, Behaviour], stages: Stages
 ) -> dict[Program, Diagnosis]:
     faults = [fault for fault in faults if not fault.sanitizer_only]
     if not faults:
         return {}
     purpose = f"diagnosis {digest_of(faults, [(case.name, case.key) for case in ran])}"
-    shelves = {program: judging.shelf(Diagnosis | None, purpose, program) for program in graded}
+    shelves = {program: grader.shelf(Diagnosis | None, purpose, program) for program in graded}
     keys = {
         program: digest_of([(result.verdict.value, result.output_digest) for result in behaviour.values()])
         for program, behaviour in graded.items()
     }
     known = {program: shelf.load() for program, shelf in shelves.items()}
     if new := {program: graded[program] for program in graded if keys[program] not in known[program]}:
-        found, undecided = _diagnose_afresh(judging, faults, ran, new, stages)
+        found, undecided = _diagnose_afresh(grader, faults, ran, new, stages)
         for program in new:
             known[program] = {keys[program]: found.get(program)}
             if not undecided:
@@ -65,7 +65,7 @@ def diagnose(
 
 
 def _diagnose_afresh(
-    judging: Judging, faults: Sequence[Fault], ran: Sequence[Case], graded: Mapping[Program, Behaviour], stages: Stages
+    grader: Grader, faults: Sequence[Fault], ran: Sequence[Case], graded: Mapping[Program, Behaviour], stages: Stages
 ) -> tuple[dict[Program, Diagnosis], bool]:
     """The diagnoses, and whether a judge error had a part in them."""
     undecided = False
@@ -74,12 +74,12 @@ def _diagnose_afresh(
         nonlocal undecided
         with stages("Diagnosing", sum(len(batch.cases) for batch in batches.values()), "cases") as advance:
             behaviours = {}
-            for record in judging.run([(program, [batch]) for program, batch in batches.items()], advance):
+            for record in grader.run([(program, [batch]) for program, batch in batches.items()], advance):
                 undecided |= record.halted or bool(record.built and record.built.failure is Verdict.JE)
                 behaviours[record.program] = _behaviour(record)
         return behaviours
 
-    witnesses = witness_cases(judging, faults)
+    witnesses = witness_cases(grader, faults)
     probes = sorted(witnesses.values(), key=lambda case: case.input.size)
     seen = observe(dict.fromkeys(graded, Batch(tuple(probes), _COSTLY)))
     behaviours = {program: graded[program] | seen[program] for program in graded}

@@ -9,11 +9,11 @@ from harness.fuzzing.finding import Finding
 from harness.fuzzing.hunt import hunt
 from harness.fuzzing.save import save
 from harness.fuzzing.shrink import shrink
-from harness.grading.schedule import Judging
+from harness.grading.schedule import Grader
 from harness.model.problem import GroupPlan, Problem, Rules
 from harness.programs.program import Program
 from harness.support.progress import Stages
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 PROBE_SECONDS = 2
 """For telling whether a variant allows a known fault at all."""
@@ -27,22 +27,24 @@ class FindCase:
     witness: str | None
     seconds: float
 
-    def run(self, bench: Workbench) -> Finding | None:
-        finding = shrink(bench, self.rules, self.program, self.witness, seconds=self.seconds) if self.witness else None
-        finding = finding or hunt(bench, self.rules, self.program, seed=0, seconds=self.seconds, groups=self.groups)
+    def run(self, machine: Machine) -> Finding | None:
+        finding = (
+            shrink(machine, self.rules, self.program, self.witness, seconds=self.seconds) if self.witness else None
+        )
+        finding = finding or hunt(machine, self.rules, self.program, seed=0, seconds=self.seconds, groups=self.groups)
         # A case that catches a program only now and then would make its verdict a matter of luck.
         return finding if finding and finding.repeats else None
 
 
 def find_cases(
-    judging: Judging, problem: Problem, subjects: Sequence[Subject], seconds: float, stages: Stages
+    grader: Grader, problem: Problem, subjects: Sequence[Subject], seconds: float, stages: Stages
 ) -> Iterator[Finding | None]:
     units = [FindCase(problem.rules, problem.groups, each.program, each.witness, seconds) for each in subjects]
-    shelves = [judging.shelf(Finding | None, f"case {unit!r}", unit.program) for unit in units]
+    shelves = [grader.shelf(Finding | None, f"case {unit!r}", unit.program) for unit in units]
     known = [shelf.load() for shelf in shelves]
     missing = [unit for unit, recalled in zip(units, known, strict=True) if not recalled]
     with stages("Searching", len(missing), "programs") as advance:
-        fresh = judging.executor.map(missing)
+        fresh = grader.executor.map(missing)
         for shelf, recalled in zip(shelves, known, strict=True):
             if not recalled:
                 shelf.save(recalled := {"": next(fresh)})
@@ -51,7 +53,7 @@ def find_cases(
 
 
 def harden(
-    judging: Judging, problem: Problem, strength: Strength, folder: Path, seconds: float, stages: Stages
+    grader: Grader, problem: Problem, strength: Strength, folder: Path, seconds: float, stages: Stages
 ) -> Strength:
     """Saves a case for each survivor that has one, as soon as it is found."""
     survivors = [each for each in (*strength.faults, *strength.mutants) if each.status is Status.SURVIVED]
@@ -59,7 +61,7 @@ def harden(
         each: replace(each, hardening=finding, saved_as=str(save(finding, folder)))
         if finding
         else replace(each, status=Status.NO_DIFFERENCE)
-        for each, finding in zip(survivors, find_cases(judging, problem, survivors, seconds, stages), strict=True)
+        for each, finding in zip(survivors, find_cases(grader, problem, survivors, seconds, stages), strict=True)
     }
     return replace(
         strength,

@@ -7,7 +7,7 @@ from dataclasses import replace
 from harness.analysis.counterexample import find_counterexamples
 from harness.analysis.diagnosis import TELLING, diagnose
 from harness.errors import HarnessError
-from harness.grading.schedule import Judging
+from harness.grading.schedule import Grader
 from harness.model.includes import with_includes
 from harness.model.problem import Problem
 from harness.model.results import Counterexample, Diagnosis, GradeResult, SubmissionResult
@@ -42,17 +42,17 @@ def with_insight(
     counterexamples: dict[Program, Counterexample] = {}
     warnings = list(result.warnings)
     with Store(recall=use_cache) as store:
-        judging = Judging(problem.rules, executor, store)
+        grader = Grader(problem.rules, executor, store)
         behaviours = {program: {case.name: case for case in each.cases} for program, each in failed.items()}
         with _doing_without("diagnoses", warnings):
-            diagnoses = diagnose(judging, problem.faults, graded, behaviours, stages)
+            diagnoses = diagnose(grader, problem.faults, graded, behaviours, stages)
         # Only a solver or an interactor can say what is right for a new input.
         shrinking = shrink_seconds and not {"solve", "interact"}.isdisjoint(problem.rules.tools)
         starts = {program: _smallest_failure(each, cases) for program, each in failed.items() if shrinking}
         # Shrinking judges without a case's own checker arguments, so it could blame a right output.
         starts = {program: case for program, case in starts.items() if not case.checker_args}
         with _doing_without("counterexamples", warnings):
-            counterexamples = find_counterexamples(judging, suite, starts, shrink_seconds, stages)
+            counterexamples = find_counterexamples(grader, suite, starts, shrink_seconds, stages)
 
     def explained(each: SubmissionResult) -> SubmissionResult:
         if not (program := each.submission.program):

@@ -10,7 +10,7 @@ from harness.analysis.strength_results import Status, Strength, Subject
 from harness.analysis.witnesses import witness_cases
 from harness.errors import InputError, JudgeError
 from harness.grading.record import Batch, Record
-from harness.grading.schedule import Judging
+from harness.grading.schedule import Grader
 from harness.judging.tools import Tools
 from harness.model.problem import Fault, Problem, Solution
 from harness.model.suite import Suite
@@ -25,7 +25,7 @@ _COSTLY = frozenset({Verdict.TLE})
 
 
 def measure(
-    judging: Judging, problem: Problem, suite: Suite, mutated: Solution | None, most_mutants: int, stages: Stages
+    grader: Grader, problem: Problem, suite: Suite, mutated: Solution | None, most_mutants: int, stages: Stages
 ) -> Strength:
     known = [*problem.faults, *_labelled_wrong(problem)]
     if not known and not mutated:
@@ -33,8 +33,8 @@ def measure(
             f"{problem.name} has no known faults to measure with: add a faults.yaml or a solution in "
             "solutions/wrong_answer/, or use --mutate"
         )
-    faults = _against_faults(judging, problem, suite, known, stages)
-    mutants = _against_mutants(judging, suite, mutated, most_mutants, stages) if mutated else ()
+    faults = _against_faults(grader, problem, suite, known, stages)
+    mutants = _against_mutants(grader, suite, mutated, most_mutants, stages) if mutated else ()
     return Strength(
         problem=problem.name,
         seed=suite.seed,
@@ -44,7 +44,7 @@ def measure(
         mutated=mutated.name if mutated else None,
         mutants=mutants,
         idle_cases=_idle_cases(suite, (*faults, *mutants)),
-        unreached_bounds=_unreached_bounds(Tools(problem.rules, judging.executor.bench), suite),
+        unreached_bounds=_unreached_bounds(Tools(problem.rules, grader.executor.machine), suite),
     )
 
 
@@ -71,12 +71,12 @@ def _labelled_wrong(problem: Problem) -> list[Fault]:
 
 
 def _against_faults(
-    judging: Judging, problem: Problem, suite: Suite, known: Sequence[Fault], stages: Stages
+    grader: Grader, problem: Problem, suite: Suite, known: Sequence[Fault], stages: Stages
 ) -> tuple[Subject, ...]:
     names = {fault.program: fault.name for fault in known if not fault.sanitizer_only}
     batches = [Batch(group.cases, _COSTLY) for group in suite.groups]
     with stages("Known faults", len(names) * len(suite.cases), "cases") as advance:
-        records = judging.run([(program, batches) for program in names], advance)
+        records = grader.run([(program, batches) for program in names], advance)
         caught_by = {record.program: _catchers(record, names[record.program], must_build=True) for record in records}
     subjects = [
         Subject(fault.name, fault.program, Status.SANITIZER_ONLY, hint=fault.hint)
@@ -87,7 +87,7 @@ def _against_faults(
     survivors = [
         fault for fault, each in zip(known, subjects, strict=True) if each.status is Status.SURVIVED and fault.witness
     ]
-    witnesses = _exposing_inputs(judging, problem, survivors, stages)
+    witnesses = _exposing_inputs(grader, problem, survivors, stages)
     return tuple(
         each
         if each.name not in witnesses
@@ -98,24 +98,24 @@ def _against_faults(
     )
 
 
-def _exposing_inputs(judging: Judging, problem: Problem, faults: list[Fault], stages: Stages) -> dict[str, str | None]:
+def _exposing_inputs(grader: Grader, problem: Problem, faults: list[Fault], stages: Stages) -> dict[str, str | None]:
     """A variant may forbid a fault's witness and still allow the fault, so a short search has the last word."""
-    cases = witness_cases(judging, faults)
+    cases = witness_cases(grader, faults)
     tried = [fault for fault in faults if fault.name in cases]
-    records = judging.run([(fault.program, [Batch((cases[fault.name],))]) for fault in tried])
+    records = grader.run([(fault.program, [Batch((cases[fault.name],))]) for fault in tried])
     exposed = {record.program for record in records if _catchers(record, "a known fault", must_build=True)}
     inputs = {fault.name: as_text(cases[fault.name].input.read()) for fault in tried if fault.program in exposed}
     doubtful = [Subject(fault.name, fault.program, Status.SURVIVED) for fault in faults if fault.name not in inputs]
-    findings = find_cases(judging, problem, doubtful, PROBE_SECONDS, stages)
+    findings = find_cases(grader, problem, doubtful, PROBE_SECONDS, stages)
     return inputs | {each.name: found.input if found else None for each, found in zip(doubtful, findings, strict=True)}
 
 
 def _against_mutants(
-    judging: Judging, suite: Suite, solution: Solution, most: int, stages: Stages
+    grader: Grader, suite: Suite, solution: Solution, most: int, stages: Stages
 ) -> tuple[Subject, ...]:
     # Small cases first: most mutants die on one, and one catch is enough.
     batch = Batch(tuple(sorted(suite.cases, key=lambda case: case.input.size)), _FAILURES)
-    for record in judging.run([(solution.program, [batch])]):
+    for record in grader.run([(solution.program, [batch])]):
         if failed := _catchers(record, solution.name, must_build=True):
             raise JudgeError(
                 f"{solution.name} is labelled accepted but fails {failed[0]}, so its mutants prove nothing"
@@ -123,7 +123,7 @@ def _against_mutants(
     mutants = _spread(mutants_of(solution.program), most)
     names = {mutant.program: mutant.name for mutant in mutants}
     with stages("Mutants", len(mutants) * len(batch.cases), "cases") as advance:
-        records = judging.run([(program, [batch]) for program in names], advance)
+        records = grader.run([(program, [batch]) for program in names], advance)
         caught_by = {record.program: _catchers(record, names[record.program], must_build=False) for record in records}
     return tuple(_subject(mutant.name, mutant.program, caught_by[mutant.program]) for mutant in mutants)
 

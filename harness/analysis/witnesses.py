@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from harness.grading.schedule import Judging
+from harness.grading.schedule import Grader
 from harness.model.problem import Fault
 from harness.model.suite import Case
 from harness.suite.answers import AnswerCases, Question
@@ -11,21 +11,21 @@ from harness.support.builtin import code_fingerprint
 from harness.support.text import as_bytes, tidy_case
 
 
-def witness_cases(judging: Judging, faults: Sequence[Fault]) -> dict[str, Case]:
+def witness_cases(grader: Grader, faults: Sequence[Fault]) -> dict[str, Case]:
     """By fault, leaving out the witnesses that are illegal under these rules."""
-    rules = judging.rules
+    rules = grader.rules
     inputs = {
         fault.name: Blob.of(tidy_case(as_bytes(fault.witness), keep_spacing=not rules.free_spacing).data)
         for fault in faults
         if fault.witness is not None and "solve" in rules.tools
     }
-    shelf = judging.store.shelf(dict[str, str], "witnesses", code_fingerprint(), rules, inputs)
+    shelf = grader.store.shelf(dict[str, str], "witnesses", code_fingerprint(), rules, inputs)
     answers = shelf.load().get("")
     if answers is None:
         units = (
             AnswerCases(rules, (Question(f"the witness of {name}", text),), False) for name, text in inputs.items()
         )
-        answered = zip(inputs, judging.executor.map(units), strict=True)
+        answered = zip(inputs, grader.executor.map(units), strict=True)
         answers = {name: each.answer.text() for name, (each,) in answered if each.answer}
         shelf.save({"": answers})
     return {name: Case(f"witness:{name}", inputs[name], Blob.of(answer.encode())) for name, answer in answers.items()}

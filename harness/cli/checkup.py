@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.errors import JudgeError
-from harness.model.verdict import ACCEPTED, Ruling, Verdict, decide
+from harness.model.verdict import ACCEPTED, Judgement, Verdict, decide
 from harness.programs.build import Executable
 from harness.programs.languages import LANGUAGES, SELF_TEST_ANSWER, SELF_TEST_INPUT
 from harness.programs.program import Program
@@ -18,7 +18,7 @@ from harness.programs.toolchains import MissingToolchain, find_toolchain
 from harness.running.facts import Limits
 from harness.support.blob import Blob
 from harness.support.text import excerpt
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 _ROOMY = Limits(time_seconds=20, memory_mib=64, output_mib=1)
 _BRIEF = Limits(time_seconds=0.1, memory_mib=64)
@@ -63,36 +63,36 @@ class LanguageCheck:
 class LanguageTest:
     language: str
 
-    def run(self, bench: Workbench) -> LanguageCheck:
+    def run(self, machine: Machine) -> LanguageCheck:
         row = LANGUAGES[self.language]
         try:
             version = find_toolchain(row.name).version
         except MissingToolchain as error:
             return LanguageCheck(row.title, installed=False, works=False, detail=str(error))
         try:
-            job = _build(bench, row.self_test_program()).job(Limits(20, 256), SELF_TEST_INPUT)
-            run = bench.runner.run(job)
+            job = _build(machine, row.self_test_program()).job(Limits(20, 256), SELF_TEST_INPUT)
+            run = machine.runner.run(job)
         except JudgeError as error:
             return LanguageCheck(row.title, installed=True, works=False, detail=str(error))
-        wrong = Ruling(Verdict.WA, message=f"printed {excerpt(run.stdout, 80)!r}")
-        ruling = decide(run, job.limits, lambda: ACCEPTED if run.stdout == SELF_TEST_ANSWER else wrong)
-        works = ruling.verdict is Verdict.AC
-        failure = f"the self-test {ruling.message}\n{excerpt(run.stderr, 400)}".strip()
+        wrong = Judgement(Verdict.WA, message=f"printed {excerpt(run.stdout, 80)!r}")
+        judgement = decide(run, job.limits, lambda: ACCEPTED if run.stdout == SELF_TEST_ANSWER else wrong)
+        works = judgement.verdict is Verdict.AC
+        failure = f"the self-test {judgement.message}\n{excerpt(run.stderr, 400)}".strip()
         return LanguageCheck(row.title, installed=True, works=works, detail=version if works else failure)
 
 
-def probe_limits(bench: Workbench) -> Iterator[tuple[str, bool]]:
+def probe_limits(machine: Machine) -> Iterator[tuple[str, bool]]:
     """Each limit, and whether breaking it got the right verdict."""
     for name, verdict, limits, act in _LIMITS:
-        job = _probe(bench).job(limits, args=("", "", "", act))
-        yield name, decide(bench.runner.run(job), job.limits, lambda: ACCEPTED).verdict is verdict
+        job = _probe(machine).job(limits, args=("", "", "", act))
+        yield name, decide(machine.runner.run(job), job.limits, lambda: ACCEPTED).verdict is verdict
 
 
-def probe_guards(bench: Workbench) -> Iterator[tuple[str, bool]]:
+def probe_guards(machine: Machine) -> Iterator[tuple[str, bool]]:
     """Each forbidden act, and whether it was refused."""
     with _targets() as targets:
         for name, act in _GUARDS.items():
-            run = bench.runner.run(_probe(bench).job(_ROOMY, args=(*targets, act)))
+            run = machine.runner.run(_probe(machine).job(_ROOMY, args=(*targets, act)))
             yield name, run.stdout == b"refused\n"
 
 
@@ -111,12 +111,12 @@ def _targets() -> Iterator[tuple[str, str, str]]:
         yield str(path), str(listener.getsockname()[1]), str(other.pid)
 
 
-def _probe(bench: Workbench) -> Executable:
-    return _build(bench, Program("python", (("probe.py", Blob.of(_PROBE.encode())),), "probe.py", packages=True))
+def _probe(machine: Machine) -> Executable:
+    return _build(machine, Program("python", (("probe.py", Blob.of(_PROBE.encode())),), "probe.py", packages=True))
 
 
-def _build(bench: Workbench, program: Program) -> Executable:
-    build = bench.build(program)
+def _build(machine: Machine, program: Program) -> Executable:
+    build = machine.build(program)
     if not build.executable:
         raise JudgeError(f"{program.entry} does not build: {excerpt(build.messages, 400)}")
     return build.executable

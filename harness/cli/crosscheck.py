@@ -36,7 +36,7 @@ def command(problem: str, seed: int, random_count: int, jobs: int | None, no_san
 
     loaded = options.open_problem(problem)
     with options.workers(jobs, no_sandbox) as executor:
-        tools = Tools(loaded.rules, executor.bench)
+        tools = Tools(loaded.rules, executor.machine)
         for role in ("solve", "fast_solve"):
             tools.require(role, "crosscheck")
         compared = 0

@@ -41,8 +41,8 @@ def command(jobs: int | None, no_sandbox: bool) -> int:
     for warning in inherited_limit_warnings():
         warn(warning)
     with open_executor(jobs, sandbox=not obstacle) as executor:
-        limits_hold = _show_probes("Limits", probe_limits(executor.bench), "enforced")
-        guards_hold = _show_probes("Isolation", probe_guards(executor.bench), "blocked")
+        limits_hold = _show_probes("Limits", probe_limits(executor.machine), "enforced")
+        guards_hold = _show_probes("Isolation", probe_guards(executor.machine), "blocked")
         languages_work = _show_languages(executor.map(map(LanguageTest, LANGUAGES)))
     if obstacle and not no_sandbox:
         say("\nTo grade submissions here you must give --no-sandbox, and they can then reach all your files.")

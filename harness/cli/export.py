@@ -72,7 +72,7 @@ def command(
         suite = open_cases(loaded, executor, seed, cases)
         loaded = with_limits(loaded, executor, None, None)
         scoring = format != "kattis-2025" if scoring is None else scoring
-        package = export(Source(loaded, suite, executor.bench, scoring, all_solutions), format, output)
+        package = export(Source(loaded, suite, executor.machine, scoring, all_solutions), format, output)
     say(f"Wrote {output}: {loaded.name} as {format}, {count_of(len(suite.cases), 'case')}.")
     for note in package.notes:
         say(f"note: {note}")

@@ -44,7 +44,7 @@ def command(problem: str, output: Path, seed: int, verify_all: bool, jobs: int |
     require_writable(output, folder=True)
     with options.workers(jobs, no_sandbox) as executor:
         suite = assemble(loaded, seed, executor, stage, verify_all)
-        flaws = checker_flaws(executor.bench, loaded.rules, suite)
+        flaws = checker_flaws(executor.machine, loaded.rules, suite)
     if suite.disputed:
         raise JudgeError(f"the solver of {loaded.name} disagrees with the stored answer of {suite.disputed[0]}")
     for warning in (*suite.warnings, *flaws):

@@ -86,7 +86,7 @@ def command(
         suite = open_cases(loaded, executor, seed, cases)
         loaded = options.with_limits(loaded, executor, time_limit, memory_limit, use_cache=not no_cache)
         if not paths and only is None:
-            for flaw in checker_flaws(executor.bench, loaded.rules, suite):
+            for flaw in checker_flaws(executor.machine, loaded.rules, suite):
                 warn(flaw)
             submissions = _buildable(submissions, executor)
         result = grade(

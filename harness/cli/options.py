@@ -107,12 +107,12 @@ def tools_of(problem: "Problem", no_sandbox: bool) -> Iterator["Tools"]:
     """For a command that only calls a problem's tools. Built-in ones need no sandbox, so none is set up for them."""
     from harness.judging.tools import Tools
     from harness.model.problem import BuiltinFunction
-    from harness.work.workbench import Workbench
+    from harness.work.machine import Machine
 
     rules = problem.rules
     builtin = all(isinstance(tool, BuiltinFunction) for tool in (*rules.tools.values(), *rules.validators))
-    with closing(Workbench(not no_sandbox and (builtin or _can_isolate(untrusted=False)))) as bench:
-        yield Tools(rules, bench)
+    with closing(Machine(not no_sandbox and (builtin or _can_isolate(untrusted=False)))) as machine:
+        yield Tools(rules, machine)
 
 
 def _can_isolate(untrusted: bool) -> bool:

@@ -45,7 +45,7 @@ def _show(spec: str, jobs: int | None, no_sandbox: bool) -> None:
 
     problem = options.open_problem(spec)
     with options.workers(jobs, no_sandbox) as executor:
-        statement = render_statement(problem, Tools(problem.rules, executor.bench))
+        statement = render_statement(problem, Tools(problem.rules, executor.machine))
         suite = options.open_cases(problem, executor)
         limits = options.with_limits(problem, executor, None, None).rules.limits
     for warning in placeholder_warnings(problem, statement):

@@ -48,7 +48,7 @@ def command(
     (contender,) = findings.open_contenders([program], sanitize, loaded)
     saved = read_input(file, loaded.rules.free_spacing)
     with options.workers(1, no_sandbox) as executor:  # Each step needs the last, so more workers would only wait.
-        if rejection := Tools(loaded.rules, executor.bench).rejection(saved.text):
+        if rejection := Tools(loaded.rules, executor.machine).rejection(saved.text):
             raise InputError(f"{saved.name} is not a legal input: {saved.relocated(rejection)}")
         loaded = options.with_limits(loaded, executor, time_limit, memory_limit)
         result = shrink_file(loaded, contender, executor, findings.ConsoleWatcher(), saved.text, seconds=shrink_seconds)

@@ -62,7 +62,7 @@ def command(
     """
     from harness.analysis.harden import harden
     from harness.analysis.strength import measure, solution_to_mutate
-    from harness.grading.schedule import Judging
+    from harness.grading.schedule import Grader
     from harness.reports import strength as report
     from harness.support.store import Store
 
@@ -75,10 +75,10 @@ def command(
     with options.workers(jobs, no_sandbox) as executor, Store() as store:
         suite = options.open_cases(loaded, executor, seed, cases)
         loaded = options.with_limits(loaded, executor, time_limit, memory_limit)
-        judging = Judging(loaded.rules, executor, store)
-        strength = measure(judging, loaded, suite, mutated, max_mutants, stage)
+        grader = Grader(loaded.rules, executor, store)
+        strength = measure(grader, loaded, suite, mutated, max_mutants, stage)
         if folder:
-            strength = harden(judging, loaded, strength, folder, harden_seconds, stage)
+            strength = harden(grader, loaded, strength, folder, harden_seconds, stage)
     if json_file:
         write_atomically(json_file, report.as_json(strength))
     say(report.as_text(strength, shutil.get_terminal_size((120, 24)).columns))

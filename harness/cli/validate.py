@@ -32,7 +32,7 @@ def command(problem: str, files: tuple[Path, ...], jobs: int | None, no_sandbox:
         tools.require("validate", "validating")
         # A package may give each of its own cases different validator arguments.
         own_tools = {
-            Path(case.origin).absolute(): Tools(replace(loaded.rules, validators=case.validators), tools.bench)
+            Path(case.origin).absolute(): Tools(replace(loaded.rules, validators=case.validators), tools.machine)
             for group in loaded.groups
             for case in group.stored
             if case.validators

@@ -15,7 +15,7 @@ from harness.model.problem import Problem, Rules, Statement
 from harness.model.suite import Case, Suite
 from harness.support.blob import Blob
 from harness.support.text import as_bytes
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 
 class UnfitError(InputError):
@@ -26,7 +26,7 @@ class UnfitError(InputError):
 class Source:
     problem: Problem
     suite: Suite
-    bench: Workbench
+    machine: Machine
     scoring: bool = True
     """For the formats that have both: a scoring problem, not a pass-fail one."""
     all_solutions: bool = False
@@ -46,7 +46,7 @@ class Source:
 
     @cached_property
     def statement(self) -> Statement | None:
-        return render_statement(self.problem, Tools(self.rules, self.bench))
+        return render_statement(self.problem, Tools(self.rules, self.machine))
 
 
 @dataclass

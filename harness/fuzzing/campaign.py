@@ -65,7 +65,7 @@ class Campaign:
     def build(self) -> bool:
         """Whether all the programs compile. Each one that does not is a failure."""
         for position, contender in enumerate(self._contenders):
-            built = self._executor.bench.build(contender.program)
+            built = self._executor.machine.build(contender.program)
             if built.executable is None:
                 self.findings[position] = Finding(
                     Verdict.CE, "", "", "", "does not compile", built.messages, answered=False
@@ -113,7 +113,7 @@ class Campaign:
         position, finding = next(iter(self.findings.items()))
         for other, contender in enumerate(self._contenders):
             if other not in self.findings:
-                outcome = Trial(self._executor.bench, self._rules, contender.program).examine(finding.sample)
+                outcome = Trial(self._executor.machine, self._rules, contender.program).examine(finding.sample)
                 if isinstance(outcome, Finding):
                     self.findings[other] = outcome
                 elif outcome is None:
@@ -122,7 +122,7 @@ class Campaign:
 
     def _shrinker(self, position: int, seconds: float, rules: Rules) -> Shrinker:
         """Shrinking is one small step after another, so it runs here and not on the workers."""
-        shrinker = Shrinker(Trial(self._executor.bench, rules, self._contenders[position].program), seconds)
+        shrinker = Shrinker(Trial(self._executor.machine, rules, self._contenders[position].program), seconds)
         self._shrinking = position, shrinker
         return shrinker
 
@@ -140,7 +140,7 @@ class Campaign:
             self.findings, self._origin = tally.findings, tally.origin
 
     def _salvage(self) -> None:
-        self._executor.bench.close()  # Its runner may be in the middle of a run. The next use opens a new one.
+        self._executor.machine.close()  # Its runner may be in the middle of a run. The next use opens a new one.
         if self._shrinking:
             position, shrinker = self._shrinking
             try:
@@ -161,7 +161,7 @@ class Campaign:
                 self.result.notes.append(describe_doubt(self._contenders[position].name, doubt, count))
 
     def _explain(self, finding: Finding) -> str:
-        tools = Tools(self._rules, self._executor.bench)
+        tools = Tools(self._rules, self._executor.machine)
         if not tools.has("explain") or not 0 < len(finding.input) <= _LONGEST_EXPLAINED:
             return ""
         try:

@@ -32,7 +32,7 @@ def fuzz(
 ) -> FuzzResult:
     rules, endless = problem.rules, is_endless(problem.rules, problem.groups)
     if not endless:
-        _require_stored_cases(problem, Tools(rules, executor.bench))
+        _require_stored_cases(problem, Tools(rules, executor.machine))
     plan = partial(random_plan, rules, problem.groups, seed)
     campaign = Campaign(executor, rules, contenders, watcher, seed)
     with campaign.running():
@@ -57,7 +57,7 @@ def exhaust(
     seconds: float = math.inf,
     shrink_seconds: float,
 ) -> FuzzResult:
-    tools = Tools(problem.rules, executor.bench)
+    tools = Tools(problem.rules, executor.machine)
     for role in ("space", "enumerate") if can_answer(problem.rules) else ("solve",):
         tools.require(role, "--exhaustive")
     campaign = Campaign(executor, problem.rules, contenders, watcher)
@@ -78,7 +78,7 @@ def shrink_file(
 ) -> FuzzResult:
     """`text` must be legal."""
     if not can_answer(problem.rules):
-        Tools(problem.rules, executor.bench).require("solve", "shrinking")
+        Tools(problem.rules, executor.machine).require("solve", "shrinking")
     campaign = Campaign(executor, problem.rules, [contender], watcher)
     with campaign.running():
         if campaign.build():

@@ -18,7 +18,7 @@ from harness.programs.program import Program
 from harness.support.clock import Clock
 from harness.support.progress import Progress
 from harness.work.executor import Executor
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 
 class Source(Protocol):
@@ -35,9 +35,9 @@ class Batch:
     seconds: float
     shorter_than: int | None = None
 
-    def run(self, bench: Workbench) -> Tally:
+    def run(self, machine: Machine) -> Tally:
         clock = Clock(self.seconds)
-        trials = [Trial(bench, self.rules, program) for program in self.programs]
+        trials = [Trial(machine, self.rules, program) for program in self.programs]
         session = Session(trials, clock, self.shorter_than)
         self.source.feed(session)
         return session.tally

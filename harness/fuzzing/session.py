@@ -9,7 +9,7 @@ from harness.errors import JudgeError
 from harness.fuzzing.finding import Doubt, Finding, Sample
 from harness.fuzzing.trial import Trial
 from harness.inputs.packing import cases_a_file
-from harness.judging.judge import Judged
+from harness.judging.judge import JudgedRun
 from harness.model.verdict import Verdict
 from harness.running.facts import OVERRUN
 from harness.support.clock import Clock
@@ -35,7 +35,7 @@ class Tally:
 class Session:
     def __init__(self, trials: Sequence[Trial], clock: Clock, shorter_than: int | None = None) -> None:
         self._trials, self._clock, self._shorter_than = trials, clock, shorter_than
-        self.bench, self.rules, self.solvers = trials[0].bench, trials[0].rules, trials[0].solvers
+        self.machine, self.rules, self.solvers = trials[0].machine, trials[0].rules, trials[0].solvers
         self.tools = self.solvers.tools
         self.tally = Tally()
         self._slowest = 0.0
@@ -92,25 +92,25 @@ class Session:
         parts = (cases[start : start + size] for start in range(0, len(cases), size))
         return [answer for part in parts for answer in self._try_together(part, origin)]
 
-    def _suspects(self, sample: Sample, count: int) -> dict[int, Judged]:
+    def _suspects(self, sample: Sample, count: int) -> dict[int, JudgedRun]:
         screened = {position: self._screen(trial, sample, count) for position, trial in enumerate(self._trials)}
-        return {position: judged for position, judged in screened.items() if judged.ruling.verdict is not Verdict.AC}
+        return {position: judged for position, judged in screened.items() if judged.judgement.verdict is not Verdict.AC}
 
-    def _screen(self, trial: Trial, sample: Sample, count: int) -> Judged:
+    def _screen(self, trial: Trial, sample: Sample, count: int) -> JudgedRun:
         likely = max(_SECONDS_A_LAUNCH * trial.time_factor + _SECONDS_A_CASE * count, 2 * self._slowest)
         legal_files = math.ceil(count / cases_a_file(self.rules))
         # Half of the time that is left, so that a hang leaves some in which to isolate it.
         spare = max(self._clock.left / 2 / OVERRUN, _SECONDS_A_LAUNCH)
         return trial.screen(sample, min(likely, trial.time_limit * max(legal_files, 1), spare))
 
-    def _look_again(self, sample: Sample, count: int, suspects: dict[int, Judged]) -> None:
+    def _look_again(self, sample: Sample, count: int, suspects: dict[int, JudgedRun]) -> None:
         """An overlong file failed and its parts did not. That is the program's right, unless it also passes it."""
         for position, judged in suspects.items():
-            worth_it = not self.over and judged.ruling.verdict in (Verdict.WA, Verdict.RE)
-            if worth_it and self._screen(self._trials[position], sample, count).ruling.verdict is Verdict.AC:
+            worth_it = not self.over and judged.judgement.verdict in (Verdict.WA, Verdict.RE)
+            if worth_it and self._screen(self._trials[position], sample, count).judgement.verdict is Verdict.AC:
                 self.tally.doubts[position, Doubt.NOT_REPEATED] += 1
 
-    def _settle(self, sample: Sample, count: int, suspects: dict[int, Judged], origin: str) -> None:
+    def _settle(self, sample: Sample, count: int, suspects: dict[int, JudgedRun], origin: str) -> None:
         if suspects and not sample.legal:
             self.solvers.require_legal(sample.text, origin)
         judged_by_all = True
@@ -125,13 +125,13 @@ class Session:
                 self.tally.doubts[position, outcome] += 1
         self.tally.tried += count if judged_by_all else 0
 
-    def _follow_up(self, trial: Trial, sample: Sample, screened: Judged) -> Finding | Doubt | None:
-        if screened.ruling.verdict is Verdict.TLE:
+    def _follow_up(self, trial: Trial, sample: Sample, screened: JudgedRun) -> Finding | Doubt | None:
+        if screened.judgement.verdict is Verdict.TLE:
             started = self._clock.elapsed
             outcome = trial.examine(sample, self._clock)
             self._slowest = max(self._slowest, self._clock.elapsed - started)
             return outcome
-        if screened.ruling.verdict is Verdict.WA and not trial.warm:
+        if screened.judgement.verdict is Verdict.WA and not trial.warm:
             # That run was an ordinary one, and no load on the machine makes an answer wrong.
             return trial.convict(sample, screened)
         for _ in range(_SECOND_LOOKS):
@@ -140,5 +140,5 @@ class Session:
         return Doubt.NOT_REPEATED
 
 
-def _any_timeout(suspects: dict[int, Judged]) -> bool:
-    return any(judged.ruling.verdict is Verdict.TLE for judged in suspects.values())
+def _any_timeout(suspects: dict[int, JudgedRun]) -> bool:
+    return any(judged.judgement.verdict is Verdict.TLE for judged in suspects.values())

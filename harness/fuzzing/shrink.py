@@ -13,13 +13,13 @@ from harness.fuzzing.sanitizer import read_report
 from harness.fuzzing.trial import Trial
 from harness.inputs.packing import has_cases
 from harness.inputs.reducer import Reducer
-from harness.judging.judge import Judged
+from harness.judging.judge import JudgedRun
 from harness.model.problem import ProgramTool, Rules
 from harness.model.verdict import Verdict
 from harness.programs.program import Program
 from harness.support.clock import Clock
 from harness.support.text import as_bytes
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 _FIRST_HANG_SECONDS = 0.04
 _LEAST_PATIENCE_SECONDS = 0.1
@@ -28,7 +28,7 @@ _NEIGHBOURS = 100
 
 
 def shrink(
-    bench: Workbench,
+    machine: Machine,
     rules: Rules,
     program: Program,
     text: str,
@@ -40,7 +40,7 @@ def shrink(
 
     `avoid` holds the SHA-256 digests of inputs to end on only if nothing else fails.
     """
-    outcome = Shrinker(Trial(bench, rules, program), seconds, avoid).start_from(text)
+    outcome = Shrinker(Trial(machine, rules, program), seconds, avoid).start_from(text)
     return outcome if isinstance(outcome, Finding) else None
 
 
@@ -113,7 +113,7 @@ class Shrinker:
 
         def passes(text: str) -> bool:
             try:
-                return self._screen(self._sample(text, start)).ruling.verdict is Verdict.AC
+                return self._screen(self._sample(text, start)).judgement.verdict is Verdict.AC
             except JudgeError:
                 return False
 
@@ -128,31 +128,31 @@ class Shrinker:
     def _can_be_passed(self, sample: Sample) -> bool:
         """A lax validator lets through inputs on which an interactor rejects everyone."""
         right = self._known_right
-        return right is None or right.screen(sample, right.time_limit).ruling.verdict is Verdict.AC
+        return right is None or right.screen(sample, right.time_limit).judgement.verdict is Verdict.AC
 
     @cached_property
     def _known_right(self) -> Trial | None:
         tool = self._trial.rules.tools.get("known_right")
         if isinstance(tool, ProgramTool) and tool.program != self._trial.program:
             with suppress(HarnessError):  # This machine may lack its compiler.
-                return Trial(self._trial.bench, self._trial.rules, tool.program)
+                return Trial(self._trial.machine, self._trial.rules, tool.program)
         return None
 
     def _fails_like(self, sample: Sample, like: Finding) -> bool:
         judged = self._screen(sample)
         report = read_report(self._trial.program, judged.run.stderr)
         same_place = (report and report.place) == (like.sanitizer and like.sanitizer.place)
-        return judged.ruling.verdict is like.verdict and same_place
+        return judged.judgement.verdict is like.verdict and same_place
 
-    def _screen(self, sample: Sample) -> Judged:
+    def _screen(self, sample: Sample) -> JudgedRun:
         """A step may meet a hang that the finding is not about, so it gets a few times what runs have taken."""
         judged = self._trial.screen(sample, min(self._trial.time_limit, 5 * self._slowest * self._trial.time_factor))
-        if judged.ruling.verdict is not Verdict.TLE:
+        if judged.judgement.verdict is not Verdict.TLE:
             self._slowest = max(self._slowest, judged.run.charged_seconds)
         return judged
 
     def _hangs(self, sample: Sample) -> bool:
-        return self._trial.screen(sample, self._hang_seconds).ruling.verdict is Verdict.TLE
+        return self._trial.screen(sample, self._hang_seconds).judgement.verdict is Verdict.TLE
 
     def _repeated(self, sample: Sample, like: Finding) -> Finding | None:
         """Several ordinary runs, to learn whether the failure is steady."""

@@ -12,7 +12,7 @@ from harness.model.problem import BuiltinFunction, Rules
 from harness.model.verdict import Verdict
 from harness.suite.answers import describe_disagreement, verified_answer
 from harness.support.text import as_bytes, excerpt
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 
 def can_answer(rules: Rules) -> bool:
@@ -21,9 +21,9 @@ def can_answer(rules: Rules) -> bool:
 
 
 class Solvers:
-    def __init__(self, bench: Workbench, rules: Rules) -> None:
-        self._bench, self._rules = bench, rules
-        self.tools = Tools(rules, bench)
+    def __init__(self, machine: Machine, rules: Rules) -> None:
+        self._machine, self._rules = machine, rules
+        self.tools = Tools(rules, machine)
 
     def sample(self, text: str, origin: str = "this input") -> Sample:
         if self.tools.has("interact") and not self.tools.has("solve"):
@@ -45,7 +45,7 @@ class Solvers:
         ours, _ = verified_answer(self.tools, sample.text)
         if ours != sample.answer:
             text, answer, output = map(as_bytes, (sample.text, sample.answer, ours))
-            if check(self._bench, self._rules, text, answer, output, sample.checker_args).verdict is not Verdict.AC:
+            if check(self._machine, self._rules, text, answer, output, sample.checker_args).verdict is not Verdict.AC:
                 raise JudgeError(describe_disagreement(sample.text, ours, sample.answer, "answer in use is"))
 
     def plain_seconds(self, sample: Sample, enough: float) -> float:

@@ -49,7 +49,7 @@ class FamilyCases:
         for number, (family, seed) in enumerate(self.draws):
             if session.over:
                 return
-            drawn = Draw(session.rules, family, seed, twice=number == 0).run(session.bench)
+            drawn = Draw(session.rules, family, seed, twice=number == 0).run(session.machine)
             if drawn is None or not session.wants(text := as_text(drawn.read())):
                 continue
             origin = f"the input of family {family.name} for seed {seed}"
@@ -77,7 +77,7 @@ class StoredCases:
             rules = session.rules if case.validators is None else replace(session.rules, validators=case.validators)
             if case.inherited and session.tools.rejection(text):
                 continue
-            Solvers(session.bench, rules).require_legal(text, origin)
+            Solvers(session.machine, rules).require_legal(text, origin)
             answer = as_text(case.answer.read()) if case.answer else session.solvers.sample(text, origin).answer
             session.try_file(Sample(text, answer, checker_args=case.checker_args, legal=True), origin)
             if self.mutants and session.tools.has("mutate"):

@@ -18,7 +18,7 @@ from harness.programs.program import Program
 from harness.support.clock import Clock
 from harness.support.text import as_text, excerpt, tidy_case
 from harness.work.executor import Executor
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 _SEEDS_A_BATCH = 20
 _BATCHES_WITHOUT_A_SHORTER_FAILURE = 25
@@ -32,23 +32,23 @@ class Generator:
     name: str
     program: Program
 
-    def make(self, bench: Workbench, rules: Rules, seed: int) -> str:
+    def make(self, machine: Machine, rules: Rules, seed: int) -> str:
         name = f"the generator {self.name}, given seed {seed},"
-        output = run_program(bench, self.program, name, rules.tool_limits, b"", (str(seed),))
+        output = run_program(machine, self.program, name, rules.tool_limits, b"", (str(seed),))
         return as_text(tidy_case(output, keep_spacing=True).data)
 
-    def check(self, bench: Workbench, rules: Rules, seed: int) -> None:
+    def check(self, machine: Machine, rules: Rules, seed: int) -> None:
         """Far-apart seeds are tried too, since a generator may rightly give one input for a run of seeds."""
-        first = self.make(bench, rules, seed)
-        self.require_same(bench, rules, seed, first)
-        if all(self.make(bench, rules, seed + step**3) == first for step in range(1, 30)):
+        first = self.make(machine, rules, seed)
+        self.require_same(machine, rules, seed, first)
+        if all(self.make(machine, rules, seed + step**3) == first for step in range(1, 30)):
             raise JudgeError(
                 f"the generator {self.name} ignores its seed: 30 seeds gave the same input. "
                 f"It must seed its random numbers from its last argument. It printed:\n{excerpt(first, 200)}"
             )
 
-    def require_same(self, bench: Workbench, rules: Rules, seed: int, text: str) -> None:
-        if self.make(bench, rules, seed) != text:
+    def require_same(self, machine: Machine, rules: Rules, seed: int, text: str) -> None:
+        if self.make(machine, rules, seed) != text:
             raise JudgeError(
                 f"the generator {self.name} is not repeatable: seed {seed} gave two different inputs. "
                 "It must seed its random numbers from its last argument, and from nothing else"
@@ -62,15 +62,15 @@ class Seeds:
     seeds: range
 
     def feed(self, session: Session) -> None:
-        trusted = Trial(session.bench, session.rules, self.trusted)
+        trusted = Trial(session.machine, session.rules, self.trusted)
         for seed in self.seeds:
             if session.over:
                 return
-            text = self.generator.make(session.bench, session.rules, seed)
+            text = self.generator.make(session.machine, session.rules, seed)
             if session.wants(text):
                 _try(session, trusted, text, f"the input of {self.generator.name} for seed {seed}")
             if session.tally.findings or seed == self.seeds.start:
-                self.generator.require_same(session.bench, session.rules, seed, text)
+                self.generator.require_same(session.machine, session.rules, seed, text)
 
 
 def stress(
@@ -90,7 +90,7 @@ def stress(
     campaign = Campaign(executor, rules, [tested, trusted], watcher, seed)
     with campaign.running():
         if campaign.build():
-            generator.check(executor.bench, rules, seed)
+            generator.check(executor.machine, rules, seed)
             clock = Clock(seconds)
             campaign.search(plan, clock, on_trial=1)
             if campaign.findings and not (rules.validators and _TESTED in campaign.findings):
@@ -109,7 +109,7 @@ def _plan(generator: Generator, trusted: Program, seed: int) -> Iterator[Seeds]:
 def _try(session: Session, trusted: Trial, text: str, origin: str) -> None:
     unanswered = Sample(text, "", settled=True)
     judged = trusted.screen(unanswered, trusted.time_limit)
-    if judged.ruling.verdict in (Verdict.AC, Verdict.WA):
+    if judged.judgement.verdict in (Verdict.AC, Verdict.WA):
         session.try_file(replace(unanswered, answer=as_text(judged.run.stdout)), origin)
         return
     outcome = trusted.examine(unanswered)

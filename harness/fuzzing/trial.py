@@ -7,14 +7,14 @@ from harness.errors import InputError, JudgeError
 from harness.fuzzing.finding import Doubt, Finding, Sample
 from harness.fuzzing.sanitizer import read_report
 from harness.fuzzing.solvers import Solvers
-from harness.judging.judge import Judged, judge
+from harness.judging.judge import JudgedRun, judge
 from harness.model.problem import Rules
-from harness.model.verdict import Ruling, Verdict
+from harness.model.verdict import Judgement, Verdict
 from harness.programs.program import Program
 from harness.running.facts import OVERRUN, Limits
 from harness.support.clock import Clock
 from harness.support.text import as_bytes, excerpt
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 FAR_LONGER = 20
 """A timeout is a finding only at this multiple of the plain solver's time. A textbook search stays well under it."""
@@ -23,19 +23,19 @@ _SHORTEST_RUN_SECONDS = 0.3
 
 
 class Trial:
-    def __init__(self, bench: Workbench, rules: Rules, program: Program) -> None:
-        built = bench.build(program)
+    def __init__(self, machine: Machine, rules: Rules, program: Program) -> None:
+        built = machine.build(program)
         if built.executable is None:
             raise InputError(f"{program.entry} does not compile:\n{built.messages}")
-        self.bench, self.rules, self.program = bench, rules, program
-        self.solvers = Solvers(bench, rules)
+        self.machine, self.rules, self.program = machine, rules, program
+        self.solvers = Solvers(machine, rules)
         self.warm = program.language == "python" and "interact" not in rules.tools
         self._executable = built.executable
         self.time_limit = self._executable.limits(rules.limits).time_seconds
         """This and all other seconds here are real ones, with the language's factor applied."""
         self.time_factor = self.time_limit / rules.limits.time_seconds
 
-    def screen(self, sample: Sample, seconds: float) -> Judged:
+    def screen(self, sample: Sample, seconds: float) -> JudgedRun:
         """A run that may be forked from a warm interpreter, under any time limit."""
         return self._run(sample, seconds, self.warm)
 
@@ -44,31 +44,31 @@ class Trial:
         clock = clock or Clock()
         seconds = min(self.time_limit, max(clock.left / OVERRUN, _SHORTEST_RUN_SECONDS))
         judged = self._run(sample, seconds)
-        if judged.ruling.verdict is Verdict.TLE:
+        if judged.judgement.verdict is Verdict.TLE:
             return self._weigh_timeout(sample, judged, seconds, clock)
         return self.convict(sample, judged)
 
-    def convict(self, sample: Sample, judged: Judged) -> Finding | None:
+    def convict(self, sample: Sample, judged: JudgedRun) -> Finding | None:
         """The finding that an ordinary run amounts to, once the plain solver has confirmed the answer."""
-        ruling, run = judged.ruling, judged.run
-        if ruling.verdict is Verdict.AC:
+        judgement, run = judged.judgement, judged.run
+        if judgement.verdict is Verdict.AC:
             return None
-        if ruling.verdict is Verdict.JE:
-            raise JudgeError(f"{ruling.message}\nThe input was:\n{excerpt(sample.text)}")
+        if judgement.verdict is Verdict.JE:
+            raise JudgeError(f"{judgement.message}\nThe input was:\n{excerpt(sample.text)}")
         self.solvers.confirm(sample)
         return Finding(
-            verdict=ruling.verdict,
+            verdict=judgement.verdict,
             input=sample.text,
             expected=sample.answer,
             actual=run.stdout.decode(errors="replace"),
-            message=ruling.message,
+            message=judgement.message,
             stderr=run.stderr.decode(errors="replace"),
             sanitizer=read_report(self.program, run.stderr),
             checker_args=sample.checker_args,
             seconds=run.charged_seconds,
         )
 
-    def _weigh_timeout(self, sample: Sample, judged: Judged, allowed: float, clock: Clock) -> Finding | Doubt | None:
+    def _weigh_timeout(self, sample: Sample, judged: JudgedRun, allowed: float, clock: Clock) -> Finding | Doubt | None:
         patience = FAR_LONGER * self.solvers.plain_seconds(sample, enough=allowed / FAR_LONGER)
         if allowed < self.time_limit:
             return self.examine(sample) if patience <= allowed else Doubt.OUT_OF_TIME
@@ -76,14 +76,14 @@ class Trial:
             return Doubt.SLOW
         if patience > allowed:
             affordable = patience <= 2 * allowed or patience <= min(clock.left, 5 * allowed)
-            if not affordable or self._run(sample, patience).ruling.verdict is not Verdict.TLE:
+            if not affordable or self._run(sample, patience).judgement.verdict is not Verdict.TLE:
                 return Doubt.SLOW
         return self.convict(sample, judged)
 
-    def _run(self, sample: Sample, seconds: float, warm: bool = False) -> Judged:
+    def _run(self, sample: Sample, seconds: float, warm: bool = False) -> JudgedRun:
         limits = self.rules.limits
         judged = judge(
-            self.bench,
+            self.machine,
             self.rules,
             self._executable,
             as_bytes(sample.text),
@@ -93,7 +93,7 @@ class Trial:
             warm=warm,
         )
         if report := read_report(self.program, judged.run.stderr):
-            return replace(judged, ruling=Ruling(Verdict.RE, message=str(report)))
+            return replace(judged, judgement=Judgement(Verdict.RE, message=str(report)))
         return judged
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from harness.grading.advice import advice
 from harness.grading.record import Batch, Record
-from harness.grading.schedule import Judging
+from harness.grading.schedule import Grader
 from harness.grading.scoring import overall_verdict, rounded, score_groups
 from harness.model.includes import with_includes
 from harness.model.problem import Problem
@@ -51,8 +51,8 @@ def grade(
 
     batches = batches_of(suite)
     with Store(recall=use_cache) as store, stages("Grading", len(authors) * len(suite.cases), "cases") as advance:
-        judging = Judging(problem.rules, executor, store)
-        for record in judging.run([(program, batches) for program in authors], advance, keep_details=keep_details):
+        grader = Grader(problem.rules, executor, store)
+        for record in grader.run([(program, batches) for program in authors], advance, keep_details=keep_details):
             for submission in authors[record.program]:
                 result = _marked(submission, record, suite, max_score)
                 results[submission.id] = replace(result, notes=(*submission.notes, *result.notes))

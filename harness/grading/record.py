@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from harness.grading.units import Built
 from harness.model.results import CaseResult
 from harness.model.suite import Case
 from harness.model.verdict import Verdict
@@ -22,7 +21,7 @@ class Record:
     def __init__(self, program: Program, batches: Sequence[Batch], keep_details: bool) -> None:
         self.program = program
         self.batches = batches
-        self.built: Built | None = None
+        self.built: BuildResult | None = None
         self.known: dict[str, CaseResult] = {}
         """By `Case.key`."""
         self.halted = False

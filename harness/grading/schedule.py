@@ -12,7 +12,7 @@ from typing import Any
 
 from harness.errors import JudgeError
 from harness.grading.record import Batch, Record
-from harness.grading.units import BuildProgram, Built, Ran, RunCases
+from harness.grading.units import BuildProgram, BuildResult, CaseResults, RunCases
 from harness.model.problem import ProgramTool, Rules
 from harness.model.results import CaseResult
 from harness.model.suite import Case
@@ -28,7 +28,7 @@ from harness.work.executor import Executor
 _CASES_A_UNIT = 64
 
 
-class Judging:
+class Grader:
     """One problem's rules, with the executor and the store that serve them."""
 
     def __init__(self, rules: Rules, executor: Executor, store: Store) -> None:
@@ -66,8 +66,8 @@ class _Task:
 
 
 class _Schedule:
-    def __init__(self, judging: Judging, advance: Progress) -> None:
-        self._judging, self._advance = judging, advance
+    def __init__(self, grader: Grader, advance: Progress) -> None:
+        self._grader, self._advance = grader, advance
         self._ready: deque[_Task] = deque()
         self._near_misses: deque[_Task] = deque()
         self._running: dict[Future[Any], _Task] = {}
@@ -76,9 +76,9 @@ class _Schedule:
         self._completed: deque[Record] = deque()
 
     def run(self, records: list[Record]) -> Iterator[Record]:
-        executor = self._judging.executor
+        executor = self._grader.executor
         if executor.local and len(records) > 1:
-            prepare_batch([record.program for record in records], executor.bench.runner)
+            prepare_batch([record.program for record in records], executor.machine.runner)
         # Local workers share their builds, so a unit may wait in line for whichever comes free.
         window = executor.slots + executor.local
         unopened = deque(records)
@@ -113,19 +113,19 @@ class _Schedule:
         self._open_tasks[record] = 1
         self._uncounted[record] = sum(len(batch.cases) for batch in record.batches)
         try:
-            record.built = self._judging.shelf(Built, "build", record.program).load().get("")
-            record.known = self._judging.shelf(CaseResult, "cases", record.program).load()
+            record.built = self._grader.shelf(BuildResult, "build", record.program).load().get("")
+            record.known = self._grader.shelf(CaseResult, "cases", record.program).load()
         except JudgeError as error:
-            record.built = Built(Verdict.JE, str(error))
+            record.built = BuildResult(Verdict.JE, str(error))
         if record.built is None or any(map(record.missing, record.batches)):
             self._queue(_Task(record))
         self._close_task(record)
 
     def _start(self, task: _Task) -> None:
         if task.batch is None:
-            self._running[self._judging.executor.submit(BuildProgram(task.record.program))] = task
+            self._running[self._grader.executor.submit(BuildProgram(task.record.program))] = task
         elif unit := self._unit(task, task.batch):
-            self._running[self._judging.executor.submit(unit)] = task
+            self._running[self._grader.executor.submit(unit)] = task
         else:
             self._close_task(task.record)
 
@@ -137,14 +137,14 @@ class _Schedule:
             task.cases = [case for case in task.cases if id(case) in missing]
         stop_after = batch.stop_after | {Verdict.JE}
         cases = tuple(task.cases[:most])
-        return RunCases(self._judging.rules, task.record.program, cases, stop_after) if cases else None
+        return RunCases(self._grader.rules, task.record.program, cases, stop_after) if cases else None
 
-    def _finish(self, task: _Task, outcome: Built | Ran) -> None:
+    def _finish(self, task: _Task, outcome: BuildResult | CaseResults) -> None:
         record = task.record
-        if isinstance(outcome, Built):
+        if isinstance(outcome, BuildResult):
             record.built = outcome
             if outcome.failure is not Verdict.JE:
-                self._judging.shelf(Built, "build", record.program).save({"": outcome})
+                self._grader.shelf(BuildResult, "build", record.program).save({"": outcome})
             # Each goes to the front of the queue, so the heaviest starts first and does not end alone on one core.
             for batch in sorted(record.batches, key=lambda batch: sum(case.input.size for case in batch.cases)):
                 self._queue_cases(record, batch, record.missing(batch))
@@ -161,21 +161,21 @@ class _Schedule:
 
     def _repeat_alone(self, task: _Task) -> None:
         unit = self._unit(task, task.batch, most=1) if task.batch else None
-        results = self._judging.executor.submit(unit).result().results if unit else []
-        self._finish(task, Ran(results, near_miss=False))
+        results = self._grader.executor.submit(unit).result().results if unit else []
+        self._finish(task, CaseResults(results, near_miss=False))
 
     def _keep(self, record: Record, cases: list[Case], results: list[CaseResult]) -> None:
         found = {case.key: result for case, result in zip(cases, results, strict=False)}
         record.known |= found
         lasting = {key: result for key, result in found.items() if result.verdict is not Verdict.JE}
         record.halted |= len(lasting) < len(found)
-        self._judging.shelf(CaseResult, "cases", record.program).save(lasting)
+        self._grader.shelf(CaseResult, "cases", record.program).save(lasting)
         self._uncounted[record] -= len(results)
         self._advance(len(results))
 
     def _queue_cases(self, record: Record, batch: Batch, cases: list[Case]) -> None:
         # A batch that may stop early stays in one piece while it is small, or every piece would pay for the stop.
-        spread = _CASES_A_UNIT if batch.stop_after else 1 + len(cases) // self._judging.executor.slots
+        spread = _CASES_A_UNIT if batch.stop_after else 1 + len(cases) // self._grader.executor.slots
         size = min(_CASES_A_UNIT, spread)
         for start in reversed(range(0, len(cases), size)):
             self._queue(_Task(record, batch, cases[start : start + size]))

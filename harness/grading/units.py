@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from harness.errors import JudgeError
 from harness.grading.mismatch import locate
-from harness.judging.judge import Judged, judge
+from harness.judging.judge import JudgedRun, judge
 from harness.judging.tools import Tools
 from harness.model.problem import Rules
 from harness.model.results import CaseResult
@@ -14,7 +14,7 @@ from harness.model.suite import Case
 from harness.model.verdict import Verdict
 from harness.programs.program import Program
 from harness.support.text import excerpt
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 _SECONDS_A_UNIT = 0.5
 """After this a unit hands back what it has, so that little is lost to Ctrl-C and cores stay evenly loaded."""
@@ -22,7 +22,7 @@ _DIGESTED_BYTES = 1 << 20
 
 
 @dataclass(frozen=True, slots=True)
-class Built:
+class BuildResult:
     failure: Verdict | None
     """CE or JE."""
     messages: str
@@ -32,16 +32,16 @@ class Built:
 class BuildProgram:
     program: Program
 
-    def run(self, bench: Workbench) -> Built:
+    def run(self, machine: Machine) -> BuildResult:
         try:
-            build = bench.build(self.program)
+            build = machine.build(self.program)
         except JudgeError as error:
-            return Built(Verdict.JE, str(error))
-        return Built(None if build.executable else Verdict.CE, excerpt(build.messages, len(build.messages)))
+            return BuildResult(Verdict.JE, str(error))
+        return BuildResult(None if build.executable else Verdict.CE, excerpt(build.messages, len(build.messages)))
 
 
 @dataclass(frozen=True, slots=True)
-class Ran:
+class CaseResults:
     results: list[CaseResult]
     """Of the unit's first cases: at least one."""
     near_miss: bool
@@ -55,37 +55,37 @@ class RunCases:
     cases: tuple[Case, ...]
     stop_after: frozenset[Verdict]
 
-    def run(self, bench: Workbench) -> Ran:
+    def run(self, machine: Machine) -> CaseResults:
         results = []
         deadline = time.monotonic() + _SECONDS_A_UNIT
         for case in self.cases:
             try:
-                result, near_miss = self._judge(bench, case)
+                result, near_miss = self._judge(machine, case)
             except JudgeError as error:
                 result, near_miss = CaseResult(case.name, Verdict.JE, message=excerpt(str(error))), False
             results.append(result)
             if near_miss or result.verdict in self.stop_after or time.monotonic() > deadline:
                 break
-        return Ran(results, near_miss)
+        return CaseResults(results, near_miss)
 
-    def _judge(self, bench: Workbench, case: Case) -> tuple[CaseResult, bool]:
-        executable = bench.build(self.program).executable
+    def _judge(self, machine: Machine, case: Case) -> tuple[CaseResult, bool]:
+        executable = machine.build(self.program).executable
         if executable is None:
             raise JudgeError("the program built once, but not when it was built again")
         input, answer = case.input.read(), case.answer.read()
-        judged = judge(bench, self.rules, executable, input, answer, checker_args=case.checker_args)
-        return self._result(bench, case.name, judged, input, answer), judged.near_miss
+        judged = judge(machine, self.rules, executable, input, answer, checker_args=case.checker_args)
+        return self._result(machine, case.name, judged, input, answer), judged.near_miss
 
-    def _result(self, bench: Workbench, name: str, judged: Judged, input: bytes, answer: bytes) -> CaseResult:
-        ruling, run = judged.ruling, judged.run
-        facts = (name, ruling.verdict, ruling.fraction, run.cpu_seconds, run.wall_seconds, run.peak_mib)
-        if ruling.verdict is Verdict.AC:
-            return CaseResult(*facts, excerpt(ruling.message), checker_score=ruling.score)
+    def _result(self, machine: Machine, name: str, judged: JudgedRun, input: bytes, answer: bytes) -> CaseResult:
+        judgement, run = judged.judgement, judged.run
+        facts = (name, judgement.verdict, judgement.fraction, run.cpu_seconds, run.wall_seconds, run.peak_mib)
+        if judgement.verdict is Verdict.AC:
+            return CaseResult(*facts, excerpt(judgement.message), checker_score=judgement.score)
         tokens = b" ".join(run.stdout[:_DIGESTED_BYTES].split())
         return CaseResult(
             *facts,
-            excerpt(ruling.message),
+            excerpt(judgement.message),
             excerpt(run.stderr),
-            locate(Tools(self.rules, bench), ruling.verdict, input, answer, run.stdout),
+            locate(Tools(self.rules, machine), judgement.verdict, input, answer, run.stdout),
             "" if "interact" in self.rules.tools else hashlib.sha256(tokens).hexdigest()[:16],
         )

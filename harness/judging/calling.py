@@ -15,7 +15,7 @@ from harness.running.facts import Limits
 from harness.support.blob import Blob
 from harness.support.builtin import import_function
 from harness.support.text import excerpt
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 _DRIVER = "_harness_tool_driver.py"
 
@@ -37,7 +37,7 @@ def name_of(tool: Tool) -> str:
 
 
 def call_function(
-    bench: Workbench,
+    machine: Machine,
     tool: BuiltinFunction | UserFunction,
     calls: Sequence[Sequence[Any]],
     keywords: Mapping[str, Any],
@@ -47,7 +47,7 @@ def call_function(
         return [_call_here(tool, arguments, keywords) for arguments in calls]
     request = {"module": tool.module, "function": tool.function, "calls": calls, "keywords": dict(keywords)}
     program = Program("python", ((_DRIVER, _driver_source()), *tool.files), _DRIVER, packages=True)
-    output = run_program(bench, program, name_of(tool), limits, json.dumps(request).encode())
+    output = run_program(machine, program, name_of(tool), limits, json.dumps(request).encode())
     try:
         return [Reply(**entry) for entry, _ in zip(json.loads(output), calls, strict=True)]
     except (ValueError, TypeError) as error:
@@ -55,18 +55,20 @@ def call_function(
 
 
 def run_program(
-    bench: Workbench, program: Program, name: str, limits: Limits, stdin: bytes, args: Sequence[str] = ()
+    machine: Machine, program: Program, name: str, limits: Limits, stdin: bytes, args: Sequence[str] = ()
 ) -> bytes:
     """The output of a tool that must succeed."""
-    build = bench.build(program)
+    build = machine.build(program)
     if not build.executable:
         raise JudgeError(f"{name} does not build:\n{build.messages}")
     job = build.executable.job(limits, stdin, args=tuple(args), warm=program.packages)
-    run = bench.runner.run(job)
-    ruling = decide(run, job.limits, lambda: ACCEPTED)
-    if ruling.verdict is not Verdict.AC:
-        setting = ", which is `limits.tool_time` times its language's factor" if ruling.verdict is Verdict.TLE else ""
-        raise JudgeError(f"{name} failed: {ruling.message}{setting}\n{excerpt(run.stderr)}".strip())
+    run = machine.runner.run(job)
+    judgement = decide(run, job.limits, lambda: ACCEPTED)
+    if judgement.verdict is not Verdict.AC:
+        setting = (
+            ", which is `limits.tool_time` times its language's factor" if judgement.verdict is Verdict.TLE else ""
+        )
+        raise JudgeError(f"{name} failed: {judgement.message}{setting}\n{excerpt(run.stderr)}".strip())
     return run.stdout
 
 

@@ -13,7 +13,7 @@ from itertools import islice
 
 from harness.errors import JudgeError
 from harness.model.problem import Comparison
-from harness.model.verdict import ACCEPTED, Ruling, Verdict
+from harness.model.verdict import ACCEPTED, Judgement, Verdict
 from harness.support.text import printable
 
 _STRETCH = 1 << 16
@@ -31,7 +31,7 @@ _TOLERANCE_FLAGS = {
 _SWITCH_FLAGS = {"case_sensitive": "case_sensitive", "space_change_sensitive": "space_sensitive"}
 
 
-def compare(answer: bytes, output: bytes, comparison: Comparison) -> Ruling:
+def compare(answer: bytes, output: bytes, comparison: Comparison) -> Judgement:
     if answer == output:
         return ACCEPTED
     if comparison.case_sensitive:
@@ -40,7 +40,7 @@ def compare(answer: bytes, output: bytes, comparison: Comparison) -> Ruling:
         index = _first_difference(answer.lower(), output.lower(), comparison)
     if index is None:
         return ACCEPTED
-    return Ruling(Verdict.WA, message=_describe(answer, output, index, comparison))
+    return Judgement(Verdict.WA, message=_describe(answer, output, index, comparison))
 
 
 @lru_cache(maxsize=256)

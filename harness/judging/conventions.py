@@ -8,10 +8,10 @@ from dataclasses import replace
 from harness.errors import JudgeError
 from harness.judging.compare import parse_number
 from harness.model.problem import TOOL_LIMITS, ProgramTool, Rules
-from harness.model.verdict import Ruling, Verdict, describe_ending
+from harness.model.verdict import Judgement, Verdict, describe_ending
 from harness.running.facts import Job, Limits, Run
 from harness.support.text import excerpt, fill_in
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 INPUT, OUTPUT, ANSWER = "case.in", "case.out", "case.ans"
 FEEDBACK = "feedback/"
@@ -51,7 +51,7 @@ def own_args(tool: ProgramTool, rules: Rules) -> tuple[str, ...]:
 
 
 def tool_job(
-    bench: Workbench,
+    machine: Machine,
     tool: ProgramTool,
     role: str,
     limits: Limits,
@@ -61,7 +61,7 @@ def tool_job(
     files: Mapping[str, bytes] | None = None,
     outputs: tuple[str, ...] = (),
 ) -> Job:
-    built = bench.build(tool.program)
+    built = machine.build(tool.program)
     if built.executable is None:
         raise JudgeError(f"the {role} {tool.program.entry} does not build:\n{excerpt(built.messages)}")
     # A language's time factor would only make the wait for a hung tool longer.
@@ -69,10 +69,10 @@ def tool_job(
     return built.executable.job(limits, stdin, args=args, files=files or {}, outputs=outputs)
 
 
-def validator_rejection(bench: Workbench, tool: ProgramTool, data: bytes, limits: Limits = TOOL_LIMITS) -> str | None:
+def validator_rejection(machine: Machine, tool: ProgramTool, data: bytes, limits: Limits = TOOL_LIMITS) -> str | None:
     """None for a legal input. A failed assertion is a common way to reject, so any other ending is a rejection."""
-    job = tool_job(bench, tool, "input validator", limits, stdin=data, args=tool.args)
-    run = bench.runner.run(job)
+    job = tool_job(machine, tool, "input validator", limits, stdin=data, args=tool.args)
+    run = machine.runner.run(job)
     if breach := limit_breach(run, job.limits):
         raise JudgeError(f"the input validator {tool.program.entry} {breach}")
     if run.exit_code == (42 if tool.convention == "kattis" else 0):
@@ -95,14 +95,14 @@ def limit_breach(run: Run, limits: Limits) -> str | None:
     return None
 
 
-def read_ruling(tool: ProgramTool, role: str, run: Run, limits: Limits) -> Ruling:
+def read_judgement(tool: ProgramTool, role: str, run: Run, limits: Limits) -> Judgement:
     """What a checker or an interactor decided. Raises JudgeError when it decided nothing."""
     try:
         if breach := limit_breach(run, limits):
             raise JudgeError(breach)
         if run.exit_code is None:
             raise JudgeError(f"was {describe_ending(run)}")
-        return {"kattis": _kattis_ruling, "testlib": _testlib_ruling, "plain": _plain_ruling}[tool.convention](
+        return {"kattis": _kattis_judgement, "testlib": _testlib_judgement, "plain": _plain_judgement}[tool.convention](
             tool, run
         )
     except JudgeError as error:
@@ -111,7 +111,7 @@ def read_ruling(tool: ProgramTool, role: str, run: Run, limits: Limits) -> Rulin
         raise JudgeError(f"the {role} {tool.program.entry} {error}{detail}") from error
 
 
-def _kattis_ruling(tool: ProgramTool, run: Run) -> Ruling:
+def _kattis_judgement(tool: ProgramTool, run: Run) -> Judgement:
     if run.exit_code not in (42, 43):
         raise JudgeError(f"exited with status {run.exit_code}, not 42 (accepted) or 43 (wrong answer)")
     feedback = {path.removeprefix(FEEDBACK): content for path, content in run.outputs.items()}
@@ -124,22 +124,22 @@ def _kattis_ruling(tool: ProgramTool, run: Run) -> Ruling:
     if run.exit_code == 43:
         if scores:
             raise JudgeError(f"wrote {scores[0]} for an output that it rejected")
-        return Ruling(Verdict.WA, message=message)
+        return Judgement(Verdict.WA, message=message)
     if "score.txt" in feedback:
-        return Ruling(Verdict.AC, 1.0, message, score=_number(feedback["score.txt"], "score.txt", math.inf))
+        return Judgement(Verdict.AC, 1.0, message, score=_number(feedback["score.txt"], "score.txt", math.inf))
     if "score_multiplier.txt" in feedback:
-        return Ruling(Verdict.AC, _number(feedback["score_multiplier.txt"], "score_multiplier.txt", 1), message)
-    return Ruling(Verdict.AC, 1.0, message)
+        return Judgement(Verdict.AC, _number(feedback["score_multiplier.txt"], "score_multiplier.txt", 1), message)
+    return Judgement(Verdict.AC, 1.0, message)
 
 
-def _testlib_ruling(tool: ProgramTool, run: Run) -> Ruling:
+def _testlib_judgement(tool: ProgramTool, run: Run) -> Judgement:
     """The status alone misleads: `_pc(0)` exits as `_ok` does, and `_pc(1)` as `_wa`."""
     reports = list(_TESTLIB_REPORT.finditer(run.stderr))
     report = next((report for report in reports if run.exit_code in _statuses_of(report)), None)
     if report is None:
         if reports:
             raise JudgeError(f"exited with status {run.exit_code}, which contradicts what it wrote")
-        return _plain_ruling(tool, run, rejections=(1, 2))
+        return _plain_judgement(tool, run, rejections=(1, 2))
     if report["word"] == b"FAIL":
         raise JudgeError("found a fault in itself or in the problem's data")
     if report["points"]:
@@ -149,7 +149,9 @@ def _testlib_ruling(tool: ProgramTool, run: Run) -> Ruling:
         fraction = _number(report["percent"], "_pc", 100) / 100
     else:
         fraction = float(report["word"] == b"ok")
-    return Ruling(Verdict.AC if fraction == 1 else Verdict.WA, fraction, excerpt(run.stderr[report.start() :].strip()))
+    return Judgement(
+        Verdict.AC if fraction == 1 else Verdict.WA, fraction, excerpt(run.stderr[report.start() :].strip())
+    )
 
 
 def _statuses_of(report: re.Match[bytes]) -> tuple[int, ...]:
@@ -159,15 +161,15 @@ def _statuses_of(report: re.Match[bytes]) -> tuple[int, ...]:
     return (7,) if report["points"] else _TESTLIB_STATUSES[report["word"]]
 
 
-def _plain_ruling(tool: ProgramTool, run: Run, rejections: tuple[int, ...] = (1,)) -> Ruling:
+def _plain_judgement(tool: ProgramTool, run: Run, rejections: tuple[int, ...] = (1,)) -> Judgement:
     message = excerpt(run.stderr.strip() or run.stdout.strip())
     if run.exit_code == 0:
-        return Ruling(Verdict.AC, 1.0, message)
+        return Judgement(Verdict.AC, 1.0, message)
     if _crashed(tool, run):
         raise JudgeError("crashed")
     if run.exit_code not in rejections:
         raise JudgeError(f"exited with status {run.exit_code}, not 0 (accepted) or 1 (wrong answer)")
-    return Ruling(Verdict.WA, message=message)
+    return Judgement(Verdict.WA, message=message)
 
 
 def _crashed(tool: ProgramTool, run: Run) -> bool:

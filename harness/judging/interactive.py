@@ -11,54 +11,54 @@ from harness.judging.conventions import (
     INPUT,
     OUTPUT,
     own_args,
-    read_ruling,
+    read_judgement,
     tool_job,
 )
 from harness.model.problem import ProgramTool, Rules
-from harness.model.verdict import Ruling, Verdict, decide
+from harness.model.verdict import Judgement, Verdict, decide
 from harness.programs.build import Executable
 from harness.running.facts import Job, Limits, Run
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 _NO_RUN = Run(None, None, cpu_seconds=0, wall_seconds=0, idle_seconds=0, peak_mib=0, stdout=b"", stderr=b"")
 
 
 def interact(
-    bench: Workbench,
+    machine: Machine,
     rules: Rules,
     executable: Executable,
     input: bytes,
     answer: bytes,
     limits: Limits,
     checker_args: tuple[str, ...] = (),
-) -> tuple[Ruling, Run]:
+) -> tuple[Judgement, Run]:
     """In order: the interactor's own fault, its rejection if it ended first, the submission's ending, its word."""
     tool = rules.tools["interact"]
     submission, run = executable.job(limits), _NO_RUN
     try:
         if not isinstance(tool, ProgramTool):
             raise JudgeError("the `interact` tool must be a program, not a function")
-        interactor = _interactor_job(bench, rules, tool, input, answer, submission.limits, checker_args)
-        dialogue = bench.runner.connect(submission, interactor)
+        interactor = _interactor_job(machine, rules, tool, input, answer, submission.limits, checker_args)
+        dialogue = machine.runner.connect(submission, interactor)
         run = dialogue.submission
-        ruling = read_ruling(tool, "interactor", dialogue.interactor, interactor.limits)
+        judgement = read_judgement(tool, "interactor", dialogue.interactor, interactor.limits)
     except JudgeError as error:
-        return Ruling(Verdict.JE, message=str(error)), run
+        return Judgement(Verdict.JE, message=str(error)), run
 
     # A rejected submission is left talking to nobody, so what it does next says nothing about it.
-    if dialogue.interactor_ended_first and ruling.verdict == Verdict.WA and ruling.fraction == 0:
-        return ruling, run
+    if dialogue.interactor_ended_first and judgement.verdict == Verdict.WA and judgement.fraction == 0:
+        return judgement, run
 
-    def last_word() -> Ruling:
-        if ruling.verdict == Verdict.AC and tool.convention != "kattis" and "check" in rules.tools:
-            return check(bench, rules, input, answer, dialogue.interactor.outputs.get(OUTPUT, b""), checker_args)
-        return ruling
+    def last_word() -> Judgement:
+        if judgement.verdict == Verdict.AC and tool.convention != "kattis" and "check" in rules.tools:
+            return check(machine, rules, input, answer, dialogue.interactor.outputs.get(OUTPUT, b""), checker_args)
+        return judgement
 
     return decide(run, submission.limits, last_word), run
 
 
 def _interactor_job(
-    bench: Workbench,
+    machine: Machine,
     rules: Rules,
     tool: ProgramTool,
     input: bytes,
@@ -73,4 +73,4 @@ def _interactor_job(
         args, outputs = (INPUT, ANSWER, FEEDBACK, *own_args(tool, rules), *args), FEEDBACK_FILES
     else:
         args, outputs = (INPUT, OUTPUT, ANSWER, *own_args(tool, rules)), (OUTPUT,)
-    return tool_job(bench, tool, "interactor", limits, args=args, files=files, outputs=outputs)
+    return tool_job(machine, tool, "interactor", limits, args=args, files=files, outputs=outputs)

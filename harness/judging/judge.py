@@ -4,22 +4,22 @@ from dataclasses import dataclass
 
 from harness.judging.checker import check
 from harness.model.problem import Rules
-from harness.model.verdict import Ruling, Verdict, decide, is_near_miss
+from harness.model.verdict import Judgement, Verdict, decide, is_near_miss
 from harness.programs.build import Executable
 from harness.running.facts import Limits, Run
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 
 @dataclass(frozen=True, slots=True)
-class Judged:
-    ruling: Ruling
+class JudgedRun:
+    judgement: Judgement
     run: Run
     near_miss: bool
     """A TLE that should be repeated on a quiet machine before it is believed."""
 
 
 def judge(
-    bench: Workbench,
+    machine: Machine,
     rules: Rules,
     executable: Executable,
     input: bytes,
@@ -28,14 +28,14 @@ def judge(
     limits: Limits | None = None,
     checker_args: tuple[str, ...] = (),
     warm: bool = False,
-) -> Judged:
+) -> JudgedRun:
     limits = limits or rules.limits
     job = executable.job(limits, input, warm=warm)
     if "interact" in rules.tools:
         from harness.judging.interactive import interact
 
-        ruling, run = interact(bench, rules, executable, input, answer, limits, checker_args)
+        judgement, run = interact(machine, rules, executable, input, answer, limits, checker_args)
     else:
-        run = bench.runner.run(job)
-        ruling = decide(run, job.limits, lambda: check(bench, rules, input, answer, run.stdout, checker_args))
-    return Judged(ruling, run, ruling.verdict is Verdict.TLE and is_near_miss(run, job.limits))
+        run = machine.runner.run(job)
+        judgement = decide(run, job.limits, lambda: check(machine, rules, input, answer, run.stdout, checker_args))
+    return JudgedRun(judgement, run, judgement.verdict is Verdict.TLE and is_near_miss(run, job.limits))

@@ -13,13 +13,13 @@ from harness.judging.conventions import own_args, validator_rejection
 from harness.model.problem import BuiltinFunction, Family, ProgramTool, Rules, Tool, UserFunction
 from harness.model.roles import RETURNS
 from harness.support.text import as_bytes, as_text, excerpt
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 
 class Tools:
-    def __init__(self, rules: Rules, bench: Workbench) -> None:
+    def __init__(self, rules: Rules, machine: Machine) -> None:
         self.rules = rules
-        self.bench = bench
+        self.machine = machine
 
     def has(self, role: str) -> bool:
         return bool(self.rules.validators) if role == "validate" else role in self.rules.tools
@@ -99,7 +99,7 @@ class Tools:
     def _rejections(self, tool: Tool, texts: Sequence[str]) -> list[str | None]:
         if isinstance(tool, ProgramTool):
             filled = replace(tool, args=own_args(tool, self.rules))
-            return [validator_rejection(self.bench, filled, as_bytes(text), self.rules.tool_limits) for text in texts]
+            return [validator_rejection(self.machine, filled, as_bytes(text), self.rules.tool_limits) for text in texts]
         return [_objection(tool, reply) for reply in self._replies(tool, [(text,) for text in texts])]
 
     def _replies(
@@ -109,12 +109,12 @@ class Tools:
         keywords: Mapping[str, Any] | None = None,
     ) -> list[Reply]:
         with_parameters = [(*arguments, self.rules.parameters) for arguments in calls]
-        return call_function(self.bench, tool, with_parameters, keywords or {}, self.rules.tool_limits)
+        return call_function(self.machine, tool, with_parameters, keywords or {}, self.rules.tool_limits)
 
     def _run(self, tool: ProgramTool, stdin: str, *more_args: str) -> str:
         args = (*own_args(tool, self.rules), *more_args)
         limits = self.rules.tool_limits
-        return as_text(run_program(self.bench, tool.program, name_of(tool), limits, as_bytes(stdin), args))
+        return as_text(run_program(self.machine, tool.program, name_of(tool), limits, as_bytes(stdin), args))
 
 
 def _objection(tool: BuiltinFunction | UserFunction, reply: Reply) -> str | None:

@@ -22,7 +22,7 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Ruling:
+class Judgement:
     """A verdict, the share of the case's marks that goes with it, and why."""
 
     verdict: Verdict
@@ -32,7 +32,7 @@ class Ruling:
     """A checker's absolute score. Only the case's group can turn it into a fraction."""
 
 
-ACCEPTED = Ruling(Verdict.AC, 1.0)
+ACCEPTED = Judgement(Verdict.AC, 1.0)
 
 # What each runtime prints as it dies of a refused allocation, which peak memory alone does not show.
 _OUT_OF_MEMORY = (
@@ -48,20 +48,20 @@ _OUT_OF_MEMORY = (
 )
 
 
-def decide(run: Run, limits: Limits, check: Callable[[], Ruling]) -> Ruling:
+def decide(run: Run, limits: Limits, check: Callable[[], Judgement]) -> Judgement:
     """The checker's word is asked for only when the run kept its limits and ended well."""
     if run.stopped_for == "memory" or run.peak_mib > limits.memory_mib:
-        return Ruling(Verdict.MLE, message=f"used more than {limits.memory_mib:g} MiB")
+        return Judgement(Verdict.MLE, message=f"used more than {limits.memory_mib:g} MiB")
     if run.stopped_for == "output":
-        return Ruling(Verdict.OLE, message=f"wrote more than {limits.output_mib:g} MiB")
+        return Judgement(Verdict.OLE, message=f"wrote more than {limits.output_mib:g} MiB")
     if run.stopped_for == "time" or run.charged_seconds > limits.time_seconds:
         waiting = ", mostly asleep or waiting" if run.idle_seconds > run.cpu_seconds else ""
-        return Ruling(Verdict.TLE, message=f"took more than {limits.time_seconds:g} s{waiting}")
+        return Judgement(Verdict.TLE, message=f"took more than {limits.time_seconds:g} s{waiting}")
     if run.exit_code == 0:
         return check()
     if run.refused_allocation or any(sign in run.stderr for sign in _OUT_OF_MEMORY):
-        return Ruling(Verdict.MLE, message=f"ran out of memory under a limit of {limits.memory_mib:g} MiB")
-    return Ruling(Verdict.RE, message=describe_ending(run))
+        return Judgement(Verdict.MLE, message=f"ran out of memory under a limit of {limits.memory_mib:g} MiB")
+    return Judgement(Verdict.RE, message=describe_ending(run))
 
 
 def is_near_miss(run: Run, limits: Limits) -> bool:

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from harness.errors import JudgeError
 from harness.programs import languages, store
+from harness.programs.builder import Builder, Compiled, capped
 from harness.programs.languages import LANGUAGES, Language
 from harness.programs.probing import MissingToolchain, Toolchain
 from harness.programs.program import Files, Program
 from harness.programs.recipes import RECIPES, native, python
 from harness.programs.store import prune
 from harness.programs.toolchains import find_toolchain, recipe_digest
-from harness.programs.workshop import Compiled, Workshop, capped
 from harness.running.facts import Command, Job, Limits, Runner
 from harness.support.blob import digest_of
 from harness.support.text import excerpt
@@ -113,7 +113,7 @@ def prepare_batch(programs: Iterable[Program], runner: Runner) -> None:
 
 def _compile(program: Program, toolchain: Toolchain, runner: Runner) -> tuple[Compiled, Path]:
     def make(folder: Path) -> Compiled:
-        compiled = RECIPES[program.language].compile(Workshop(program, toolchain, runner, folder))
+        compiled = RECIPES[program.language].compile(Builder(program, toolchain, runner, folder))
         return replace(compiled, messages=capped(compiled.messages))
 
     return store.obtain(_key(program, toolchain, runner), make)

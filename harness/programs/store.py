@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO
 
 from harness.errors import JudgeError
-from harness.programs.workshop import OUTPUT, Compiled
+from harness.programs.builder import OUTPUT, Compiled
 from harness.support.blob import digest_of
 from harness.support.files import MIB, cache_folder
 

@@ -11,7 +11,7 @@ from harness.model.problem import BuiltinFunction, Rules, Tool
 from harness.model.verdict import Verdict
 from harness.support.blob import Blob
 from harness.support.text import as_bytes, as_text, excerpt
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +40,10 @@ class AnswerCases:
     cases: tuple[Question, ...]
     verify_all: bool
 
-    def run(self, bench: Workbench) -> list[Answered]:
+    def run(self, machine: Machine) -> list[Answered]:
         answered = []
         for name, given_input, given_answer, validators, typed in self.cases:
-            tools = Tools(self.rules if validators is None else replace(self.rules, validators=validators), bench)
+            tools = Tools(self.rules if validators is None else replace(self.rules, validators=validators), machine)
             try:
                 answered.append(self._answer(tools, as_text(given_input.read()), given_answer, typed))
             except JudgeError as error:
@@ -86,10 +86,10 @@ def verified_answer(tools: Tools, text: str, verify_all: bool = False) -> tuple[
 def agree(tools: Tools, text: str, answer: str, other: str) -> bool:
     if answer == other:
         return True
-    ruling = check(tools.bench, tools.rules, as_bytes(text), as_bytes(answer), as_bytes(other))
-    if ruling.verdict is Verdict.JE:
-        raise JudgeError(ruling.message)
-    return ruling.verdict is Verdict.AC
+    judgement = check(tools.machine, tools.rules, as_bytes(text), as_bytes(answer), as_bytes(other))
+    if judgement.verdict is Verdict.JE:
+        raise JudgeError(judgement.message)
+    return judgement.verdict is Verdict.AC
 
 
 def describe_disagreement(text: str, answer: str, other: str, other_name: str = "fast solver") -> str:

@@ -19,7 +19,7 @@ Source = StoredCase | Drawn
 
 
 def assemble(problem: Problem, seed: int, executor: Executor, stages: Stages, verify_all: bool = False) -> Suite:
-    if objection := Tools(problem.rules, executor.bench).parameter_objection():
+    if objection := Tools(problem.rules, executor.machine).parameter_objection():
         raise InputError(f"the parameters of {problem.name} are refused: {objection}")
     total = sum(family.count for group in problem.groups for family in group.families)
     with stages("Generating", total, "cases") as advance:

@@ -7,7 +7,7 @@ from harness.model.problem import Rules
 from harness.model.suite import Suite
 from harness.model.verdict import Verdict
 from harness.support.text import excerpt
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 _JUNK = b"Enter a number:\n"
 _OUTPUTS = {
@@ -18,20 +18,20 @@ _OUTPUTS = {
 }
 
 
-def checker_flaws(bench: Workbench, rules: Rules, suite: Suite) -> list[str]:
+def checker_flaws(machine: Machine, rules: Rules, suite: Suite) -> list[str]:
     """Warnings, one of each kind at most."""
     if "check" not in rules.tools or "interact" in rules.tools:
         return []
     case = min(suite.cases, key=lambda case: case.input.size)
     texts = case.input.read(), case.answer.read()
-    rulings = {name: check(bench, rules, *texts, output, case.checker_args) for name, output in _OUTPUTS.items()}
+    judgements = {name: check(machine, rules, *texts, output, case.checker_args) for name, output in _OUTPUTS.items()}
     flaws = [
         f"the checker fails on {name} for {case.name}, so a submission that prints it is JE and gets no mark: "
-        + excerpt(_without_traceback(ruling.message), 300)
-        for name, ruling in rulings.items()
-        if ruling.verdict is Verdict.JE
+        + excerpt(_without_traceback(judgement.message), 300)
+        for name, judgement in judgements.items()
+        if judgement.verdict is Verdict.JE
     ][:1]
-    if rulings["an output of words"].verdict is Verdict.AC:
+    if judgements["an output of words"].verdict is Verdict.AC:
         flaws.append(f"the checker accepts the output {_JUNK.decode().strip()!r} for {case.name}")
     return flaws
 

@@ -10,7 +10,7 @@ from harness.suite.answers import agree, describe_disagreement
 from harness.suite.drawing import Draw, case_seed
 from harness.support.blob import Blob
 from harness.support.text import as_text, count_of, excerpt
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 _SLICE = 1000
 _RANDOM_BATCH = 25
@@ -45,7 +45,7 @@ class Generated:
     seed: int
 
     def inputs(self, tools: Tools) -> list[str]:
-        made = Draw(tools.rules, self.family, self.seed, twice=False).run(tools.bench)
+        made = Draw(tools.rules, self.family, self.seed, twice=False).run(tools.machine)
         return [] if made is None else [as_text(made.read())]
 
 
@@ -77,8 +77,8 @@ class Compare:
     rules: Rules
     source: Enumerated | Random | Generated | Stored
 
-    def run(self, bench: Workbench) -> Tally:
-        tools = Tools(self.rules, bench)
+    def run(self, machine: Machine) -> Tally:
+        tools = Tools(self.rules, machine)
         drawn = self.source.inputs(tools)
         if illegal := next(
             ((text, why) for text, why in zip(drawn, tools.rejections(drawn), strict=True) if why), None

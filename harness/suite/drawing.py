@@ -11,7 +11,7 @@ from harness.support.blob import Blob
 from harness.support.progress import Progress
 from harness.support.text import as_bytes, tidy_case
 from harness.work.executor import Executor
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 _ATTEMPTS = 12
 
@@ -32,8 +32,8 @@ class Draw:
     seed: int
     twice: bool
 
-    def run(self, bench: Workbench) -> Blob | None:
-        tools = Tools(self.rules, bench)
+    def run(self, machine: Machine) -> Blob | None:
+        tools = Tools(self.rules, machine)
         text = tools.generate(self.family, self.seed)
         if self.twice and text != tools.generate(self.family, self.seed):
             raise JudgeError(

@@ -15,7 +15,7 @@ from harness.programs.program import Program
 from harness.programs.toolchains import MissingToolchain
 from harness.support.store import Store
 from harness.work.executor import Executor
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 FORMAT = 2
 MEASURING_SECONDS = 20
@@ -41,9 +41,9 @@ class MeasureCase:
     case: StoredCase
     most_seconds: float
 
-    def run(self, bench: Workbench) -> Measured:
+    def run(self, machine: Machine) -> Measured:
         try:
-            executable = bench.build(self.program).executable
+            executable = machine.build(self.program).executable
         except MissingToolchain as error:
             return Measured(self.solution, obstacle=str(error))
         if executable is None:
@@ -53,14 +53,14 @@ class MeasureCase:
         for seconds in (1, self.most_seconds) if "interact" in self.rules.tools else (self.most_seconds,):
             limits = replace(self.rules.limits, time_seconds=seconds / executable.language.time_factor)
             judged = judge(
-                bench, self.rules, executable, input, answer, limits=limits, checker_args=self.case.checker_args
+                machine, self.rules, executable, input, answer, limits=limits, checker_args=self.case.checker_args
             )
-            if judged.ruling.verdict is not Verdict.TLE:
+            if judged.judgement.verdict is not Verdict.TLE:
                 break
         else:
             return Measured(self.solution, obstacle=f"it does not finish within {self.most_seconds:g} s")
-        if judged.ruling.verdict is Verdict.JE:
-            raise JudgeError(judged.ruling.message)
+        if judged.judgement.verdict is Verdict.JE:
+            raise JudgeError(judged.judgement.message)
         if judged.run.stopped_for == "time":
             return Measured(self.solution)
         wall = 0 if "interact" in self.rules.tools else judged.run.wall_seconds

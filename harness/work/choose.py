@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from harness.work.executor import Executor
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 
 def usable_cores() -> int:
@@ -21,7 +21,7 @@ def open_executor(
     if cluster:
         from harness.work.cluster import ClusterExecutor
 
-        executor = ClusterExecutor(cluster, sandbox, Workbench(sandbox and can_isolate_here))
+        executor = ClusterExecutor(cluster, sandbox, Machine(sandbox and can_isolate_here))
     else:
         from harness.work.local import LocalExecutor
 

@@ -22,7 +22,7 @@ from harness.support.builtin import code_fingerprint
 from harness.version import VERSION
 from harness.work import remote
 from harness.work.executor import Executor, T, Unit
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 _SECONDS_TO_CONNECT = 5
 _SECONDS_WITHOUT_WORKERS = 20
@@ -33,8 +33,8 @@ _MOST_DELIVERIES = 8
 class ClusterExecutor(Executor):
     local = False
 
-    def __init__(self, address: str, sandbox: bool, bench: Workbench) -> None:
-        self.sandbox, self.bench = sandbox, bench
+    def __init__(self, address: str, sandbox: bool, machine: Machine) -> None:
+        self.sandbox, self.machine = sandbox, machine
         self._address = address
         self._closing = False
         self._terms = remote.Terms(VERSION, code_fingerprint(), sandbox)
@@ -63,7 +63,7 @@ class ClusterExecutor(Executor):
         self._drivers.shutdown(cancel_futures=True)
         with suppress(OSError, TimeoutError):
             self._client.close(timeout=_SECONDS_TO_CONNECT)
-        self.bench.close()
+        self.machine.close()
 
     def _carry_out(self, unit: Unit[T]) -> T:
         packed, blobs = remote.pack(unit)

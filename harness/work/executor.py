@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from typing import Protocol, TypeVar
 
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -15,13 +15,13 @@ T_co = TypeVar("T_co", covariant=True)
 class Unit(Protocol[T_co]):
     """A plain, picklable value. It may be run twice, so it changes nothing but caches."""
 
-    def run(self, bench: Workbench) -> T_co: ...
+    def run(self, machine: Machine) -> T_co: ...
 
 
 class Executor(ABC):
     slots: int
     """How many units run at once."""
-    bench: Workbench
+    machine: Machine
     """For small jobs in this process."""
     sandbox: bool
     """Whether the units' programs are isolated."""

@@ -19,7 +19,7 @@ from harness.errors import JudgeError
 from harness.programs.toolchains import toolchain_identity
 from harness.support.builtin import claim_builtin_packages
 from harness.work.executor import Executor, T, Unit
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 _SECONDS_TO_CLEAN_UP = 3
 
@@ -29,7 +29,7 @@ class LocalExecutor(Executor):
 
     def __init__(self, slots: int, sandbox: bool) -> None:
         self.slots, self.sandbox = slots, sandbox
-        self.bench = Workbench(sandbox)
+        self.machine = Machine(sandbox)
         self._idle: queue.SimpleQueue[Connection] = queue.SimpleQueue()
         self._workers = [self._start_worker(sandbox) for _ in range(slots)]
         self._drivers = ThreadPoolExecutor(slots)
@@ -48,7 +48,7 @@ class LocalExecutor(Executor):
             worker.join(_SECONDS_TO_CLEAN_UP)
             worker.kill()
         self._drivers.shutdown()
-        self.bench.close()
+        self.machine.close()
 
     def _start_worker(self, sandbox: bool) -> multiprocessing.process.BaseProcess:
         # Forking spares each worker its imports. It is safe this early, before any thread exists.
@@ -81,12 +81,12 @@ class LocalExecutor(Executor):
 
 def _serve(connection: Connection, sandbox: bool) -> None:
     claim_builtin_packages()
-    bench = Workbench(sandbox)
+    machine = Machine(sandbox)
 
     def leave(*_: object) -> NoReturn:
         signal.signal(signal.SIGTERM, _do_nothing)
         try:
-            bench.close()
+            machine.close()
         finally:
             os._exit(0)
 
@@ -98,14 +98,14 @@ def _serve(connection: Connection, sandbox: bool) -> None:
     threading.Thread(target=_terminate_with_parent, args=(threading.get_ident(),), daemon=True).start()
     try:
         while True:
-            connection.send(_outcome(connection.recv(), bench))
+            connection.send(_outcome(connection.recv(), machine))
     except (EOFError, OSError):
         leave()
 
 
-def _outcome(unit: Unit[T], bench: Workbench) -> tuple[T | None, Exception | None]:
+def _outcome(unit: Unit[T], machine: Machine) -> tuple[T | None, Exception | None]:
     try:
-        return unit.run(bench), None
+        return unit.run(machine), None
     except Exception as error:
         error.add_note(traceback.format_exc())
         return None, error

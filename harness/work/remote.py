@@ -15,7 +15,7 @@ from harness.support.blob import Blob
 from harness.support.blob_files import keep_blob, prune_blobs, recall_blob
 from harness.support.builtin import claim_builtin_packages, code_fingerprint
 from harness.version import VERSION
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 
 _threads = threading.local()
 
@@ -90,24 +90,24 @@ def carry_out(terms: Terms, packed: bytes) -> Outcome:
                 return None
 
     try:
-        bench = _bench(terms)
+        machine = _machine(terms)
     except JudgeError as error:
         raise JudgeError(f"the worker {address} cannot be used: {error}") from error
     unit = Unpacker(io.BytesIO(packed)).load()
     if missing:
         return Outcome(address, missing=tuple(set(missing)))
-    return Outcome(address, _self_contained(unit.run(bench)))
+    return Outcome(address, _self_contained(unit.run(machine)))
 
 
-def _bench(terms: Terms) -> Workbench:
+def _machine(terms: Terms) -> Machine:
     """One for each of the worker's threads. It is made here, because a worker may have joined since the start."""
-    benches: dict[Terms, Workbench] = _threads.__dict__.setdefault("benches", {})
-    if terms not in benches:
+    machines: dict[Terms, Machine] = _threads.__dict__.setdefault("machines", {})
+    if terms not in machines:
         accept(terms)
         claim_builtin_packages()
-        benches[terms] = Workbench(terms.sandbox)
-        atexit.register(benches[terms].close)
-    return benches[terms]
+        machines[terms] = Machine(terms.sandbox)
+        atexit.register(machines[terms].close)
+    return machines[terms]
 
 
 def _self_contained(result: object) -> bytes:

@@ -140,11 +140,11 @@ def test_the_generators_model_of_a_slip_answers_as_the_program_does(output, name
 
 
 @pytest.mark.parametrize("name", PROBLEMS)
-def test_the_statement_gives_the_variants_bounds(bench, name):
+def test_the_statement_gives_the_variants_bounds(machine, name):
     from harness.judging.statement import render_statement
     from harness.judging.tools import Tools
 
-    text = render_statement(problem(name), Tools(problem(name).rules, bench)).content.text()
+    text = render_statement(problem(name), Tools(problem(name).rules, machine)).content.text()
     assert "{{" not in text
     assert f"K ≤ {parameters(name)['max_records']} " in text
     assert f"`{parameters(name)['no_way']}`" in text

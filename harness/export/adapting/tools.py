@@ -59,12 +59,12 @@ def shared_validators(source: Source, package: Package) -> list[Tool]:
         return validators
     package.note("Validator arguments that differ between groups are not carried over.")
     inputs = [as_text(case.input.read()) for case in source.suite.cases]
-    alone = {tool: Tools(replace(source.rules, validators=(tool,)), source.bench) for tool in validators}
+    alone = {tool: Tools(replace(source.rules, validators=(tool,)), source.machine) for tool in validators}
     return [tool for tool in validators if not any(map(alone[tool].rejection, inputs))]
 
 
 def require_building(source: Source, program: Program, what: str) -> None:
-    build = source.bench.build(program)
+    build = source.machine.build(program)
     if build.executable is None:
         raise UnfitError(f"{what} does not build as the one file {program.entry}:\n{excerpt(build.messages, 600)}")
 
@@ -75,12 +75,14 @@ def _trial(source: Source, tool: Tool, program: Program, role: Role, caller: Cal
     case = source.suite.cases[0]
     input, answer = case.input.read(), case.answer.read()
     if role == "validate":
-        return validator_rejection(source.bench, adapted, input)
+        return validator_rejection(source.machine, adapted, input)
     # An adapted kattis checker makes its own feedback folder, which our sandbox forbids.
     if role != "check" or (isinstance(tool, ProgramTool) and tool.convention == "kattis"):
         return None
     before, after = (
-        check(source.bench, replace(source.rules, tools={"check": checker}, further_checkers=()), input, answer, answer)
+        check(
+            source.machine, replace(source.rules, tools={"check": checker}, further_checkers=()), input, answer, answer
+        )
         for checker in (tool, adapted)
     )
     return after.message or after.verdict if before.fraction == 1 and after.fraction != 1 else None

@@ -125,7 +125,7 @@ def _scored_label(source: Source, groups: list[Group], solution: Solution) -> st
     if solution.accepted:
         return "accepted"
     try:
-        executable = source.bench.build(solution.program).executable
+        executable = source.machine.build(solution.program).executable
     except JudgeError:
         executable = None
     if executable is None:
@@ -134,8 +134,8 @@ def _scored_label(source: Source, groups: list[Group], solution: Solution) -> st
     @cache
     def passes(case: Case) -> bool:
         input, answer = case.input.read(), case.answer.read()
-        judged = judge(source.bench, source.rules, executable, input, answer, checker_args=case.checker_args)
-        return judged.ruling.verdict is Verdict.AC
+        judged = judge(source.machine, source.rules, executable, input, answer, checker_args=case.checker_args)
+        return judged.judgement.verdict is Verdict.AC
 
     if all(passes(case) for group in groups if group.rules.points for case in group.cases):
         return None  # It earns full marks, though it is wrong on a sample or in a group worth nothing.

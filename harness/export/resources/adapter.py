@@ -21,7 +21,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 
-class Ruling(NamedTuple):
+class Judgement(NamedTuple):
     accepted: bool
     fraction: float
     message: str
@@ -55,19 +55,19 @@ def as_text(data: bytes) -> str:
     return data.decode("utf-8", "surrogateescape")
 
 
-def ask_function(function: Any, role: str, arguments: list[str], parameters: Any) -> Ruling:
+def ask_function(function: Any, role: str, arguments: list[str], parameters: Any) -> Judgement:
     with contextlib.redirect_stdout(sys.stderr):
         if role == "check":
             input, output, answer = (as_text(Path(path).read_bytes()) for path in arguments)
             reply = function(input, answer, output, parameters)
             if isinstance(reply, bool):
-                return Ruling(reply, float(reply), "")
-            return Ruling({"AC": True, "WA": False}[reply[0]], float(reply[1]), reply[2])
+                return Judgement(reply, float(reply), "")
+            return Judgement({"AC": True, "WA": False}[reply[0]], float(reply[1]), reply[2])
         try:
             legal = function(as_text(sys.stdin.buffer.read()), parameters) is not False
         except (ValueError, AssertionError) as error:
-            return Ruling(False, 0, str(error))
-        return Ruling(legal, float(legal), "")
+            return Judgement(False, 0, str(error))
+        return Judgement(legal, float(legal), "")
 
 
 def run_program(importer: Importer, entry: str, arguments: list[str], translate: Callable[[int, str], int]) -> int:
@@ -96,25 +96,25 @@ def run_program(importer: Importer, entry: str, arguments: list[str], translate:
     return translate(status, said) if isinstance(status, int) else translate(1, said + str(status))
 
 
-def read_ruling(convention: str, status: int, said: str, feedback: Path) -> Ruling:
+def read_judgement(convention: str, status: int, said: str, feedback: Path) -> Judgement:
     if convention == "kattis" and status in (42, 43):
         message, multiplier = feedback / "judgemessage.txt", feedback / "score_multiplier.txt"
         fraction = float(multiplier.read_text()) if status == 42 and multiplier.exists() else float(status == 42)
-        return Ruling(status == 42, fraction, as_text(message.read_bytes()) if message.exists() else said)
+        return Judgement(status == 42, fraction, as_text(message.read_bytes()) if message.exists() else said)
     if convention == "testlib":
         percent, points = re.search(r"partially correct \((\d+)\)", said), re.search(r"^points (\S+)", said, re.M)
         if percent and status in (int(percent[1]), int(percent[1]) + 50):
-            return Ruling(int(percent[1]) == 100, int(percent[1]) / 100, said)
+            return Judgement(int(percent[1]) == 100, int(percent[1]) / 100, said)
         if points and status == 7:
             fraction = float(points[1]) / (100 if float(points[1]) > 1 else 1)
-            return Ruling(fraction == 1, fraction, said)
+            return Judgement(fraction == 1, fraction, said)
     if status in {"kattis": (), "testlib": (0, 1, 2, 4, 5, 8), "plain": (0, 1)}[convention]:
-        return Ruling(status == 0, float(status == 0), said)
+        return Judgement(status == 0, float(status == 0), said)
     raise RuntimeError(f"the program exited with status {status}: {said}")
 
 
-def tell(ruling: Ruling, call: dict[str, Any], feedback: Path) -> int:
-    accepted, fraction, message = ruling
+def tell(judgement: Judgement, call: dict[str, Any], feedback: Path) -> int:
+    accepted, fraction, message = judgement
     message = message.encode("utf-8", "backslashreplace").decode("ascii", "backslashreplace")
     if not 0 <= fraction <= 1:
         raise RuntimeError(f"{fraction} is not a fraction from 0 to 1")
@@ -156,8 +156,8 @@ def serve(call: dict[str, Any], importer: Importer, entry: str, function: str | 
     def translate(status: int, said: str) -> int:
         if role == "validate":
             legal = status == (42 if call["convention"] == "kattis" else 0)
-            return tell(Ruling(legal, float(legal), said), call, feedback)
-        return tell(read_ruling(call["convention"], status, said, feedback), call, feedback)
+            return tell(Judgement(legal, float(legal), said), call, feedback)
+        return tell(read_judgement(call["convention"], status, said, feedback), call, feedback)
 
     return run_program(importer, entry, arguments, translate)
 

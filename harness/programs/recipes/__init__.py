@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Protocol
 
+from harness.programs.builder import Builder, Compiled
 from harness.programs.probing import Toolchain
 from harness.programs.program import Program
 from harness.programs.recipes import go, java, javascript, native, python, ready, rust
-from harness.programs.workshop import Compiled, Workshop
 from harness.running.facts import Command
 
 
@@ -14,8 +14,8 @@ class Recipe(Protocol):
     def locate(self, tool: str) -> Toolchain:
         """From the command on PATH, which may be a shim, to the real tool and what it must read."""
 
-    def compile(self, shop: Workshop) -> Compiled:
-        """Leaves all that a run needs in the workshop's OUTPUT folder."""
+    def compile(self, shop: Builder) -> Compiled:
+        """Leaves all that a run needs in the builder's OUTPUT folder."""
 
     def command(self, program: Program, toolchain: Toolchain, folder: Path, start: str) -> Command:
         """`folder` holds what `compile` left, and `start` is what it returned."""

@@ -14,12 +14,12 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path, PurePosixPath
 
 from harness.errors import JudgeError
+from harness.programs.builder import OUTPUT, SCRATCH, Builder, Compiled
 from harness.programs.languages import language_of
 from harness.programs.lexing import without_comments
 from harness.programs.probing import MissingToolchain, Toolchain, ask, existing
 from harness.programs.program import Program
 from harness.programs.recipes.native import BINARY
-from harness.programs.workshop import OUTPUT, SCRATCH, Compiled, Workshop
 from harness.running.facts import Command
 from harness.support.files import cache_folder
 
@@ -40,7 +40,7 @@ def locate(tool: str) -> Toolchain:
     )
 
 
-def compile(shop: Workshop) -> Compiled:
+def compile(shop: Builder) -> Compiled:
     packages: dict[str, list[str]] = defaultdict(list)
     for name in shop.files:
         if name == shop.entry or (language_of(name) == "go" and not name.endswith("_test.go")):
@@ -78,7 +78,7 @@ def command(program: Program, toolchain: Toolchain, folder: Path, start: str) ->
     return Command((str(folder / BINARY),), readable=(folder,))
 
 
-def _imports(shop: Workshop, name: str) -> list[str]:
+def _imports(shop: Builder, name: str) -> list[str]:
     declarations = _IMPORTS.findall(without_comments("go", shop.text(name)))
     return [path for declaration in declarations for path in re.findall(r'"(\w[\w./-]{0,200})"', declaration)]
 

@@ -3,11 +3,11 @@
 import re
 from pathlib import Path, PurePosixPath
 
+from harness.programs.builder import OUTPUT, SCRATCH, Builder, Compiled
 from harness.programs.java_source import outline
 from harness.programs.probing import MissingToolchain, Toolchain, ask, existing, own_libraries, without_python
 from harness.programs.program import Program
 from harness.programs.references import needed_by
-from harness.programs.workshop import OUTPUT, SCRATCH, Compiled, Workshop
 from harness.running.facts import Command
 
 _JVM_FLAGS = (
@@ -49,7 +49,7 @@ def locate(tool: str) -> Toolchain:
     )
 
 
-def compile(shop: Workshop) -> Compiled:
+def compile(shop: Builder) -> Compiled:
     sources = shop.sources()
     outlines = {name: outline(text) for name, text in sources.items()}
     copies = {}

@@ -5,11 +5,11 @@ import re
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from harness.programs.builder import OUTPUT, Builder, Compiled, first_that_builds
 from harness.programs.lexing import code_only
 from harness.programs.probing import Toolchain, ask, existing, own_libraries
 from harness.programs.program import Program
 from harness.programs.references import needed_by
-from harness.programs.workshop import OUTPUT, Compiled, Workshop, first_that_builds
 from harness.running.facts import Command
 
 # Distributions keep some of Node's built-in modules outside the binary.
@@ -24,7 +24,7 @@ def locate(tool: str) -> Toolchain:
     return Toolchain(path, f"Node.js {version}", existing([path, *own_libraries(path), *built_in]))
 
 
-def compile(shop: Workshop) -> Compiled:
+def compile(shop: Builder) -> Compiled:
     names = {name: name for name in shop.files}
     if PurePosixPath(shop.entry).suffix not in shop.language.extensions:
         names[shop.entry] += ".js"

@@ -10,13 +10,13 @@ from pathlib import Path, PurePosixPath
 
 from harness.errors import JudgeError
 from harness.programs import store
+from harness.programs.builder import OUTPUT, SCRATCH, Builder, Compiled, first_that_builds
 from harness.programs.languages import LANGUAGES, language_of
 from harness.programs.lexing import code_only, without_comments
 from harness.programs.probing import MissingToolchain, Toolchain, ask, existing, own_libraries, without_python
 from harness.programs.program import Program
 from harness.programs.recipes import sanitizers
 from harness.programs.references import mentioned
-from harness.programs.workshop import OUTPUT, SCRATCH, Compiled, Workshop, first_that_builds
 from harness.running.facts import Command, Runner
 from harness.support.blob import digest_of
 
@@ -66,7 +66,7 @@ def locate(tool: str) -> Toolchain:
     )
 
 
-def compile(shop: Workshop) -> Compiled:
+def compile(shop: Builder) -> Compiled:
     arguments = _arguments(shop)
 
     def attempt(dialect: tuple[str, ...]) -> Compiled:
@@ -97,7 +97,7 @@ def precompile_header(toolchain: Toolchain, runner: Runner) -> None:
     program = Program("cpp", (), "all.h")
 
     def make(folder: Path) -> Compiled:
-        shop = Workshop(program, toolchain, runner, folder)
+        shop = Builder(program, toolchain, runner, folder)
         # GCC falls back on the header beside the precompiled one, as it does for a second #include.
         header = shop.write(f"{OUTPUT}/{_EVERYTHING}", f"#include_next <{_EVERYTHING}>\n")
         flags = (*shop.language.compile_flags, *shop.language.dialects[0])
@@ -127,7 +127,7 @@ def _clang_places(tool: str, report: str) -> set[Path]:
     return set(map(Path, [*configurations, *borrowed, ask(tool, "-print-resource-dir")]))
 
 
-def _precompiled_header(shop: Workshop) -> Path | None:
+def _precompiled_header(shop: Builder) -> Path | None:
     return store.look_up(_header_key(shop.toolchain)) if can_use_precompiled_header(shop.program) else None
 
 
@@ -136,12 +136,12 @@ def _header_key(toolchain: Toolchain) -> str:
     return "pch" + digest_of(_EVERYTHING, toolchain, LANGUAGES["cpp"])[:29]
 
 
-def _run(shop: Workshop, arguments: tuple[str, ...], header: Path | None = None) -> Compiled:
+def _run(shop: Builder, arguments: tuple[str, ...], header: Path | None = None) -> Compiled:
     argv = (shop.toolchain.path, *(("-I", str(header)) if header else ()), *arguments)
     return shop.run(*argv, readable=[header] if header else [], environment=[("PATH", shop.toolchain.details["PATH"])])
 
 
-def _arguments(shop: Workshop) -> list[str]:
+def _arguments(shop: Builder) -> list[str]:
     flags, units = [*shop.language.compile_flags], _translation_units(shop)
     linking: tuple[str, ...] = _STATIC if shop.toolchain.details["linking"] == "static" else ("-pthread",)
     if shop.program.sanitize:
@@ -155,7 +155,7 @@ def _arguments(shop: Workshop) -> list[str]:
     return [*flags, "-x", kind, *units, "-o", f"{OUTPUT}/{BINARY}", *linking, "-lm"]
 
 
-def _dialects(shop: Workshop) -> Iterable[tuple[str, ...]]:
+def _dialects(shop: Builder) -> Iterable[tuple[str, ...]]:
     """The library still has `gets`, but no longer declares it. The last try is for a program that has its own."""
     dialects = shop.language.dialects
     if not any(re.search(r"\bgets\s*\(", code_only("cpp", shop.text(name))) for name in shop.files):
@@ -164,7 +164,7 @@ def _dialects(shop: Workshop) -> Iterable[tuple[str, ...]]:
     return [*((*dialect, "-include", declaration) for dialect in dialects), dialects[0]]
 
 
-def _translation_units(shop: Workshop) -> list[str]:
+def _translation_units(shop: Builder) -> list[str]:
     """Every source file but those that another one includes."""
     included = {path for name in shop.files for path in mentioned(name, shop.text(name))}
     others = [name for name in shop.files if language_of(name) in ("c", "cpp") and name != shop.entry]

@@ -8,10 +8,10 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from harness.programs.builder import OUTPUT, Builder, Compiled
 from harness.programs.probing import Toolchain, ask, existing, own_libraries
 from harness.programs.program import Program
 from harness.programs.references import needed_by
-from harness.programs.workshop import OUTPUT, Compiled, Workshop
 from harness.running.facts import Command
 
 RECURSION_LIMIT = 250_000
@@ -79,7 +79,7 @@ def own_toolchain() -> Toolchain:
     )
 
 
-def compile(shop: Workshop) -> Compiled:
+def compile(shop: Builder) -> Compiled:
     for name, content in shop.files.items():
         shop.write(f"{OUTPUT}/{_SOURCES}/{name}", content)
     sources = shop.sources()

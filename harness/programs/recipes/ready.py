@@ -5,9 +5,9 @@ import platform
 import shutil
 from pathlib import Path, PurePosixPath
 
+from harness.programs.builder import OUTPUT, Builder, Compiled
 from harness.programs.probing import MissingToolchain, Toolchain, existing, own_libraries
 from harness.programs.program import Program
-from harness.programs.workshop import OUTPUT, Compiled, Workshop
 from harness.running.facts import Command
 
 
@@ -15,7 +15,7 @@ def locate(tool: str) -> Toolchain:
     return Toolchain(tool, f"{platform.system()} {platform.machine()}")
 
 
-def compile(shop: Workshop) -> Compiled:
+def compile(shop: Builder) -> Compiled:
     for name, content in shop.files.items():
         shop.write(f"{OUTPUT}/{name}", content).chmod(0o755)
     return Compiled(True, start=shop.entry)

@@ -4,10 +4,10 @@ import re
 import shutil
 from pathlib import Path
 
+from harness.programs.builder import OUTPUT, Builder, Compiled, first_that_builds
 from harness.programs.probing import MissingToolchain, Toolchain, ask, existing, own_libraries
 from harness.programs.program import Program
 from harness.programs.recipes import native
-from harness.programs.workshop import OUTPUT, Compiled, Workshop, first_that_builds
 from harness.running.facts import Command
 
 _FIRST_VERSION_WITH = {"--edition=2024": (1, 85)}
@@ -29,7 +29,7 @@ def locate(tool: str) -> Toolchain:
     )
 
 
-def compile(shop: Workshop) -> Compiled:
+def compile(shop: Builder) -> Compiled:
     details = shop.toolchain.details
     flags = [*shop.language.compile_flags, f"--sysroot={details['sysroot']}", f"-Clinker={details['linker']}"]
     if details["linking"] == "static":

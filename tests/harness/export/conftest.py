@@ -23,7 +23,7 @@ def executor(needs):
 def load(executor):
     def source_of(spec):
         problem = load_problem(str(spec))
-        return Source(problem, open_suite(problem, executor), executor.bench)
+        return Source(problem, open_suite(problem, executor), executor.machine)
 
     return source_of
 

@@ -124,10 +124,10 @@ def test_the_exported_comparison_agrees_with_ours(tmp_path, needs, comparison):
         kinds = [alike[2], random.choice(alike[:2]), alike[2]]
         answer = [random.choice(kind) for kind in kinds]
         output = [random.choice([piece, random.choice(kind)]) for piece, kind in zip(answer, kinds, strict=True)]
-        ruling = compare(b"".join(answer), b"".join(output), comparison)
+        judgement = compare(b"".join(answer), b"".join(output), comparison)
         share = ask(command, "testlib", tmp_path / str(number), b"".join(output), b"".join(answer))
-        assert share == ruling.fraction, (answer, output)
-        verdicts.add(ruling.verdict)
+        assert share == judgement.fraction, (answer, output)
+        verdicts.add(judgement.verdict)
     assert verdicts == {Verdict.AC, Verdict.WA}
 
 

@@ -62,7 +62,7 @@ def test_a_package_gets_what_the_format_demands_even_if_the_problem_lacks_it(twi
     path, notes = exported(twice(files=files, tools={"validate": None, "solve": "rules.py:solve"}), "kattis")
     assert "no statement" in notes and "accepts the exported inputs only" in notes
     back = load(path)
-    tools = Tools(back.rules, back.bench)
+    tools = Tools(back.rules, back.machine)
     assert tools.solve("21\n") == "Is 42\n"
     assert tools.rejection("2\n") is None and "not one of the exported" in tools.rejection("4\n")
 

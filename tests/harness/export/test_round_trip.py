@@ -34,7 +34,7 @@ def test_verdicts_scores_limits_and_labels(twice, exported, load, executor, form
     assert back.problem.warnings == ()
     graded = grade(back.problem, back.suite, own_submissions(back.problem), executor)
     assert [each.as_labelled for each in with_labels_checked(graded, back.problem.solutions).submissions] == [True] * 3
-    assert Tools(back.rules, back.bench).rejection("1001\n") == "line 1: not a number within the bounds"
+    assert Tools(back.rules, back.machine).rejection("1001\n") == "line 1: not a number within the bounds"
 
 
 def test_a_solution_that_fails_only_a_sample_has_no_scored_label(twice, exported, load):

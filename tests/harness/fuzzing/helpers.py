@@ -31,9 +31,9 @@ def planted(base, *faults, **fields):
     return program(source(base, *faults), **fields)
 
 
-def first_batches(bench, problem, solver, count):
+def first_batches(machine, problem, solver, count):
     sources = islice(random_plan(problem.rules, problem.groups, 1), count)
-    return (Batch(problem.rules, (solver,), batch, AMPLE).run(bench) for batch in sources)
+    return (Batch(problem.rules, (solver,), batch, AMPLE).run(machine) for batch in sources)
 
 
 SUM = "input()\nprint(sum(map(int, input().split())))\n"

@@ -30,13 +30,13 @@ FAULTS = [
 ]
 
 
-def find(bench, name, solver, *, time_limit=None):
+def find(machine, name, solver, *, time_limit=None):
     problem = builtin(name)
     rules = problem.rules
     if time_limit:
         rules = replace(rules, limits=replace(rules.limits, time_seconds=time_limit))
-    finding = hunt(bench, rules, solver, seed=1, seconds=AMPLE, groups=problem.groups)
-    tools = Tools(rules, bench)
+    finding = hunt(machine, rules, solver, seed=1, seconds=AMPLE, groups=problem.groups)
+    tools = Tools(rules, machine)
     assert tools.rejection(finding.input) is None
     assert finding.expected == tools.solve(finding.input)
     assert finding.actual.split() != finding.expected.split() or finding.sanitizer
@@ -44,44 +44,44 @@ def find(bench, name, solver, *, time_limit=None):
 
 
 @pytest.mark.parametrize(("name", "fault", "verdict", "most"), FAULTS)
-def test_a_known_fault_is_found_and_shrunk(bench, name, fault, verdict, most):
-    finding = find(bench, name, planted(name, fault), time_limit=0.3 if verdict == "TLE" else None)
+def test_a_known_fault_is_found_and_shrunk(machine, name, fault, verdict, most):
+    finding = find(machine, name, planted(name, fault), time_limit=0.3 if verdict == "TLE" else None)
     assert (finding.verdict, finding.repeats) == (verdict, True)
     assert len(finding.input.split()) <= most
 
 
 @pytest.mark.parametrize(("fault", "line"), [("STATES 65535", "seen["), ("ROW 4", "scanf(")])
-def test_a_fault_that_only_a_sanitizer_shows_is_named_by_its_line(bench, fault, line):
-    report = find(bench, "flip", planted("flip", fault, sanitize=True)).sanitizer
+def test_a_fault_that_only_a_sanitizer_shows_is_named_by_its_line(machine, fault, line):
+    report = find(machine, "flip", planted("flip", fault, sanitize=True)).sanitizer
     name, number = report.place.split(":")
     assert name == "a.c"
     assert line in report.source_line
     assert source("flip", fault).split("\n")[int(number) - 1].strip() == report.source_line
 
 
-def test_a_fault_that_needs_many_cases_keeps_just_enough(bench):
-    finding = find(bench, "maze", planted("maze", "AFTER_EACH_CASE if (number == 17) time++"))
+def test_a_fault_that_needs_many_cases_keeps_just_enough(machine):
+    finding = find(machine, "maze", planted("maze", "AFTER_EACH_CASE if (number == 17) time++"))
     assert finding.input == "1 1 0\n0\n0\n" * 17
 
 
-def test_a_hang_in_mid_batch_is_isolated_although_its_output_was_buffered(bench):
+def test_a_hang_in_mid_batch_is_isolated_although_its_output_was_buffered(machine):
     hang = "AFTER_EACH_CASE for (volatile long spin = 0; columns == 3 && count == 2 && spin < 1e11;) spin++"
-    finding = find(bench, "maze", planted("maze", hang), time_limit=0.3)
+    finding = find(machine, "maze", planted("maze", hang), time_limit=0.3)
     assert (finding.verdict, finding.actual) == (Verdict.TLE, "")
     assert len(finding.input.split()) == 11
 
 
-def test_a_python_program_is_confirmed_with_its_traceback(bench):
+def test_a_python_program_is_confirmed_with_its_traceback(machine):
     text = (PROGRAMS / "maze.py").read_text().replace("keys.get((1, 1), 0)", "keys[1, 1]")
-    finding = find(bench, "maze", program(text, "a.py"))
+    finding = find(machine, "maze", program(text, "a.py"))
     assert (finding.verdict, finding.input) == (Verdict.RE, "1 1 0\n0\n0\n")
     assert "KeyError" in finding.stderr
 
 
 @pytest.mark.verify
 @pytest.mark.parametrize("fault", ["SHORT_ROUTES_ONLY", "RECORDS 499"])
-def test_a_fault_that_only_a_long_route_or_a_full_list_shows_is_found(bench, fault):
+def test_a_fault_that_only_a_long_route_or_a_full_list_shows_is_found(machine, fault):
     """Within the first four rounds, which take a few seconds."""
-    tallies = first_batches(bench, builtin("maze"), planted("maze", fault), 40)
+    tallies = first_batches(machine, builtin("maze"), planted("maze", fault), 40)
     finding = next(tally.findings[0] for tally in tallies if tally.findings)
     assert finding.verdict is Verdict.WA

@@ -24,8 +24,8 @@ class Given:
 
 
 @pytest.fixture
-def search(bench):
-    with open_executor(3, bench.sandbox) as executor:
+def search(machine):
+    with open_executor(3, machine.sandbox) as executor:
         yield Search(executor, builtin("maze").rules, (planted("maze", "SIDE 20"),))
 
 

@@ -29,8 +29,8 @@ def with_time_limit(seconds):
     return replace(rules, limits=replace(rules.limits, time_seconds=seconds))
 
 
-def tally_of(bench, rules, solver, cases, seconds=AMPLE):
-    session = Session([Trial(bench, rules, solver)], Clock(seconds))
+def tally_of(machine, rules, solver, cases, seconds=AMPLE):
+    session = Session([Trial(machine, rules, solver)], Clock(seconds))
     session.try_cases(cases, "a test's input")
     return session.tally
 
@@ -43,49 +43,49 @@ def tally_of(bench, rules, solver, cases, seconds=AMPLE):
         pytest.param(CLEARS_35_MB, marks=pytest.mark.verify),
     ],
 )
-def test_a_program_that_suits_only_legal_files_passes(bench, habit):
-    tallies = list(first_batches(bench, builtin("maze"), planted("maze", habit), 2))
+def test_a_program_that_suits_only_legal_files_passes(machine, habit):
+    tallies = list(first_batches(machine, builtin("maze"), planted("maze", habit), 2))
     assert sum(tally.tried for tally in tallies) > 200
     assert not any(tally.findings or tally.doubts for tally in tallies)
 
 
 @pytest.mark.parametrize(("side", "colours"), [(50, 10), (35, 6)], ids=["beyond the plain solver", "within its reach"])
-def test_a_textbook_search_over_the_limit_is_slow_and_not_wrong(bench, side, colours):
+def test_a_textbook_search_over_the_limit_is_slow_and_not_wrong(machine, side, colours):
     solver = program((PROGRAMS / "maze.py").read_text(), "a.py")
-    tally = tally_of(bench, with_time_limit(0.03), solver, [open_maze(side, colours)])
+    tally = tally_of(machine, with_time_limit(0.03), solver, [open_maze(side, colours)])
     assert (tally.findings, tally.doubts) == ({}, Counter({(0, Doubt.SLOW): 1}))
 
 
-def test_a_hang_is_found_in_a_file_that_is_too_hard_to_time_as_a_whole(bench):
+def test_a_hang_is_found_in_a_file_that_is_too_hard_to_time_as_a_whole(machine):
     hang = "AFTER_EACH_CASE for (volatile long spin = 0; rows == 1 && spin < 1e11;) spin++"
-    tally = tally_of(bench, with_time_limit(0.2), planted("maze", hang), [open_maze(11, 10), SMALLEST])
+    tally = tally_of(machine, with_time_limit(0.2), planted("maze", hang), [open_maze(11, 10), SMALLEST])
     assert (tally.findings[0].verdict, tally.findings[0].input) == ("TLE", SMALLEST)
 
 
-def test_a_batch_with_no_time_left_is_cut_short_and_counts_nothing(bench):
-    tally = tally_of(bench, builtin("maze").rules, planted("maze"), [SMALLEST], seconds=0)
+def test_a_batch_with_no_time_left_is_cut_short_and_counts_nothing(machine):
+    tally = tally_of(machine, builtin("maze").rules, planted("maze"), [SMALLEST], seconds=0)
     assert (tally.tried, tally.cut_short) == (0, True)
 
 
-def test_a_flaky_program_is_reported_as_such(bench):
+def test_a_flaky_program_is_reported_as_such(machine):
     coin = "AFTER_EACH_CASE struct timeval now; gettimeofday(&now, 0); time += now.tv_usec % 2"
-    findings = (shrink(bench, builtin("maze").rules, planted("maze", coin), SMALLEST, seconds=5) for _ in range(40))
+    findings = (shrink(machine, builtin("maze").rules, planted("maze", coin), SMALLEST, seconds=5) for _ in range(40))
     assert any(finding and not finding.repeats for finding in findings)
 
 
-def test_a_wrong_fast_solver_is_the_judges_error(bench):
+def test_a_wrong_fast_solver_is_the_judges_error(machine):
     rules = builtin("maze").rules
     rules = replace(rules, tools={**rules.tools, "fast_solve": ProgramTool(planted("maze", "START_IS_GOAL_MISSED"))})
     with pytest.raises(JudgeError, match="the reference answers '0' but the fast solver 'zhuding gudu yisheng'"):
-        tally_of(bench, rules, planted("maze"), [SMALLEST])
+        tally_of(machine, rules, planted("maze"), [SMALLEST])
 
 
-def test_a_wrong_stored_answer_is_the_judges_error(bench):
-    session = Session([Trial(bench, builtin("maze").rules, planted("maze"))], Clock())
+def test_a_wrong_stored_answer_is_the_judges_error(machine):
+    session = Session([Trial(machine, builtin("maze").rules, planted("maze"))], Clock())
     with pytest.raises(JudgeError, match=r"the reference answers '0' but the .* '5'"):
         session.try_file(Sample(SMALLEST, "5\n"), "a stored case")
 
 
-def test_an_illegal_input_is_never_a_finding(bench):
+def test_an_illegal_input_is_never_a_finding(machine):
     with pytest.raises(JudgeError, match="validator rejects a test's input: line 1"):
-        tally_of(bench, builtin("maze").rules, planted("maze"), ["1 51 0\n0\n0\n"])
+        tally_of(machine, builtin("maze").rules, planted("maze"), ["1 51 0\n0\n0\n"])

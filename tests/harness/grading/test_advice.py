@@ -120,8 +120,8 @@ def test_stderr_cannot_put_words_in_a_note():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs the sandbox")
 @pytest.mark.parametrize("line", ["/bin/sh -c :; echo", "exec /bin/sh -c :"])
-def test_a_script_that_starts_a_program_is_told_why_it_fails(bench, line):
-    verdict, facts = run(bench, program_of({"solve": f"#!/bin/sh\n{line}\n"}))
+def test_a_script_that_starts_a_program_is_told_why_it_fails(machine, line):
+    verdict, facts = run(machine, program_of({"solve": f"#!/bin/sh\n{line}\n"}))
     [note] = notes_on("solve", "", verdict, stderr=facts.stderr.decode())
     assert "cannot start another" in note
 

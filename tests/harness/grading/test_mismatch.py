@@ -13,8 +13,8 @@ NO_WAY = "zhuding gudu yisheng"
 
 
 @pytest.fixture
-def find(bench):
-    tools = Tools(load_problem("maze").rules, bench)
+def find(machine):
+    tools = Tools(load_problem("maze").rules, machine)
     return lambda output, verdict=Verdict.WA: locate(
         tools, verdict, "".join(MAZES).encode(), f"1\n{NO_WAY}\n3\n".encode(), output.encode()
     )
@@ -45,13 +45,13 @@ def test_debug_prints_and_crashes_point_at_no_case(find):
     assert find("1\n", Verdict.RE).position is None
 
 
-def test_an_interactive_run_has_no_outputs_to_compare(bench):
+def test_an_interactive_run_has_no_outputs_to_compare(machine):
     rules = load_problem("maze").rules
-    tools = Tools(replace(rules, tools={"interact": rules.tools["solve"]}), bench)
+    tools = Tools(replace(rules, tools={"interact": rules.tools["solve"]}), machine)
     assert locate(tools, Verdict.WA, b"7\n", b"for the interactor\n", b"") == Mismatch("7\n", "", "")
 
 
-def test_a_late_difference_in_a_long_output_is_in_view(bench):
-    tools = Tools(replace(load_problem("maze").rules, tools={}), bench)
+def test_a_late_difference_in_a_long_output_is_in_view(machine):
+    tools = Tools(replace(load_problem("maze").rules, tools={}), machine)
     found = locate(tools, Verdict.WA, b"", b"1\n" * 5000 + b"2\n3\n", b"1 \r\n" * 5000 + b"7\n3\n")
     assert (found.expected, found.actual) == ("...\n2\n3\n", "...\n7\n3\n")

@@ -4,7 +4,7 @@ from harness.errors import JudgeError
 from harness.judging.checker import check
 from harness.judging.conventions import validator_rejection
 from harness.model.problem import ProgramTool, UserFunction
-from harness.model.verdict import Ruling, Verdict
+from harness.model.verdict import Judgement, Verdict
 from harness.running.facts import Limits
 from harness.support.blob import Blob
 from tests.harness.judging.tools import program, rules, tool
@@ -13,8 +13,8 @@ AC, WA, JE = Verdict.AC, Verdict.WA, Verdict.JE
 TIGHT = Limits(time_seconds=0.5, memory_mib=256, output_mib=1)
 
 
-def ask(bench, checker, *args, further=()):
-    return check(bench, rules(further, check=checker), b"question", b"answer", b"output", args)
+def ask(machine, checker, *args, further=()):
+    return check(machine, rules(further, check=checker), b"question", b"answer", b"output", args)
 
 
 def scripted(convention):
@@ -27,14 +27,14 @@ def scripted(convention):
     )
 
 
-def run_script(bench, convention, code, **more):
-    return check(bench, rules(check=scripted(convention), **more), code.encode(), b"", b"")
+def run_script(machine, convention, code, **more):
+    return check(machine, rules(check=scripted(convention), **more), code.encode(), b"", b"")
 
 
-def test_without_a_checker_the_arguments_are_flags(bench):
-    assert check(bench, rules(), b"", b"1", b"1.05").verdict == WA
-    assert check(bench, rules(), b"", b"1", b"1.05", ("float_tolerance", "0.1")).verdict == AC
-    assert check(bench, rules(), b"", b"1", b"1", ("loose",)).verdict == JE
+def test_without_a_checker_the_arguments_are_flags(machine):
+    assert check(machine, rules(), b"", b"1", b"1.05").verdict == WA
+    assert check(machine, rules(), b"", b"1", b"1.05", ("float_tolerance", "0.1")).verdict == AC
+    assert check(machine, rules(), b"", b"1", b"1", ("loose",)).verdict == JE
 
 
 @pytest.mark.parametrize(
@@ -45,12 +45,12 @@ def test_without_a_checker_the_arguments_are_flags(bench):
         ("plain", 0, "question output answer own case <"),
     ],
 )
-def test_each_convention_has_its_own_command_line(bench, convention, status, seen):
+def test_each_convention_has_its_own_command_line(machine, convention, status, seen):
     source = (
         "words = [open(word).read() if os.path.isfile(word) else word for word in sys.argv[1:]]\n"
         f"print(*words, '<' + sys.stdin.read(), file=sys.stderr); sys.exit({status})"
     )
-    assert ask(bench, tool(source, convention, args=("own",)), "case") == Ruling(AC, 1, seen)
+    assert ask(machine, tool(source, convention, args=("own",)), "case") == Judgement(AC, 1, seen)
 
 
 @pytest.mark.parametrize(
@@ -91,14 +91,14 @@ def test_each_convention_has_its_own_command_line(bench, convention, status, see
         ("plain", "os.abort()", JE, 0, "killed by signal 6"),
     ],
 )
-def test_what_an_ending_means(bench, convention, code, verdict, fraction, message):
-    ruling = run_script(bench, convention, code)
-    assert (ruling.verdict, ruling.fraction) == (verdict, fraction), ruling.message
-    assert message in ruling.message
+def test_what_an_ending_means(machine, convention, code, verdict, fraction, message):
+    judgement = run_script(machine, convention, code)
+    assert (judgement.verdict, judgement.fraction) == (verdict, fraction), judgement.message
+    assert message in judgement.message
 
 
-def test_an_absolute_score_is_passed_on_for_the_group_to_weigh(bench):
-    assert run_script(bench, "kattis", "write('score.txt', '12.5'); end(42)").score == 12.5
+def test_an_absolute_score_is_passed_on_for_the_group_to_weigh(machine):
+    assert run_script(machine, "kattis", "write('score.txt', '12.5'); end(42)").score == 12.5
 
 
 @pytest.mark.parametrize(
@@ -109,16 +109,16 @@ def test_an_absolute_score_is_passed_on_for_the_group_to_weigh(bench):
         ("held = b'x' * (150 << 20); time.sleep(1); end(43)", Limits(5, 32, 1), "used more than"),
     ],
 )
-def test_a_checker_past_its_limits_is_a_judge_error(bench, code, limits, message):
-    ruling = run_script(bench, "kattis", code, tool_limits=limits)
-    assert ruling.verdict == JE
-    assert message in ruling.message
+def test_a_checker_past_its_limits_is_a_judge_error(machine, code, limits, message):
+    judgement = run_script(machine, "kattis", code, tool_limits=limits)
+    assert judgement.verdict == JE
+    assert message in judgement.message
 
 
-def test_a_checker_that_does_not_build_is_a_judge_error(bench):
-    ruling = ask(bench, tool("def (", "kattis"))
-    assert ruling.verdict == JE
-    assert "the checker tool.py does not build" in ruling.message
+def test_a_checker_that_does_not_build_is_a_judge_error(machine):
+    judgement = ask(machine, tool("def (", "kattis"))
+    assert judgement.verdict == JE
+    assert "the checker tool.py does not build" in judgement.message
 
 
 @pytest.mark.parametrize(
@@ -129,23 +129,23 @@ def test_a_checker_that_does_not_build_is_a_judge_error(bench):
         ("go", "go", "a.go", 'package main\nfunc main() { panic("no") }'),
     ],
 )
-def test_a_runtimes_own_exit_status_is_not_a_rejection(bench, needs, compiler, language, name, source):
+def test_a_runtimes_own_exit_status_is_not_a_rejection(machine, needs, compiler, language, name, source):
     needs(compiler)
-    ruling = ask(bench, ProgramTool(program(source, language, name), "testlib"))
-    assert ruling.verdict == JE
-    assert "crashed" in ruling.message
+    judgement = ask(machine, ProgramTool(program(source, language, name), "testlib"))
+    assert judgement.verdict == JE
+    assert "crashed" in judgement.message
 
 
-def test_every_one_of_several_checkers_must_accept(bench):
+def test_every_one_of_several_checkers_must_accept(machine):
     yes, no = tool("sys.exit(42)", "kattis"), tool("sys.exit(43)", "kattis")
-    assert [ask(bench, a, further=(b,)).verdict for a, b in [(yes, yes), (yes, no), (no, yes)]] == [AC, WA, WA]
+    assert [ask(machine, a, further=(b,)).verdict for a, b in [(yes, yes), (yes, no), (no, yes)]] == [AC, WA, WA]
 
 
-def test_a_checker_cannot_read_other_files(bench, write):
+def test_a_checker_cannot_read_other_files(machine, write):
     secret = write("secret.txt", "hidden")
-    ruling = run_script(bench, "plain", f"end(0, open({str(secret)!r}).read())")
-    assert ruling.verdict == JE
-    assert "hidden" not in ruling.message
+    judgement = run_script(machine, "plain", f"end(0, open({str(secret)!r}).read())")
+    assert judgement.verdict == JE
+    assert "hidden" not in judgement.message
 
 
 @pytest.mark.parametrize(
@@ -161,11 +161,13 @@ def test_a_checker_cannot_read_other_files(bench, write):
         ("1 / 0", JE, 0, "division by zero"),
     ],
 )
-def test_a_function_as_the_checker(bench, reply, verdict, fraction, message):
+def test_a_function_as_the_checker(machine, reply, verdict, fraction, message):
     source = Blob.of(b"def check(text, answer, output, params):\n    return eval(text)\n")
-    ruling = check(bench, rules(check=UserFunction("own", "check", (("own.py", source),))), reply.encode(), b"a", b"o")
-    assert (ruling.verdict, ruling.fraction) == (verdict, fraction)
-    assert message in ruling.message
+    judgement = check(
+        machine, rules(check=UserFunction("own", "check", (("own.py", source),))), reply.encode(), b"a", b"o"
+    )
+    assert (judgement.verdict, judgement.fraction) == (verdict, fraction)
+    assert message in judgement.message
 
 
 @pytest.mark.parametrize(
@@ -184,11 +186,11 @@ def test_a_function_as_the_checker(bench, reply, verdict, fraction, message):
         ("plain", "sys.exit(42)", "status 42"),
     ],
 )
-def test_input_validators(bench, convention, code, rejection):
-    said = validator_rejection(bench, tool("exec(input())", convention, args=("n=5",)), code.encode())
+def test_input_validators(machine, convention, code, rejection):
+    said = validator_rejection(machine, tool("exec(input())", convention, args=("n=5",)), code.encode())
     assert said is None if rejection is None else said.endswith(rejection)
 
 
-def test_an_input_validator_that_hangs_has_not_rejected(bench):
+def test_an_input_validator_that_hangs_has_not_rejected(machine):
     with pytest.raises(JudgeError, match=r"input validator tool\.py did not finish"):
-        validator_rejection(bench, tool("time.sleep(20)", "kattis"), b"", TIGHT)
+        validator_rejection(machine, tool("time.sleep(20)", "kattis"), b"", TIGHT)

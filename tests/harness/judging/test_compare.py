@@ -14,7 +14,7 @@ from harness.model.verdict import Verdict
 KATTIS = Comparison(case_sensitive=False)
 
 
-def ruling(answer, output, flags=""):
+def judgement(answer, output, flags=""):
     return compare(answer, output, with_flags(KATTIS, tuple(flags.split())))
 
 
@@ -58,7 +58,7 @@ def ruling(answer, output, flags=""):
     ],
 )
 def test_follows_the_default_validator(answer, output, flags, accepted):
-    result = ruling(answer, output, flags)
+    result = judgement(answer, output, flags)
     assert (result.verdict, result.fraction) == ((Verdict.AC, 1) if accepted else (Verdict.WA, 0))
 
 
@@ -76,7 +76,7 @@ def test_follows_the_default_validator(answer, output, flags, accepted):
     ],
 )
 def test_message_names_the_first_difference(answer, output, flags, message):
-    assert ruling(answer, output, flags).message == message
+    assert judgement(answer, output, flags).message == message
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_message_names_the_first_difference(answer, output, flags, message):
 )
 def test_bad_flags_are_the_problems_fault(flags, message):
     with pytest.raises(JudgeError, match=message):
-        ruling(b"", b"", flags)
+        judgement(b"", b"", flags)
 
 
 TEXTS = st.lists(st.sampled_from([b"a", b"A", b"b", b" ", b" ", b"\n"]), max_size=12).map(b"".join)
@@ -120,4 +120,4 @@ def test_millions_of_tokens_are_never_held_at_once():
 
 
 def test_a_huge_token_that_is_nearly_a_number_is_rejected():
-    assert ruling(b"1", b"1" * (1 << 22) + b"x", "float_tolerance 1").verdict == Verdict.WA
+    assert judgement(b"1", b"1" * (1 << 22) + b"x", "float_tolerance 1").verdict == Verdict.WA

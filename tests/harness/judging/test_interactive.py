@@ -16,9 +16,9 @@ KATTIS = tool(DOUBLER + "sys.exit(42 if right else 43)", "kattis")
 ANSWERS = "print(2 * int(input()), flush=True)\n"
 
 
-def converse(bench, problem, source, limits=LIMITS, args=()):
-    executable = bench.build(program("import os, sys, time\n" + source, name="main.py")).executable
-    return interact(bench, problem, executable, b"21\n", b"42\n", limits, args)[0]
+def converse(machine, problem, source, limits=LIMITS, args=()):
+    executable = machine.build(program("import os, sys, time\n" + source, name="main.py")).executable
+    return interact(machine, problem, executable, b"21\n", b"42\n", limits, args)[0]
 
 
 @pytest.mark.parametrize(
@@ -36,8 +36,8 @@ def converse(bench, problem, source, limits=LIMITS, args=()):
         ("import signal; signal.alarm(30); input(); os.read(0, 1)", SHORT, "TLE"),
     ],
 )
-def test_precedence_of_verdicts(bench, source, limits, verdict):
-    assert converse(bench, rules(interact=KATTIS), source, limits).verdict == verdict
+def test_precedence_of_verdicts(machine, source, limits, verdict):
+    assert converse(machine, rules(interact=KATTIS), source, limits).verdict == verdict
 
 
 @pytest.mark.parametrize(
@@ -49,10 +49,12 @@ def test_precedence_of_verdicts(bench, source, limits, verdict):
         ("time.sleep(20)", "finish"),
     ],
 )
-def test_a_faulty_interactor_outranks_the_submissions_failure(bench, interactor, message):
-    ruling = converse(bench, rules(interact=tool(interactor, "kattis"), tool_limits=Limits(0.5, 256)), "input()", SHORT)
-    assert ruling.verdict == Verdict.JE
-    assert message in ruling.message
+def test_a_faulty_interactor_outranks_the_submissions_failure(machine, interactor, message):
+    judgement = converse(
+        machine, rules(interact=tool(interactor, "kattis"), tool_limits=Limits(0.5, 256)), "input()", SHORT
+    )
+    assert judgement.verdict == Verdict.JE
+    assert message in judgement.message
 
 
 @pytest.mark.parametrize(
@@ -60,36 +62,36 @@ def test_a_faulty_interactor_outranks_the_submissions_failure(bench, interactor,
     [("time.sleep(0.1); os.abort()", LIMITS, "RE"), ("time.sleep(20)", SHORT, "TLE"), ("os.read(0, 1)", SHORT, "TLE")],
 )
 @pytest.mark.verify
-def test_a_quick_interactor_does_not_overtake_a_submission_that_dies_slowly(bench, needs, ending, limits, verdict):
+def test_a_quick_interactor_does_not_overtake_a_submission_that_dies_slowly(machine, needs, ending, limits, verdict):
     needs("gcc")
     source = "#include <stdio.h>\nint main() { getchar(); return 43; }"
     problem = rules(interact=ProgramTool(program(source, "c", "quick.c"), "kattis"))
     # The kernel closes a dying program's pipes before it reports the death; a second thread widens that gap.
     threaded = "import threading\nthreading.Thread(target=time.sleep, args=[20], daemon=True).start()\n"
-    assert [converse(bench, problem, threaded + ending, limits).verdict for _ in range(3)] == [verdict] * 3
+    assert [converse(machine, problem, threaded + ending, limits).verdict for _ in range(3)] == [verdict] * 3
 
 
-def test_talking_to_a_submission_that_has_gone_is_not_the_interactors_fault(bench):
+def test_talking_to_a_submission_that_has_gone_is_not_the_interactors_fault(machine):
     talker = tool("sys.stdin.read(); print('x\\n' * 200_000, flush=True); sys.exit(43)", "kattis")
-    assert converse(bench, rules(interact=talker), "").verdict == Verdict.WA
-    assert converse(bench, rules(interact=talker), "sys.exit(3)").verdict == Verdict.RE
+    assert converse(machine, rules(interact=talker), "").verdict == Verdict.WA
+    assert converse(machine, rules(interact=talker), "sys.exit(3)").verdict == Verdict.RE
 
 
-def test_the_interactor_gets_the_cases_flags_and_the_submission_no_files(bench):
+def test_the_interactor_gets_the_cases_flags_and_the_submission_no_files(machine):
     interactor = tool("sys.exit(42 if sys.argv[4:] == ['hard'] and input() == 'False' else 43)", "kattis")
     source = "print(os.path.exists('case.in') or os.path.exists('case.ans'))"
-    assert converse(bench, rules(interact=interactor), source, args=("hard",)).verdict == Verdict.AC
+    assert converse(machine, rules(interact=interactor), source, args=("hard",)).verdict == Verdict.AC
 
 
-def test_a_testlib_interactor_decides_alone(bench):
+def test_a_testlib_interactor_decides_alone(machine):
     interactor = tool(DOUBLER + "sys.exit(0 if right else 'wrong answer not double')", "testlib")
-    assert converse(bench, rules(interact=interactor), ANSWERS).verdict == Verdict.AC
-    assert converse(bench, rules(interact=interactor), "print(1)").message == "wrong answer not double"
+    assert converse(machine, rules(interact=interactor), ANSWERS).verdict == Verdict.AC
+    assert converse(machine, rules(interact=interactor), "print(1)").message == "wrong answer not double"
 
 
-def test_a_checker_reads_what_a_testlib_interactor_wrote(bench):
+def test_a_checker_reads_what_a_testlib_interactor_wrote(machine):
     interactor = tool("print(21, flush=True); open(sys.argv[2], 'w').write(input())", "testlib")
     checker = tool("sys.exit(int(open(sys.argv[2]).read()) != int(open(sys.argv[3]).read()))", "testlib")
     problem = rules(interact=interactor, check=checker)
-    assert converse(bench, problem, ANSWERS).verdict == Verdict.AC
-    assert converse(bench, problem, "print(41)").verdict == Verdict.WA
+    assert converse(machine, problem, ANSWERS).verdict == Verdict.AC
+    assert converse(machine, problem, "print(41)").verdict == Verdict.WA

@@ -26,16 +26,16 @@ def tools_of(language):
     return LANGUAGES[language].tools[:1]
 
 
-def run(bench, program, stdin="", limits=LIMITS, **options):
+def run(machine, program, stdin="", limits=LIMITS, **options):
     """The verdict that the limits alone give, and the run."""
-    built = bench.build(program)
+    built = machine.build(program)
     assert built.executable, built.messages
     job = built.executable.job(limits, stdin.encode(), **options)
-    facts = bench.runner.run(job)
+    facts = machine.runner.run(job)
     return decide(facts, job.limits, lambda: ACCEPTED).verdict, facts
 
 
-def output(bench, program, stdin="", **options):
-    verdict, facts = run(bench, program, stdin, **options)
+def output(machine, program, stdin="", **options):
+    verdict, facts = run(machine, program, stdin, **options)
     assert verdict == "AC", facts
     return facts.stdout.decode().strip()

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from harness.errors import JudgeError
-from harness.programs import workshop
+from harness.programs import builder
 from harness.programs.build import PRECOMPILE_FROM, build, prepare_batch, prune
 from harness.programs.languages import LANGUAGES
 from harness.programs.recipes.native import can_use_precompiled_header
@@ -121,7 +121,7 @@ def test_a_program_cannot_pass_its_error_off_as_the_machines(runner):
 
 def test_a_compile_that_breaks_its_limit_is_a_compile_error(runner, monkeypatch):
     build(LANGUAGES["c"].self_test_program(), runner)
-    monkeypatch.setattr(workshop, "COMPILE_LIMITS", Limits(time_seconds=0.2, memory_mib=2048))
+    monkeypatch.setattr(builder, "COMPILE_LIMITS", Limits(time_seconds=0.2, memory_mib=2048))
     doubling = "".join(f"#define A{n + 1} A{n} A{n}\n" for n in range(24))
     built = build(program_of({"a.c": f"#define A0\n{doubling}A24\nint main() {{}}"}), runner)
     assert built.executable is None
@@ -172,9 +172,9 @@ def test_the_precompiled_header_serves_only_where_it_comes_first(first, usable):
 
 
 @pytest.mark.verify
-def test_the_precompiled_header_is_used_and_changes_nothing(bench, needs):
+def test_the_precompiled_header_is_used_and_changes_nothing(machine, needs):
     needs("g++")
-    runner = Watched(bench.runner)
+    runner = Watched(machine.runner)
     body = '\n#include <bits/stdc++.h>\nint main() { std::cout << std::vector{7}[0] << "NAME"; }'
     batch = [
         program_of({"a.cpp": "// mine\n#include <bits/stdc++.h>" + body.replace("NAME", str(number))})

@@ -96,32 +96,32 @@ def worker(request, needs):
 
 @pytest.mark.verify  # The test of `harness doctor` runs them too.
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_the_self_test_passes(bench, needs, language):
+def test_the_self_test_passes(machine, needs, language):
     needs(*tools_of(language))
-    _, facts = run(bench, LANGUAGES[language].self_test_program(), SELF_TEST_INPUT.decode())
+    _, facts = run(machine, LANGUAGES[language].self_test_program(), SELF_TEST_INPUT.decode())
     assert facts.stdout == SELF_TEST_ANSWER
 
 
-def test_recursion_goes_deep(bench, worker):
-    assert output(bench, worker, "200000 1\n") == "200000 1"
+def test_recursion_goes_deep(machine, worker):
+    assert output(machine, worker, "200000 1\n") == "200000 1"
 
 
-def test_nearly_the_whole_limit_can_be_used(bench, worker):
-    assert output(bench, worker, "1 120\n") == "1 120"
+def test_nearly_the_whole_limit_can_be_used(machine, worker):
+    assert output(machine, worker, "1 120\n") == "1 120"
 
 
-def test_touching_too_much_memory_is_mle(bench, worker):
-    assert run(bench, worker, "1 300\n")[0] == "MLE"
+def test_touching_too_much_memory_is_mle(machine, worker):
+    assert run(machine, worker, "1 300\n")[0] == "MLE"
 
 
 @pytest.mark.verify
 @pytest.mark.parametrize("memory", [16, 64, 2048, 8192])
-def test_runtimes_start_under_any_sensible_limit(bench, worker, memory):
-    assert output(bench, worker, "1000 4\n", limits=Limits(10, memory)) == "1000 4"
+def test_runtimes_start_under_any_sensible_limit(machine, worker, memory):
+    assert output(machine, worker, "1000 4\n", limits=Limits(10, memory)) == "1000 4"
 
 
-def test_a_language_adds_its_factor_and_allowance(bench):
-    job = bench.build(LANGUAGES["python"].self_test_program()).executable.job(LIMITS, args=["-x", "{heap}"])
+def test_a_language_adds_its_factor_and_allowance(machine):
+    job = machine.build(LANGUAGES["python"].self_test_program()).executable.job(LIMITS, args=["-x", "{heap}"])
     assert job.limits == Limits(time_seconds=30, memory_mib=160)
     assert job.command.argv[-2:] == ("-x", "{heap}")
 

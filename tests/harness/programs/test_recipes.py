@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from harness.programs.builder import MESSAGE_LIMIT
 from harness.programs.program import Program
-from harness.programs.workshop import MESSAGE_LIMIT
 from harness.support.blob import Blob
 from tests.harness.programs.helpers import output, program_of, run, slow, tools_of
 
@@ -89,67 +89,67 @@ BROKEN = {
 
 
 @pytest.mark.parametrize("title", slow(PRINTS_7, "old C++", "C++20", "Rust modules"))
-def test_it_builds_and_runs(bench, needs, title):
+def test_it_builds_and_runs(machine, needs, title):
     program = program_of(PRINTS_7[title])
     needs(*tools_of(program.language))
-    assert output(bench, program, "x\n") == "7"
+    assert output(machine, program, "x\n") == "7"
 
 
 @pytest.mark.parametrize("name", slow(BROKEN, "my a.cpp", "my a.rs", "my a.go"))
-def test_a_compile_error_names_the_students_file_and_line(bench, needs, name):
+def test_a_compile_error_names_the_students_file_and_line(machine, needs, name):
     program = program_of({name: BROKEN[name]})
     needs(*tools_of(program.language))
-    built = bench.build(program)
+    built = machine.build(program)
     assert built.executable is None
     assert f"{name}:2" in built.messages or f'"{name}", line 2' in built.messages
     assert not any(part in built.messages for part in ("builds/", ".out", ".tmp", "_" + name))
 
 
-def test_the_error_shown_is_from_the_dialect_that_was_meant(bench, needs):
+def test_the_error_shown_is_from_the_dialect_that_was_meant(machine, needs):
     needs("g++")
     source = "template <class T> concept Any = true;\nint main() { return typo; }"
-    messages = bench.build(program_of({"a.cpp": source})).messages
+    messages = machine.build(program_of({"a.cpp": source})).messages
     assert "typo" in messages
     assert "concept" not in messages
 
 
-def test_a_flood_of_warnings_is_capped_and_keeps_the_error(bench, needs):
+def test_a_flood_of_warnings_is_capped_and_keeps_the_error(machine, needs):
     needs("gcc")
     source = "".join(f"int f{number}() {{ return; }}\n" for number in range(150)) + "int main() { return typo; }"
-    messages = bench.build(program_of({"a.c": source})).messages
+    messages = machine.build(program_of({"a.c": source})).messages
     assert len(messages) < MESSAGE_LIMIT + 100
     assert "typo" in messages
 
 
-def test_a_ready_binary_runs(bench, needs):
+def test_a_ready_binary_runs(machine, needs):
     needs("echo")
     program = Program("executable", (("echo", Blob.of(Path(shutil.which("echo")).read_bytes())),), "echo")
-    assert output(bench, program, args=["7"]) == "7"
+    assert output(machine, program, args=["7"]) == "7"
 
 
-def test_a_python_traceback_shows_only_the_students_file(bench):
-    verdict, facts = run(bench, program_of({"a.py": "x = 0\nprint(1 / x)\n"}))
+def test_a_python_traceback_shows_only_the_students_file(machine):
+    verdict, facts = run(machine, program_of({"a.py": "x = 0\nprint(1 / x)\n"}))
     assert verdict == "RE"
     assert facts.stderr.decode().splitlines()[1:3] == ['  File "a.py", line 2, in <module>', "    print(1 / x)"]
 
 
 @pytest.mark.parametrize("warm", [False, True])
-def test_only_a_problems_tools_can_import_installed_packages(bench, warm):
+def test_only_a_problems_tools_can_import_installed_packages(machine, warm):
     files = {"a.py": "import reference, yaml\nprint(yaml.safe_load('7'))"}
-    assert output(bench, program_of(files, packages=True), warm=warm) == "7"
-    assert b"No module named 'reference'" in run(bench, program_of(files), warm=warm)[1].stderr
+    assert output(machine, program_of(files, packages=True), warm=warm) == "7"
+    assert b"No module named 'reference'" in run(machine, program_of(files), warm=warm)[1].stderr
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs the sandbox")
 class TestConfined:
-    def test_python_cannot_reach_packages_by_path(self, bench):
+    def test_python_cannot_reach_packages_by_path(self, machine):
         source = (
             f"import site, sys\nsys.path += {sys.path!r} + site.getsitepackages()\n"
             "for name in ('reference.maze.fast', 'yaml.loader', 'pip.__main__'):\n"
             "    try:\n        __import__(name)\n        print(name)\n"
             "    except (ImportError, OSError):\n        pass\n"
         )
-        assert output(bench, program_of({"a.py": source})) == ""
+        assert output(machine, program_of({"a.py": source})) == ""
 
     @pytest.mark.parametrize(
         ("name", "source"),
@@ -159,18 +159,18 @@ class TestConfined:
             pytest.param("a.rs", 'fn main() { print!("{}", include_str!("PATH")); }', marks=pytest.mark.verify),
         ],
     )
-    def test_a_compiler_cannot_read_an_answer(self, bench, needs, write, name, source):
+    def test_a_compiler_cannot_read_an_answer(self, machine, needs, write, name, source):
         program = program_of({name: source.replace("PATH", str(write("1.ans", "31415926\n")))})
         needs(*tools_of(program.language))
-        built = bench.build(program)
+        built = machine.build(program)
         assert built.executable is None
         assert "1.ans" in built.messages
         assert "31415926" not in built.messages
 
     @pytest.mark.parametrize("device", ["zero", pytest.param("urandom", marks=pytest.mark.verify)])
-    def test_including_an_endless_device_is_a_compile_error(self, bench, needs, device):
+    def test_including_an_endless_device_is_a_compile_error(self, machine, needs, device):
         needs("gcc")
-        built = bench.build(program_of({"a.c": f'#include "/dev/{device}"\nint main() {{}}'}))
+        built = machine.build(program_of({"a.c": f'#include "/dev/{device}"\nint main() {{}}'}))
         assert built.executable is None
         assert "/dev/zero" in built.messages or "compiling took more than" in built.messages
 
@@ -190,20 +190,20 @@ int main() {
 @pytest.mark.parametrize(
     ("stdin", "report"), [("3 1", None), ("4 1", "heap-buffer-overflow"), ("0 9", "signed integer overflow")]
 )
-def test_sanitizers_report_the_line_and_pass_a_leak(bench, needs, name, stdin, report):
+def test_sanitizers_report_the_line_and_pass_a_leak(machine, needs, name, stdin, report):
     needs("gcc", "g++")
-    verdict, facts = run(bench, program_of({name: SANITIZED}, sanitize=True), stdin)
+    verdict, facts = run(machine, program_of({name: SANITIZED}, sanitize=True), stdin)
     assert verdict == ("RE" if report else "AC"), facts.stderr
     if report:
         assert report in facts.stderr.decode()
         assert f"{name}:{7 if 'heap' in report else 8}" in facts.stderr.decode()
 
 
-def test_an_exception_raises_no_false_alarm(bench, needs):
+def test_an_exception_raises_no_false_alarm(machine, needs):
     needs("g++")
     source = """#include <cstdio>
     void down(int n) { volatile char pad[40]; pad[n % 40] = 1; if (!n) throw 7; down(n - 1); pad[0] = 0; }
     __attribute__((noinline)) void wide() { volatile char all[9000]; for (int i = 0; i < 9000; i++) all[i] = 1; }
     int main() { try { down(50); } catch (int n) { wide(); printf("%d", n); } }"""
-    _, facts = run(bench, program_of({"a.cpp": source}, sanitize=True))
+    _, facts = run(machine, program_of({"a.cpp": source}, sanitize=True))
     assert (facts.stdout, facts.stderr) == (b"7", b"")

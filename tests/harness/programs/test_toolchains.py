@@ -70,12 +70,12 @@ def test_python_falls_back_on_the_harnesss_own(monkeypatch, tmp_path):
     assert find_toolchain("python").path == REAL_PYTHON
 
 
-def test_a_variable_chooses_another_interpreter(bench, needs, monkeypatch):
+def test_a_variable_chooses_another_interpreter(machine, needs, monkeypatch):
     needs("pypy3")
     usual = toolchain_identity("python")
     monkeypatch.setenv("HARNESS_PYTHON", "pypy3")
     assert toolchain_identity("python") != usual
-    assert output(bench, program_of({"a.py": "import sys, random\nprint(sys.implementation.name)\nexit()"})) == "pypy"
+    assert output(machine, program_of({"a.py": "import sys, random\nprint(sys.implementation.name)\nexit()"})) == "pypy"
 
 
 def test_a_library_folder_that_holds_python_is_not_granted_whole(write, tmp_path):

@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-from harness.model.verdict import ACCEPTED, Ruling, Verdict, decide
+from harness.model.verdict import ACCEPTED, Judgement, Verdict, decide
 from harness.programs.languages import language_of
 from harness.programs.program import Program
 from harness.running.facts import Command, Job, Limits
@@ -54,8 +54,8 @@ def give(path, user):
         os.chown(path, user, user)
 
 
-def build(bench, name, source, **options):
-    built = bench.build(Program(language_of(name), ((name, Blob.of(source.encode())),), name, **options))
+def build(machine, name, source, **options):
+    built = machine.build(Program(language_of(name), ((name, Blob.of(source.encode())),), name, **options))
     assert built.executable, built.messages
     return built.executable
 
@@ -66,7 +66,9 @@ def shell(script, limits=LIMITS, **options):
 
 
 def verdict_of(run, job, answer=b"42"):
-    return decide(run, job.limits, lambda: ACCEPTED if run.stdout.split() == [answer] else Ruling(Verdict.WA)).verdict
+    return decide(
+        run, job.limits, lambda: ACCEPTED if run.stdout.split() == [answer] else Judgement(Verdict.WA)
+    ).verdict
 
 
 def stat_of(pid):

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from harness.programs import workshop
+from harness.programs import builder
 from harness.programs.program import Program
 from harness.running.facts import Command, Job, Limits
 from harness.running.sandbox.grants import shared_libraries
 from harness.support.blob import Blob
-from harness.work.workbench import Workbench
+from harness.work.machine import Machine
 from tests.harness.running.helpers import LIMITS, Agent, build, give, shell
 
 CONFINED = ("sandbox", "old-kernel")
@@ -198,27 +198,27 @@ def test_a_compiler_leaves_other_processes_alone(guarded, bystander, place, act)
 
 
 @pytest.mark.parametrize("target", ["answer", "/dev/zero", "/dev/urandom"])
-def test_including_an_answer_or_a_device_is_a_compile_error(bench, write, monkeypatch, target):
-    monkeypatch.setattr(workshop, "COMPILE_LIMITS", Limits(3, 128, 64))
+def test_including_an_answer_or_a_device_is_a_compile_error(machine, write, monkeypatch, target):
+    monkeypatch.setattr(builder, "COMPILE_LIMITS", Limits(3, 128, 64))
     path = write("1.ans", "424242\n") if target == "answer" else target
     source = f'int main() {{ return\n#include "{path}"\n; }}'
     program = Program("c", (("a.c", Blob.of(source.encode())),), "a.c")
-    built = bench.build(program)
+    built = machine.build(program)
     assert not built.executable
     assert re.search("Permission denied|took more than", built.messages)
     assert "424242" not in built.messages
     if target == "answer":
-        with closing(Workbench(sandbox=False)) as unconfined:
+        with closing(Machine(sandbox=False)) as unconfined:
             assert unconfined.build(program).executable
 
 
-def test_a_submission_cannot_import_the_solvers(bench, sandbox, portable):
+def test_a_submission_cannot_import_the_solvers(machine, sandbox, portable):
     import reference
 
     root = Path(reference.__file__).parent.parent
     source = f"import sys\nsys.path.append({str(root)!r})\nimport reference.maze.plain\nprint('worked')"
     for warm in (False, True):
-        job = build(bench, "cheat.py", source).job(LIMITS, warm=warm)
+        job = build(machine, "cheat.py", source).job(LIMITS, warm=warm)
         assert b"No module named 'reference'" in sandbox.run(job).stderr
     assert portable.run(job).stdout == b"worked\n"
 

@@ -72,11 +72,11 @@ def test_the_output_limit_is_exact(runner, size, breach):
     assert run.stopped_for == breach
 
 
-def test_a_flood_costs_the_harness_no_memory(runner, bench):
+def test_a_flood_costs_the_harness_no_memory(runner, machine):
     source = (
         "import os\nfor _ in range(20): os.write(2, bytes(1 << 20))\nfor _ in range(40): os.write(1, bytes(1 << 20))"
     )
-    job = build(bench, "a.py", source).job(Limits(20, 64, output_mib=16))
+    job = build(machine, "a.py", source).job(Limits(20, 64, output_mib=16))
     tracemalloc.start()
     try:
         assert runner.run(job).stopped_for == "output"
@@ -86,8 +86,8 @@ def test_a_flood_costs_the_harness_no_memory(runner, bench):
 
 
 @pytest.mark.parametrize("count", [10, 12000, 100000])
-def test_stderr_keeps_its_start_and_its_end(runner, bench, count):
-    job = build(bench, "a.py", "import sys\nsys.stderr.write(sys.stdin.read())").job
+def test_stderr_keeps_its_start_and_its_end(runner, machine, count):
+    job = build(machine, "a.py", "import sys\nsys.stderr.write(sys.stdin.read())").job
     text = "".join(f"{number}\n" for number in range(count)).encode()
     kept = text if len(text) <= 2 * STDERR_HALF else text[:STDERR_HALF] + text[-STDERR_HALF:]
     assert runner.run(job(LIMITS, text)).stderr == kept
@@ -117,9 +117,9 @@ def test_many_runs_leak_no_descriptors(runner):
     ],
     ids=["c", "java"],
 )
-def test_a_program_starved_of_cpu_is_not_too_slow(runner, bench, needs, file, source):
+def test_a_program_starved_of_cpu_is_not_too_slow(runner, machine, needs, file, source):
     needs("javac" if file == "Main.java" else "gcc")
-    job = build(bench, file, source).job(Limits(0.3 if file == "Main.java" else 0.15, 256))
+    job = build(machine, file, source).job(Limits(0.3 if file == "Main.java" else 0.15, 256))
     cores = os.sched_getaffinity(0)
     with ExitStack() as stack:
         stack.callback(os.sched_setaffinity, 0, cores)
@@ -212,8 +212,8 @@ class TestDialogue:
         assert (talk.submission.stopped_for, talk.interactor.stopped_for) == ("time", None)
 
     @pytest.mark.parametrize("work", ["time.sleep(0.35)", "while time.process_time() < 0.35: pass"])
-    def test_waiting_for_the_interactor_is_free(self, runner, bench, work):
-        slow = build(bench, "a.py", f"import time\n{work}\nprint(1)").job(LIMITS)
+    def test_waiting_for_the_interactor_is_free(self, runner, machine, work):
+        slow = build(machine, "a.py", f"import time\n{work}\nprint(1)").job(LIMITS)
         talk = runner.connect(shell("read _", BRIEF), slow)
         assert (talk.submission.exit_code, talk.submission.stopped_for) == (0, None)
         assert talk.submission.charged_seconds < 0.2 < talk.submission.wall_seconds

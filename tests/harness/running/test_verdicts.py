@@ -190,20 +190,20 @@ def trials():
 
 
 @pytest.mark.parametrize(("row", "runner", "verdict"), list(trials()), indirect=["runner"])
-def test_verdict(row, runner, verdict, bench, needs):
+def test_verdict(row, runner, verdict, machine, needs):
     needs(*{"a.go": ["go"], "a.rs": ["rustc"], "a.js": ["node"], "Main.java": ["javac"]}.get(row.file, ["g++"]))
-    job = build(bench, row.file, row.source).job(row.limits, b"42\n")
+    job = build(machine, row.file, row.source).job(row.limits, b"42\n")
     run = runner.run(job)
     assert verdict_of(run, job) == verdict, run
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="pins processes to a core")
 @pytest.mark.parametrize("sandbox", [True, False])
-def test_naps_count_although_watching_them_takes_their_core(bench, needs, sandbox):
+def test_naps_count_although_watching_them_takes_their_core(machine, needs, sandbox):
     needs("gcc")
     # As a batch job, it does not displace the watcher when it wakes.
     naps = "sched_setscheduler(0, 3, &(struct sched_param){0}); for (int i = 0; i < 3000; i++) usleep(300)"
-    job = build(bench, *c(naps, "#include <sched.h>\n")).job(INSTANT, b"42\n")
+    job = build(machine, *c(naps, "#include <sched.h>\n")).job(INSTANT, b"42\n")
     cores = os.sched_getaffinity(0)
     with ExitStack() as stack:
         stack.callback(os.sched_setaffinity, 0, cores)
@@ -212,42 +212,42 @@ def test_naps_count_although_watching_them_takes_their_core(bench, needs, sandbo
     assert verdict_of(run, job) == "TLE", run
 
 
-def test_a_tiny_program_is_not_charged_for_the_harness(bench, runner):
+def test_a_tiny_program_is_not_charged_for_the_harness(machine, runner):
     ballast = b"x" * (100 << 20)
-    run = runner.run(build(bench, *c("")).job(ROOMY))
+    run = runner.run(build(machine, *c("")).job(ROOMY))
     assert 0 < run.peak_mib < 4 < len(ballast)
     assert 0 < run.cpu_seconds < 0.1
     assert run.idle_seconds < 0.05
 
 
-def test_peak_memory_is_what_was_touched(bench, runner):
-    run = runner.run(build(bench, *c("touch(40 << 20); usleep(300000)", TOUCH)).job(ROOMY))
+def test_peak_memory_is_what_was_touched(machine, runner):
+    run = runner.run(build(machine, *c("touch(40 << 20); usleep(300000)", TOUCH)).job(ROOMY))
     assert 39 < run.peak_mib < 44
 
 
-def test_reading_a_large_input_is_not_memory(bench, runner):
-    job = build(bench, *c("static char b[1 << 16]; while (read(0, b, sizeof b) > 0)")).job(
+def test_reading_a_large_input_is_not_memory(machine, runner):
+    job = build(machine, *c("static char b[1 << 16]; while (read(0, b, sizeof b) > 0)")).job(
         Limits(20, 16), bytes(48 << 20)
     )
     assert verdict_of(runner.run(job), job) == Verdict.AC
 
 
 @pytest.mark.parametrize("body", BRIEF_WAITS.values(), ids=BRIEF_WAITS.keys())
-def test_waiting_for_a_thread_or_for_the_runner_is_not_idle(bench, runner, body):
-    run = runner.run(build(bench, *c(body, PING_PONG)).job(ROOMY))
+def test_waiting_for_a_thread_or_for_the_runner_is_not_idle(machine, runner, body):
+    run = runner.run(build(machine, *c(body, PING_PONG)).job(ROOMY))
     assert run.exit_code == 0
     assert run.idle_seconds < 0.03
 
 
 @pytest.mark.parametrize(("milliseconds", "near"), [(100, False), (265, True), (20000, False)])
-def test_only_a_run_just_over_the_limit_is_a_near_miss(bench, runner, milliseconds, near):
-    job = build(bench, *c(f"burn((void *){milliseconds})", BURN)).job(BRIEF)
+def test_only_a_run_just_over_the_limit_is_a_near_miss(machine, runner, milliseconds, near):
+    job = build(machine, *c(f"burn((void *){milliseconds})", BURN)).job(BRIEF)
     assert is_near_miss(runner.run(job), BRIEF) == near
 
 
-def test_a_sanitizer_names_the_line(bench, sandbox):
+def test_a_sanitizer_names_the_line(machine, sandbox):
     source = "int main(int n, char **_) {\n  int *a = new int[2];\n  return a[n + 1];\n}"
-    job = build(bench, "a.cpp", source, sanitize=True).job(ROOMY)
+    job = build(machine, "a.cpp", source, sanitize=True).job(ROOMY)
     run = sandbox.run(job)
     assert verdict_of(run, job) == Verdict.RE
     assert b"a.cpp:3" in run.stderr

@@ -54,17 +54,17 @@ def comparisons():
 
 
 @pytest.mark.parametrize(("source", "packages"), list(comparisons()))
-def test_same_as_a_fresh_interpreter(bench, sandbox, source, packages):
-    executable = build(bench, "a.py", source, packages=packages)
+def test_same_as_a_fresh_interpreter(machine, sandbox, source, packages):
+    executable = build(machine, "a.py", source, packages=packages)
     for stdin, args in (("1 2\n迷宫\n".encode(), ("x y", "")), (b"3\n4\n", ())):
         job = executable.job(LIMITS, stdin, args=args)
         assert facts(sandbox.run(replace(job, warm=True))) == facts(sandbox.run(job))
 
 
 @pytest.mark.parametrize("packages", [False, True], ids=["submission", "tool"])
-def test_one_interpreter_serves_one_program_whatever_its_arguments(bench, sandbox, packages):
+def test_one_interpreter_serves_one_program_whatever_its_arguments(machine, sandbox, packages):
     def parents(source):
-        executable = build(bench, "a.py", source, packages=packages)
+        executable = build(machine, "a.py", source, packages=packages)
         jobs = (executable.job(Limits(10 + number, 64), args=[str(number)], warm=True) for number in range(3))
         return {sandbox.run(job).stdout for job in jobs}
 
@@ -74,33 +74,33 @@ def test_one_interpreter_serves_one_program_whatever_its_arguments(bench, sandbo
 
 
 @pytest.mark.parametrize("python", ["python3", pytest.param("pypy3", marks=pytest.mark.verify)])
-def test_other_interpreters(bench, sandbox, monkeypatch, needs, python):
+def test_other_interpreters(machine, sandbox, monkeypatch, needs, python):
     needs(python)
     monkeypatch.setenv("HARNESS_PYTHON", shutil.which(python))
-    executable = build(bench, "a.py", f"{IS_WARM}\nprint(input())  # {python}")
+    executable = build(machine, "a.py", f"{IS_WARM}\nprint(input())  # {python}")
     assert sandbox.run(executable.job(LIMITS, b"42", warm=True)).stdout == b"True\n42\n"
     assert sandbox.run(executable.job(LIMITS, b"42")).stdout == b"False\n42\n"
 
 
-def test_runs_start_afresh_when_the_library_cannot_be_built(bench, sandbox, monkeypatch, tmp_path):
-    job = build(bench, "a.py", IS_WARM).job(LIMITS, warm=True)
+def test_runs_start_afresh_when_the_library_cannot_be_built(machine, sandbox, monkeypatch, tmp_path):
+    job = build(machine, "a.py", IS_WARM).job(LIMITS, warm=True)
     sandbox.run(replace(job, warm=False))
     monkeypatch.setenv("HARNESS_CACHE", str(tmp_path))
     monkeypatch.setenv("PATH", str(tmp_path))
     assert sandbox.run(job).stdout == b"False\n"
 
 
-def test_each_copy_draws_its_own_random_numbers(bench, sandbox):
-    job = build(bench, "a.py", "import random\nprint(random.random())").job(LIMITS, warm=True)
+def test_each_copy_draws_its_own_random_numbers(machine, sandbox):
+    job = build(machine, "a.py", "import random\nprint(random.random())").job(LIMITS, warm=True)
     assert len({sandbox.run(job).stdout for _ in range(3)}) == 3
 
 
 @pytest.mark.parametrize("module", ["helper", "struct"])
-def test_a_programs_own_modules_run_anew_and_come_first(bench, sandbox, module):
+def test_a_programs_own_modules_run_anew_and_come_first(machine, sandbox, module):
     files = {"a.py": f"import {module}", f"{module}.py": "print(input())"}
     program = Program("python", tuple((name, Blob.of(text.encode())) for name, text in files.items()), "a.py")
     for word in (b"one\n", b"two\n"):
-        assert sandbox.run(bench.build(program).executable.job(LIMITS, word, warm=True)).stdout == word
+        assert sandbox.run(machine.build(program).executable.job(LIMITS, word, warm=True)).stdout == word
 
 
 @pytest.mark.parametrize(
@@ -112,8 +112,8 @@ def test_a_programs_own_modules_run_anew_and_come_first(bench, sandbox, module):
         ("for _ in range(20000): print('x' * 1000)", "OLE"),
     ],
 )
-def test_limits_hold_and_the_next_copy_starts_clean(bench, sandbox, source, verdict):
-    executable = build(bench, "a.py", f"if input() == 'good': print(42); exit()\n{source}")
+def test_limits_hold_and_the_next_copy_starts_clean(machine, sandbox, source, verdict):
+    executable = build(machine, "a.py", f"if input() == 'good': print(42); exit()\n{source}")
     limits = Limits(0.1 if verdict == "TLE" else 20, 64)
     bad, good = (executable.job(limits, word, warm=True) for word in (b"bad", b"good"))
     assert verdict_of(sandbox.run(bad), bad) == verdict
@@ -138,11 +138,11 @@ def test_limits_hold_and_the_next_copy_starts_clean(bench, sandbox, source, verd
         "os.memfd_create('hoard')",
     ],
 )
-def test_a_copy_is_confined(bench, sandbox, portable, write, act):
+def test_a_copy_is_confined(machine, sandbox, portable, write, act):
     source = "import os, socket, sys\npath, port, act = sys.argv[1:]\neval(act)\nprint('worked')"
     with socket.create_server(("127.0.0.1", 0)) as listener:
         args = (str(write("1.ans", "42")), str(listener.getsockname()[1]), act)
-        job = build(bench, "a.py", source).job(LIMITS, args=args, warm=True)
+        job = build(machine, "a.py", source).job(LIMITS, args=args, warm=True)
         run = sandbox.run(job)
         assert run.exit_code == 1
         assert any(reason in run.stderr for reason in (b"PermissionError", b"not implemented"))

@@ -13,8 +13,8 @@ from tests.harness.formats.kattis.parts import CURRENT, LEGACY, MODERN, RIGHT
 
 
 @pytest.fixture(scope="module")
-def executor(bench):
-    with open_executor(1, bench.sandbox) as opened:
+def executor(machine):
+    with open_executor(1, machine.sandbox) as opened:
         yield opened
 
 

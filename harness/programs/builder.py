@@ -16,7 +16,7 @@ from harness.running.facts import Command, Job, Limits, Run, Runner
 COMPILE_LIMITS = Limits(time_seconds=30, memory_mib=2048, output_mib=256)
 MESSAGE_LIMIT = 8000
 OUTPUT = ".out"
-"""The folder, inside the workshop's, whose content is kept."""
+"""The folder, inside the builder's, whose content is kept."""
 SCRATCH = ".tmp"
 
 _MACHINE_FAULT = re.compile(
@@ -39,7 +39,7 @@ class Compiled:
     """No other dialect is worth trying."""
 
 
-class Workshop:
+class Builder:
     def __init__(self, program: Program, toolchain: Toolchain, runner: Runner, folder: Path) -> None:
         self.program = program
         self.language = LANGUAGES[program.language]
@@ -113,7 +113,7 @@ def first_that_builds(dialects: Iterable[tuple[str, ...]], attempt: Callable[[tu
 
 
 def safe_name(name: str) -> str:
-    """No tool may take a file for an option or an argument file, and names with a dot in front are the workshop's."""
+    """No tool may take a file for an option or an argument file, and names with a dot in front are the builder's."""
     encoding = sys.getfilesystemencoding()
     parts = PurePosixPath(name.encode(encoding, "backslashreplace").decode(encoding)).parts
     if not parts or parts[0] == "/" or ".." in parts:

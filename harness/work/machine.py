@@ -8,8 +8,8 @@ from harness.running.choose import open_runner
 from harness.running.facts import Runner
 
 
-class Workbench:
-    """One for each worker thread or process."""
+class Machine:
+    """Builds and runs programs on this machine. Each worker thread or process has its own."""
 
     def __init__(self, sandbox: bool) -> None:
         self.sandbox = sandbox
