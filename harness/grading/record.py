@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from harness.grading.units import BuildResult
 from harness.model.results import CaseResult
 from harness.model.suite import Case
 from harness.model.verdict import Verdict
