@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: install demo test lint verify benchmarks clean
+.PHONY: install demo test slow-test lint verify benchmarks clean
 
 install: $(INSTALLED)
 
@@ -24,9 +24,13 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Full cross-checks, many seeds, and other judges' own tools.
+# What `test` leaves out: fault catching, sanitizers, mutants, the guides, and other judges' own tools.
+slow-test: install
+	$(BIN)/pytest -q -n auto --dist worksteal -m 'verify and not more_seeds'
+
+# The same, on many seeds.
 verify: install
-	$(BIN)/pytest -q -m verify
+	$(BIN)/pytest -q -n auto --dist worksteal -m verify
 
 benchmarks: install
 	for name in launch warm fuzz solver classroom strength cluster; do $(BIN)/python -m benchmarks.$$name || exit; done

@@ -1,5 +1,6 @@
 """Other judging tools to measure against, each installed on first use in its own environment under build/."""
 
+import fcntl
 import subprocess
 import sys
 from pathlib import Path
@@ -38,8 +39,11 @@ def dmoj() -> list[str]:
 def _install(name: str, *requirements: str) -> Path:
     environment = _HOME / name
     receipt = environment / "installed.txt"
-    if not receipt.exists() or receipt.read_text().split() != list(requirements):
-        subprocess.run([sys.executable, "-m", "venv", "--clear", environment], check=True)
-        subprocess.run([environment / "bin" / "pip", "install", "--quiet", *requirements], check=True)
-        receipt.write_text("\n".join(requirements))
+    _HOME.mkdir(parents=True, exist_ok=True)
+    with environment.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Tests run side by side.
+        if not receipt.exists() or receipt.read_text().split() != list(requirements):
+            subprocess.run([sys.executable, "-m", "venv", "--clear", environment], check=True)
+            subprocess.run([environment / "bin" / "pip", "install", "--quiet", *requirements], check=True)
+            receipt.write_text("\n".join(requirements))
     return environment / "bin"

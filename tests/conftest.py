@@ -4,10 +4,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.fork_server import ForkServer
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -46,20 +49,33 @@ def needs():
     return check
 
 
+@pytest.fixture(scope="session")
+def fork_server():
+    with closing(ForkServer()) as server:
+        yield server
+
+
 @pytest.fixture
-def harness(tmp_path):
-    """Runs the real command in the test's folder, and checks its exit status unless `status` is None."""
+def harness(tmp_path, fork_server):
+    """Runs the real command in the test's folder, and checks its exit status unless `status` is None.
+
+    With `env`, even an empty one, the command starts from nothing, as it does for a user.
+    """
 
     def run(*arguments, status=0, stdin=None, env=None, cwd=tmp_path):
-        done = subprocess.run(
-            [Path(sys.executable).with_name("harness"), *map(str, arguments)],
-            input=stdin or "",
-            capture_output=True,
-            text=True,
-            cwd=cwd,
-            env=os.environ | (env or {}),
-            timeout=1800,
-        )
+        arguments = list(map(str, arguments))
+        if env is None:
+            done = fork_server.run(arguments, stdin or "", cwd)
+        else:
+            done = subprocess.run(
+                [Path(sys.executable).with_name("harness"), *arguments],
+                input=stdin or "",
+                capture_output=True,
+                text=True,
+                cwd=cwd,
+                env=os.environ | env,
+                timeout=1800,
+            )
         assert "Traceback (most recent call last)" not in done.stderr, done.stderr
         assert status is None or done.returncode == status, done.stdout + done.stderr
         return done

@@ -9,6 +9,7 @@ from harness.formats.load import load_problem
 from reference.flip.case import format_board
 from reference.flip.tools import fast_solve, validate
 from tests.generators.flip.suites import drawn
+from tests.seeds import seeds
 
 FAULTS = {fault.name: fault for fault in load_problem("flip").faults}
 VISIBLE = [name for name, fault in FAULTS.items() if not fault.sanitizer_only]
@@ -53,7 +54,7 @@ def test_each_witness_is_legal_and_exposes_its_fault(passes, name):
     assert not passes(name, fault.witness, "-fsanitize=address" if fault.sanitizer_only else "-O0")
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.verify) for seed in range(1, 10))])
+@pytest.mark.parametrize("seed", seeds(10))
 def test_two_cases_catch_each_fault(passes, seed):
     # A stride reaches every group early, which saves most of the launches.
     boards = [format_board(board) for start in range(7) for _, _, board in drawn(seed=seed)[start::7]]

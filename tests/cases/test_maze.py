@@ -10,6 +10,7 @@ from generators.maze.slips import SLIPS
 from reference.maze.case import parse
 from reference.maze.tools import effort, fast_solve, validate
 from tests.generators.maze.helpers import PROBLEMS, made, parameters, problem
+from tests.seeds import seeds
 
 GROUP_OF_SLIP = {
     "start-is-goal-missed": "one-cell",
@@ -167,7 +168,7 @@ def test_a_textbook_python_search_loses_only_large(harness, tmp_path):
 
 
 @pytest.mark.verify
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", seeds(10))
 @pytest.mark.parametrize("name", PROBLEMS)
 def test_two_cases_catch_every_fault_that_a_legal_input_exposes(harness, output, tmp_path, name, seed):
     harness("generate", name, "--seed", seed, "-o", "suite")

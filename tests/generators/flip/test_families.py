@@ -9,12 +9,13 @@ from generators.flip import families
 from reference.flip import fast, plain, tools
 from reference.flip.case import Board, Shape, format_board
 from tests.generators.flip.suites import drawn
+from tests.seeds import seeds
 
 SHAPE = Shape()
 PIECES = [1 << place for place in range(16)]
 
 
-@pytest.fixture(params=[0, 1, *(pytest.param(seed, marks=pytest.mark.verify) for seed in range(2, 30))])
+@pytest.fixture(params=seeds(30))
 def suite(request):
     return drawn(seed=request.param)
 

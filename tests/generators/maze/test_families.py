@@ -13,9 +13,10 @@ from reference.maze import tools
 from reference.maze.case import START, WALL, Key
 from reference.maze.fast import least_time
 from tests.generators.maze.helpers import ODD_BOUNDS, PROBLEMS, made, parameters, problem, traps_in
+from tests.seeds import MORE
 
 SUITES = [("maze", 0), ("maze", 1), ("maze-p4011", 0), ("maze-p4011", 2)]
-MORE_SUITES = [pytest.param(name, seed, marks=pytest.mark.verify) for name in PROBLEMS for seed in range(5, 15)]
+MORE_SUITES = [pytest.param(name, seed, marks=MORE) for name in PROBLEMS for seed in range(5, 15)]
 each_suite = pytest.mark.parametrize(("name", "seed"), SUITES + MORE_SUITES)
 
 START_KEYS = "start-keys-ignored start-keys-on-return"
