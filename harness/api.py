@@ -19,6 +19,7 @@ from harness.inputs.reducer import Reducer
 from harness.judging.checker import check
 from harness.judging.tools import Tools
 from harness.model.problem import Problem
+from harness.model.roles import Role
 from harness.model.verdict import Verdict
 from harness.reports.fuzzing import describe
 from harness.running.choose import sandbox_obstacle
@@ -66,9 +67,9 @@ class _Check:
         self._failures: dict[str, Finding] = {}
 
     def run(self, examples: int, seed: int) -> Counterexample | None:
-        if self._tools.has("interact"):
+        if not self._tools.rules.mode.has_output:
             raise InputError(f"{self._problem.name} is interactive, so a function from text to text cannot solve it")
-        self._tools.require("solve", "checking a function")
+        self._tools.require(Role.SOLVE, "checking a function")
         if not (first := self._search(examples, seed)):
             return None
         self._solvers.require_legal(first.input, "a generated input")
@@ -77,7 +78,7 @@ class _Check:
         )
         finding = self._failures[reducer.run(first.input)]
         self._solvers.confirm(self._solvers.sample(finding.input))
-        explanation = self._tools.call("explain", finding.input) if self._tools.has("explain") else ""
+        explanation = self._tools.explain(finding.input) if self._tools.has(Role.EXPLAIN) else ""
         name = getattr(self._solver, "__name__", "the solver")
         parts = [f"{name} fails on {self._problem.name}: {finding.message}", *describe(finding, explanation)]
         if self._judge(finding.input) is Verdict.AC:
@@ -135,11 +136,11 @@ def _inputs(problem: Problem, tools: Tools) -> st.SearchStrategy[str]:
     """The problem's strategy, or the nearest thing that it has."""
     seeds = st.integers(0, 2**31 - 1)
     cases: st.SearchStrategy[str]
-    if tools.has("strategy"):
-        cases = tools.call("strategy")
-    elif tools.has("random_cases"):
+    if tools.has(Role.STRATEGY):
+        cases = tools.strategy()
+    elif tools.has(Role.RANDOM_CASES):
         sizes = st.sampled_from([0.0, 0.05, 0.1, 0.2, 0.4])
-        cases = st.builds(lambda seed, size: tools.call("random_cases", seed, size, 1)[0], seeds, sizes)
+        cases = st.builds(lambda seed, size: tools.random_cases(seed, size, 1)[0], seeds, sizes)
     elif families := [family for group in problem.groups for family in group.families]:
         return st.builds(tools.generate, st.sampled_from(families), seeds).filter(bool).map(str)
     elif stored := [case.input for group in problem.groups for case in group.stored]:

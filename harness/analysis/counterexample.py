@@ -9,6 +9,7 @@ from harness.grading.schedule import Grader
 from harness.judging.tools import Tools
 from harness.model.problem import Rules
 from harness.model.results import Counterexample
+from harness.model.roles import Role
 from harness.model.suite import Case, Suite
 from harness.programs.program import Program
 from harness.support.blob import Blob, digest_of
@@ -45,8 +46,8 @@ class FindCounterexample:
             excerpt(finding.expected, MAX_CHARACTERS),
             excerpt(finding.actual),
             finding.verdict,
-            _picture(tools, "explain", finding.input),
-            _picture(tools, "draw", finding.input),
+            _picture(tools, Role.EXPLAIN, finding.input),
+            _picture(tools, Role.DRAW, finding.input),
             secret=self._gives_away_a_secret(tools, finding.input),
         )
 
@@ -90,13 +91,14 @@ def _secret_digests(tools: Tools, suite: Suite) -> frozenset[str]:
 def _digests_of_whole_and_parts(tools: Tools, text: str) -> set[str]:
     texts = {text}
     with suppress(JudgeError):
-        if tools.has("split"):
-            texts.update(tools.call_each("join", [([part],) for part in tools.split(text)]))
+        if tools.has(Role.SPLIT):
+            texts.update(tools.join_each([[part] for part in tools.split(text)]))
     return {Blob.of(as_bytes(each)).digest for each in texts}
 
 
-def _picture(tools: Tools, role: str, text: str) -> str:
+def _picture(tools: Tools, role: Role, text: str) -> str:
+    draw = tools.draw if role is Role.DRAW else tools.explain
     with suppress(JudgeError):
-        if tools.has(role) and len(picture := tools.call(role, text)) <= MAX_CHARACTERS:
+        if tools.has(role) and len(picture := draw(text)) <= MAX_CHARACTERS:
             return excerpt(picture, MAX_CHARACTERS)
     return ""

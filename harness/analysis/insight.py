@@ -47,7 +47,7 @@ def with_insight(
         with _doing_without("diagnoses", warnings):
             diagnoses = diagnose(grader, problem.faults, graded, behaviours, stages)
         # Only a solver or an interactor can say what is right for a new input.
-        shrinking = shrink_seconds and not {"solve", "interact"}.isdisjoint(problem.rules.tools)
+        shrinking = shrink_seconds and problem.rules.can_judge_new_inputs
         starts = {program: _smallest_failure(each, cases) for program, each in failed.items() if shrinking}
         # Shrinking judges without a case's own checker arguments, so it could blame a right output.
         starts = {program: case for program, case in starts.items() if not case.checker_args}

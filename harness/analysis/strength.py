@@ -13,6 +13,7 @@ from harness.grading.record import Batch, Record
 from harness.grading.schedule import Grader
 from harness.judging.tools import Tools
 from harness.model.problem import Fault, Problem, Solution
+from harness.model.roles import Role
 from harness.model.suite import Suite
 from harness.model.verdict import Verdict
 from harness.programs.program import Program
@@ -168,8 +169,8 @@ def _idle_cases(suite: Suite, subjects: Iterable[Subject]) -> tuple[str, ...]:
 
 
 def _unreached_bounds(tools: Tools, suite: Suite) -> tuple[str, ...] | None:
-    if not tools.has("bounds"):
+    if not tools.has(Role.BOUNDS):
         return None
-    reports = tools.call_each("bounds", [(as_text(case.input.read()),) for case in suite.cases])
+    reports = tools.bounds([as_text(case.input.read()) for case in suite.cases])
     labels = dict.fromkeys(label for report in reports for label in report)
     return tuple(label for label in labels if not any(report.get(label) for report in reports))

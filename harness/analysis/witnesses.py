@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from harness.grading.schedule import Grader
 from harness.model.problem import Fault
+from harness.model.roles import Role
 from harness.model.suite import Case
 from harness.suite.answers import AnswerCases, Question
 from harness.support.blob import Blob
@@ -17,7 +18,7 @@ def witness_cases(grader: Grader, faults: Sequence[Fault]) -> dict[str, Case]:
     inputs = {
         fault.name: Blob.of(tidy_case(as_bytes(fault.witness), keep_spacing=not rules.free_spacing).data)
         for fault in faults
-        if fault.witness is not None and "solve" in rules.tools
+        if fault.witness is not None and Role.SOLVE in rules.tools
     }
     shelf = grader.store.shelf(dict[str, str], "witnesses", code_fingerprint(), rules, inputs)
     answers = shelf.load().get("")

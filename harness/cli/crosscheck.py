@@ -5,6 +5,7 @@ import click
 from harness.cli import options
 from harness.cli.console import say, stage
 from harness.errors import InputError
+from harness.model.roles import Role
 
 
 @click.command()
@@ -37,7 +38,7 @@ def command(problem: str, seed: int, random_count: int, jobs: int | None, no_san
     loaded = options.open_problem(problem)
     with options.workers(jobs, no_sandbox) as executor:
         tools = Tools(loaded.rules, executor.machine)
-        for role in ("solve", "fast_solve"):
+        for role in (Role.SOLVE, Role.FAST_SOLVE):
             tools.require(role, "crosscheck")
         compared = 0
         for description, units in plan(loaded, tools, seed, random_count):

@@ -106,11 +106,10 @@ def workers(
 def tools_of(problem: "Problem", no_sandbox: bool) -> Iterator["Tools"]:
     """For a command that only calls a problem's tools. Built-in ones need no sandbox, so none is set up for them."""
     from harness.judging.tools import Tools
-    from harness.model.problem import BuiltinFunction
     from harness.work.machine import Machine
 
     rules = problem.rules
-    builtin = all(isinstance(tool, BuiltinFunction) for tool in (*rules.tools.values(), *rules.validators))
+    builtin = all(tool.in_process for tool in (*rules.tools.values(), *rules.validators))
     with closing(Machine(not no_sandbox and (builtin or _can_isolate(untrusted=False)))) as machine:
         yield Tools(rules, machine)
 

@@ -8,6 +8,7 @@ import click
 from harness.cli import options
 from harness.cli.console import say, say_exactly
 from harness.errors import InputError
+from harness.model.roles import Role
 
 if TYPE_CHECKING:
     from harness.judging.tools import Tools
@@ -37,19 +38,19 @@ def command(
     loaded = options.open_problem(problem)
     with options.tools_of(loaded, no_sandbox) as tools:
         if solver == "fast":
-            tools.require("fast_solve", "--solver fast")
+            tools.require(Role.FAST_SOLVE, "--solver fast")
         if explain:
-            tools.require("explain", "--explain")
+            tools.require(Role.EXPLAIN, "--explain")
         if svg:
-            tools.require("draw", "--svg")
+            tools.require(Role.DRAW, "--svg")
             require_writable(svg)
         saved = read_input(file, loaded.rules.free_spacing)
         _require_legal_cases(tools, saved)
         if svg:
-            write_atomically(svg, tools.call("draw", saved.text))
+            write_atomically(svg, tools.draw(saved.text))
         say_exactly(tools.solve(saved.text, fast=solver != "reference"))
         if explain:
-            say("\n" + tools.call("explain", saved.text).rstrip())
+            say("\n" + tools.explain(saved.text).rstrip())
 
 
 def _require_legal_cases(tools: "Tools", saved: "SavedInput") -> None:

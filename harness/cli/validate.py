@@ -8,6 +8,7 @@ import click
 from harness.cli import options
 from harness.cli.console import complain, say
 from harness.errors import InputError
+from harness.model.roles import Role
 
 
 @click.command()
@@ -29,7 +30,7 @@ def command(problem: str, files: tuple[Path, ...], jobs: int | None, no_sandbox:
     loaded = options.open_problem(problem)
     statuses = {0}
     with options.tools_of(loaded, no_sandbox) as tools:
-        tools.require("validate", "validating")
+        tools.require(Role.VALIDATE, "validating")
         # A package may give each of its own cases different validator arguments.
         own_tools = {
             Path(case.origin).absolute(): Tools(replace(loaded.rules, validators=case.validators), tools.machine)

@@ -12,9 +12,9 @@ from harness.export.names import listed, plain_name
 from harness.export.package import Package, Source, UnfitError, resource
 from harness.export.solutions import solutions_of
 from harness.formats.kattis.programs import LANGUAGE_CODES
+from harness.judging.calling import ProgramTool
 from harness.judging.compare import with_flags
-from harness.judging.conventions import own_args
-from harness.model.problem import Comparison, ProgramTool, Solution, Tool
+from harness.model.problem import Comparison, Solution, Tool
 from harness.model.suite import Case
 from harness.model.verdict import Verdict
 from harness.programs.languages import LANGUAGES
@@ -46,7 +46,7 @@ def output_validation(source: Source, package: Package, *, multiplier: bool = Fa
     role, tool = found
     if isinstance(tool, ProgramTool) and tool.convention == "kattis":
         _require_source(tool.program, NOUNS[role])
-        args = own_args(tool, rules)
+        args = tool.own_args(rules)
         return OutputValidation(tool.program, role == "interact", lambda case: [*args, *case.checker_args], True)
     program = adapt(source, package, with_shared_args(source, role, tool), role, "kattis", multiplier=multiplier)
     return OutputValidation(program, role == "interact", lambda case: [])

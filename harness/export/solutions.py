@@ -3,7 +3,9 @@
 from harness.export.adapting.tools import adapt
 from harness.export.names import listed
 from harness.export.package import Package, Source, UnfitError
-from harness.model.problem import Expectation, ProgramTool, Solution
+from harness.judging.calling import ProgramTool
+from harness.model.problem import Expectation, Solution
+from harness.model.roles import Role
 from harness.model.verdict import Verdict
 
 _ACCEPTED = Expectation(frozenset({Verdict.AC}), frozenset({Verdict.AC}))
@@ -12,7 +14,7 @@ _ACCEPTED = Expectation(frozenset({Verdict.AC}), frozenset({Verdict.AC}))
 def solutions_of(source: Source, package: Package) -> list[Solution]:
     """Where none is accepted, the problem's solver stands in as one."""
     solutions = list(source.problem.solutions)
-    solver = source.rules.tools.get("fast_solve") or source.rules.tools.get("solve")
+    solver = source.rules.tools.get(Role.FAST_SOLVE) or source.rules.tools.get(Role.SOLVE)
     if solver is None or any(solution.accepted for solution in solutions):
         return solutions
     if isinstance(solver, ProgramTool):

@@ -12,17 +12,9 @@ from harness.formats.schema import GroupSection, ProblemFile, ProgramSection
 from harness.formats.stored import equal_share_groups, read_stored_cases
 from harness.formats.yaml_file import Location, YamlFile
 from harness.intake.read import read_program
-from harness.model.problem import (
-    BuiltinFunction,
-    Family,
-    GroupPlan,
-    GroupRules,
-    ProgramTool,
-    Statement,
-    Tool,
-    UserFunction,
-)
-from harness.model.roles import PROGRAM_ROLES, RETURNS
+from harness.judging.calling import BuiltinFunction, ProgramTool, UserFunction
+from harness.model.problem import Family, GroupPlan, GroupRules, Statement, Tool
+from harness.model.roles import PROGRAM_ROLES, Role
 from harness.programs.program import Files
 from harness.support.blob import Blob
 from harness.support.builtin import is_builtin_module
@@ -34,6 +26,7 @@ MAX_TOOL_FILE_BYTES = 16 * MIB
 
 _FUNCTION = re.compile(r"(?P<place>[\w./-]+):(?P<function>\w+)")
 _STATEMENT_FORMATS: tuple[Any, ...] = ("md", "tex", "pdf", "html", "txt")
+_ROLE_NAMES = [role.value for role in Role if role is not Role.KNOWN_RIGHT]
 _HEADERS = (".h", ".hpp")
 
 
@@ -53,20 +46,21 @@ class ProblemFolder:
         self.path = file.path.parent
         self._settings = settings
 
-    def tools(self) -> dict[str, tuple[Tool, ...]]:
+    def tools(self) -> dict[Role, tuple[Tool, ...]]:
         """By role. A role set to null has no tool, even if the parent has one."""
         tools = {}
-        for role, sections in self._settings.tools.items():
-            location = ("tools", role)
-            if role not in RETURNS:
-                raise self.file.error(location, f"unknown role; {did_you_mean(role, RETURNS)}")
+        for name, sections in self._settings.tools.items():
+            location = ("tools", name)
+            if name not in _ROLE_NAMES:
+                raise self.file.error(location, f"unknown role; {did_you_mean(name, _ROLE_NAMES)}")
+            role = Role(name)
             tools[role] = tuple(self._tool(location, section) for section in sections or ())
-            if len(tools[role]) > 1 and role != "validate":
+            if len(tools[role]) > 1 and role is not Role.VALIDATE:
                 raise self.file.error(location, "takes one tool, not a list")
             for tool in tools[role]:
                 if isinstance(tool, ProgramTool) and role not in PROGRAM_ROLES:
                     raise self.file.error(location, "must be a function, written FILE.py:FUNCTION")
-                if not isinstance(tool, ProgramTool) and role == "interact":
+                if not isinstance(tool, ProgramTool) and role is Role.INTERACT:
                     raise self.file.error(location, "must be a program, not a function")
         return tools
 

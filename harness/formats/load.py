@@ -9,14 +9,17 @@ from harness.formats.schema import ProblemFile
 from harness.formats.solutions import read_faults, read_solutions
 from harness.formats.variant import inherit
 from harness.formats.yaml_file import YamlFile, read_yaml
+from harness.judging.calling import BuiltinFunction, ProgramTool
 from harness.model.includes import with_includes
-from harness.model.problem import BuiltinFunction, Comparison, Problem, ProgramTool, Rules, Tool
+from harness.model.problem import Comparison, Problem, Rules, Tool
+from harness.model.roles import Role
 from harness.running.facts import Limits
-from harness.support.builtin import builtin_problems, import_function
+from harness.support.builtin import builtin_problems
 from harness.support.text import did_you_mean
 
 MAX_ANCESTORS = 8
 _BLANK = Problem("", "", Rules("", Limits(time_seconds=2, memory_mib=512)), ())
+_PARTNERS = ((Role.SPLIT, Role.JOIN), (Role.SPACE, Role.ENUMERATE))
 _OUR_KEYS = {"format", "extends", "tools", "groups", "parameters"}
 
 
@@ -100,12 +103,12 @@ def _merged_rules(parent: Rules, folder: ProblemFolder, settings: ProblemFile) -
     if settings.comparison:
         comparison = replace(comparison, **settings.comparison.model_dump(exclude_unset=True))
     own_tools = folder.tools()
-    validators = own_tools.pop("validate", parent.validators)
-    tools: dict[str, Tool] = {role: tool for role, tool in parent.tools.items() if role not in own_tools}
+    validators = own_tools.pop(Role.VALIDATE, parent.validators)
+    tools: dict[Role, Tool] = {role: tool for role, tool in parent.tools.items() if role not in own_tools}
     tools |= {role: named[0] for role, named in own_tools.items() if named}
-    for role, partner in (("split", "join"), ("join", "split"), ("space", "enumerate"), ("enumerate", "space")):
+    for role, partner in (*_PARTNERS, *(pair[::-1] for pair in _PARTNERS)):
         if role in tools and partner not in tools:
-            raise folder.file.error(["tools", role], f"needs the tool {partner} as well")
+            raise folder.file.error(["tools", role.value], f"needs the tool {partner} as well")
     return replace(
         parent,
         limits=limits,
@@ -120,24 +123,24 @@ def _merged_rules(parent: Rules, folder: ProblemFolder, settings: ProblemFile) -
 
 def _check_builtin_parameters(file: YamlFile, rules: Rules) -> None:
     """Built-in tools run inside the harness, so they must never meet parameters that they cannot serve."""
-    if isinstance(tool := rules.tools.get("check_parameters"), BuiltinFunction):
+    if isinstance(tool := rules.tools.get(Role.CHECK_PARAMETERS), BuiltinFunction):
         try:
-            import_function(tool.module, tool.function)(rules.parameters)
+            tool.load()(rules.parameters)
         except ValueError as error:
             named = [name for name in file.data.get("parameters", {}) if name in str(error)]
             raise file.error(["parameters", *sorted(named, key=str(error).find)[:1]], str(error)) from error
 
 
 def _with_default_solver(problem: Problem) -> Problem:
-    return problem if "interact" in problem.rules.tools else _with_accepted_as("solve", problem)
+    return _with_accepted_as(Role.SOLVE, problem) if problem.rules.mode.needs_answer else problem
 
 
 def _with_known_right(problem: Problem) -> Problem:
     """An interactive problem has no solver to show that a shrunk input can be passed at all."""
-    return _with_accepted_as("known_right", problem) if "interact" in problem.rules.tools else problem
+    return problem if problem.rules.mode.needs_answer else _with_accepted_as(Role.KNOWN_RIGHT, problem)
 
 
-def _with_accepted_as(role: str, problem: Problem) -> Problem:
+def _with_accepted_as(role: Role, problem: Problem) -> Problem:
     accepted = next((solution for solution in problem.solutions if solution.accepted), None)
     if role in problem.rules.tools or not accepted:
         return problem

@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from harness.model.problem import Problem, ProgramTool, StoredCase
+from harness.judging.calling import ProgramTool
+from harness.model.problem import Problem, StoredCase
+from harness.model.roles import Role
 from harness.programs.program import Program
 from harness.support.text import fill_in
 
@@ -28,7 +30,7 @@ def inherit(parent: Problem, parameters: Mapping[str, Any]) -> Problem:
         for role, tool in parent.rules.tools.items()
     }
     # An interactor's answer files are its private data, which no solver could write again.
-    keeps_answers = "interact" in tools and "solve" not in tools
+    keeps_answers = not parent.rules.mode.needs_answer and Role.SOLVE not in tools
 
     def inherited(case: StoredCase) -> StoredCase:
         return replace(case, answer=case.answer if keeps_answers else None, inherited=True)

@@ -15,6 +15,7 @@ from harness.fuzzing.shrink import Shrinker
 from harness.fuzzing.trial import FAR_LONGER, Trial
 from harness.judging.tools import Tools
 from harness.model.problem import Rules
+from harness.model.roles import Role
 from harness.model.verdict import Verdict
 from harness.support.clock import Clock
 from harness.support.progress import Progress
@@ -162,10 +163,10 @@ class Campaign:
 
     def _explain(self, finding: Finding) -> str:
         tools = Tools(self._rules, self._executor.machine)
-        if not tools.has("explain") or not 0 < len(finding.input) <= _LONGEST_EXPLAINED:
+        if not tools.has(Role.EXPLAIN) or not 0 < len(finding.input) <= _LONGEST_EXPLAINED:
             return ""
         try:
-            return str(tools.call("explain", finding.input))
+            return tools.explain(finding.input)
         except JudgeError as error:
             self.result.notes.append(f"The input could not be drawn: {error}")
             return ""

@@ -13,6 +13,7 @@ from harness.fuzzing.solvers import can_answer
 from harness.inputs.reducer import can_cut_cases
 from harness.judging.tools import Tools
 from harness.model.problem import Problem
+from harness.model.roles import Role
 from harness.support.clock import Clock
 from harness.work.executor import Executor
 
@@ -58,11 +59,11 @@ def exhaust(
     shrink_seconds: float,
 ) -> FuzzResult:
     tools = Tools(problem.rules, executor.machine)
-    for role in ("space", "enumerate") if can_answer(problem.rules) else ("solve",):
+    for role in (Role.SPACE, Role.ENUMERATE) if can_answer(problem.rules) else (Role.SOLVE,):
         tools.require(role, "--exhaustive")
     campaign = Campaign(executor, problem.rules, contenders, watcher)
     result = campaign.result
-    result.space = tools.call("space")
+    result.space = tools.space()
     count = result.space["count"]
     with campaign.running():
         if campaign.build():
@@ -78,7 +79,7 @@ def shrink_file(
 ) -> FuzzResult:
     """`text` must be legal."""
     if not can_answer(problem.rules):
-        Tools(problem.rules, executor.machine).require("solve", "shrinking")
+        Tools(problem.rules, executor.machine).require(Role.SOLVE, "shrinking")
     campaign = Campaign(executor, problem.rules, [contender], watcher)
     with campaign.running():
         if campaign.build():
@@ -106,7 +107,7 @@ def _note_limits_of_shrinking(campaign: Campaign, problem: Problem) -> None:
 def _require_stored_cases(problem: Problem, tools: Tools) -> None:
     stored = [case for group in problem.groups for case in group.stored]
     if not can_answer(problem.rules) and not (stored and all(case.answer for case in stored)):
-        tools.require("solve", "fuzzing")
+        tools.require(Role.SOLVE, "fuzzing")
     if not stored:
         raise InputError(
             f"fuzzing needs inputs, and {problem.name} has no case: give it a `random_cases` tool, "

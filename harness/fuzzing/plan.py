@@ -9,6 +9,7 @@ from harness.fuzzing.solvers import can_answer
 from harness.fuzzing.sources import FamilyCases, RandomCases, SpaceSlice, StoredCases, derive_seed
 from harness.inputs.packing import cases_a_file
 from harness.model.problem import Family, GroupPlan, Rules
+from harness.model.roles import Role
 
 # Sizes, and how many cases of each. Every round climbs to the bounds. Tiny cases show most faults and cost least, so
 # a round ends with batches of them: few until the largest cases have been tried once, and then many.
@@ -35,7 +36,7 @@ _FAMILIES_A_BATCH = 14
 
 def is_endless(rules: Rules, groups: Sequence[GroupPlan]) -> bool:
     """Whether the problem can make new inputs and answer them."""
-    can_make = "random_cases" in rules.tools or bool(_families(groups))
+    can_make = Role.RANDOM_CASES in rules.tools or bool(_families(groups))
     return can_make and can_answer(rules)
 
 
@@ -46,12 +47,12 @@ def random_plan(rules: Rules, groups: Sequence[GroupPlan], seed: int) -> Iterato
         return
     families = _families(groups)
     family_batches = _family_batches(families, seed)
-    if "random_cases" in rules.tools:
+    if Role.RANDOM_CASES in rules.tools:
         yield _random_batch(rules, derive_seed(seed), *_OPENING, hard=0)
     for round_number in itertools.count():
         hard = _HARD_CASES_A_BATCH if round_number >= _FIRST_HARD_ROUND else 0
         steps = (*_CLIMB, *[_TINY] * (_MANY_TINY_BATCHES if round_number > _FIRST_HARD_ROUND else 2))
-        for step, (sizes, count) in enumerate(steps if "random_cases" in rules.tools else ()):
+        for step, (sizes, count) in enumerate(steps if Role.RANDOM_CASES in rules.tools else ()):
             yield _random_batch(rules, derive_seed(seed, round_number, step), sizes, count, hard)
         yield from itertools.islice(stored, 1)
         # The largest families tend to be listed last, so the first hard round goes through all that are left.

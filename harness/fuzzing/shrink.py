@@ -13,8 +13,10 @@ from harness.fuzzing.sanitizer import read_report
 from harness.fuzzing.trial import Trial
 from harness.inputs.packing import has_cases
 from harness.inputs.reducer import Reducer
+from harness.judging.calling import ProgramTool
 from harness.judging.judge import JudgedRun
-from harness.model.problem import ProgramTool, Rules
+from harness.model.problem import Rules
+from harness.model.roles import Role
 from harness.model.verdict import Verdict
 from harness.programs.program import Program
 from harness.support.clock import Clock
@@ -88,7 +90,7 @@ class Shrinker:
 
     def _possible(self, start: Sample) -> bool:
         """An interactor that was given an answer file needs one for each step, and only a solver can write it."""
-        return self._tools.has("solve") or (self._tools.has("interact") and not start.answer.strip())
+        return self._tools.has(Role.SOLVE) or (not self._trial.rules.mode.needs_answer and not start.answer.strip())
 
     def _shrink_hang(self, start: Sample, longest_wait: float) -> Finding | None:
         """Steps wait a moment, not the whole limit. If that leads to an input that is merely slow, they wait longer."""
@@ -132,7 +134,7 @@ class Shrinker:
 
     @cached_property
     def _known_right(self) -> Trial | None:
-        tool = self._trial.rules.tools.get("known_right")
+        tool = self._trial.rules.tools.get(Role.KNOWN_RIGHT)
         if isinstance(tool, ProgramTool) and tool.program != self._trial.program:
             with suppress(HarnessError):  # This machine may lack its compiler.
                 return Trial(self._trial.machine, self._trial.rules, tool.program)
@@ -181,10 +183,10 @@ class Shrinker:
     def _neighbours(self, text: str) -> Iterator[str]:
         packed = has_cases(self._trial.rules)
         *before, last = self._tools.split(text) if packed else [text]
-        for seed in range(_NEIGHBOURS if self._tools.has("mutate") else 0):
+        for seed in range(_NEIGHBOURS if self._tools.has(Role.MUTATE) else 0):
             if self._clock.expired:
                 return
-            mutant = self._tools.call("mutate", last, seed)
+            mutant = self._tools.mutate(last, seed)
             neighbour = self._tools.join([*before, mutant]) if packed else mutant
             if not self._avoided(neighbour) and self._tools.rejection(neighbour) is None:
                 yield neighbour

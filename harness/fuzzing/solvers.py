@@ -8,7 +8,8 @@ from harness.errors import JudgeError
 from harness.fuzzing.finding import Sample
 from harness.judging.checker import check
 from harness.judging.tools import Tools
-from harness.model.problem import BuiltinFunction, Rules
+from harness.model.problem import Rules
+from harness.model.roles import Role
 from harness.model.verdict import Verdict
 from harness.suite.answers import describe_disagreement, verified_answer
 from harness.support.text import as_bytes, excerpt
@@ -17,7 +18,7 @@ from harness.work.machine import Machine
 
 def can_answer(rules: Rules) -> bool:
     """An interactive problem needs no solver, since its interactor knows what is right."""
-    return "solve" in rules.tools or "interact" in rules.tools
+    return rules.can_judge_new_inputs
 
 
 class Solvers:
@@ -26,7 +27,7 @@ class Solvers:
         self.tools = Tools(rules, machine)
 
     def sample(self, text: str, origin: str = "this input") -> Sample:
-        if self.tools.has("interact") and not self.tools.has("solve"):
+        if not self._rules.mode.needs_answer and not self.tools.has(Role.SOLVE):
             return Sample(text, "")
         try:
             return Sample(text, self.tools.solve(text, fast=True))
@@ -40,7 +41,7 @@ class Solvers:
 
     def confirm(self, sample: Sample) -> None:
         """Raises JudgeError unless the plain solver, or a replay where that is too slow, bears out the answer."""
-        if sample.settled or not self.tools.has("solve") or self.tools.has("interact"):
+        if sample.settled or not self.tools.has(Role.SOLVE) or not self._rules.mode.has_output:
             return
         ours, _ = verified_answer(self.tools, sample.text)
         if ours != sample.answer:
@@ -50,11 +51,11 @@ class Solvers:
 
     def plain_seconds(self, sample: Sample, enough: float) -> float:
         """How long the plain solver takes. Over `enough`, it is timed again, as the first run may include its build."""
-        if sample.settled or not self.tools.has("solve") or self.tools.has("interact"):
+        if sample.settled or not self.tools.has(Role.SOLVE) or not self._rules.mode.has_output:
             return 0.0
         if self.tools.is_too_large_for_reference(sample.text):
             return math.inf
-        if isinstance(self._rules.tools["solve"], BuiltinFunction):
+        if self._rules.tools[Role.SOLVE].in_process:
             return self._time_plain(sample.text, time.thread_time)
         seconds = self._time_plain(sample.text, time.monotonic)
         return seconds if seconds <= enough else self._time_plain(sample.text, time.monotonic)
@@ -62,9 +63,9 @@ class Solvers:
     def easy_and_hard(self, cases: Sequence[str]) -> tuple[list[str], list[str]]:
         """The hard ones are beyond the plain solver's reach."""
         limit = self._rules.reference_effort_limit
-        if limit is None or not self.tools.has("effort"):
+        if limit is None or not self.tools.has(Role.EFFORT):
             return list(cases), []
-        efforts = dict(zip(cases, self.tools.call_each("effort", [(case,) for case in cases]), strict=True))
+        efforts = dict(zip(cases, self.tools.efforts(cases), strict=True))
         return [case for case in cases if efforts[case] <= limit], [case for case in cases if efforts[case] > limit]
 
     def _time_plain(self, text: str, now: Callable[[], float]) -> float:

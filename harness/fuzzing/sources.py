@@ -8,6 +8,7 @@ from harness.fuzzing.finding import Sample
 from harness.fuzzing.session import Session
 from harness.fuzzing.solvers import Solvers
 from harness.model.problem import Family, StoredCase
+from harness.model.roles import Role
 from harness.suite.drawing import Draw
 from harness.support.blob import digest_of
 from harness.support.text import as_text
@@ -33,7 +34,7 @@ class RandomCases:
 
     def feed(self, session: Session) -> None:
         calls = [(derive_seed(self.seed, number), size, self.count) for number, size in enumerate(self.sizes)]
-        cases = [case for drawn in session.tools.call_each("random_cases", calls) for case in drawn]
+        cases = [case for drawn in session.tools.random_batches(calls) for case in drawn]
         cases, hard = (cases, []) if self.hard is None else session.solvers.easy_and_hard(cases)
         answers = session.try_cases(cases, "a random input")
         _try_mutants(session, _most_unusual(cases, answers), self.seed, self.mutants)
@@ -80,7 +81,7 @@ class StoredCases:
             Solvers(session.machine, rules).require_legal(text, origin)
             answer = as_text(case.answer.read()) if case.answer else session.solvers.sample(text, origin).answer
             session.try_file(Sample(text, answer, checker_args=case.checker_args, legal=True), origin)
-            if self.mutants and session.tools.has("mutate"):
+            if self.mutants and session.tools.has(Role.MUTATE):
                 parents += session.solvers.easy_and_hard(session.tools.split(text))[0]
         _try_mutants(session, parents, self.seed, self.mutants)
 
@@ -91,7 +92,7 @@ class SpaceSlice:
     stop: int
 
     def feed(self, session: Session) -> None:
-        cases = list(session.tools.call("enumerate", self.start, self.stop))
+        cases = session.tools.enumerate(self.start, self.stop)
         session.try_cases(cases, "an enumerated input")
 
 
@@ -110,8 +111,8 @@ def _try_some_alone(session: Session, cases: Sequence[str], seed: int, count: in
 
 
 def _try_mutants(session: Session, parents: Sequence[str], seed: int, count: int) -> None:
-    if not parents or not count or not session.tools.has("mutate") or session.over:
+    if not parents or not count or not session.tools.has(Role.MUTATE) or session.over:
         return
     chosen = parents[: max(1, count // _MUTANTS_A_PARENT)]
     calls = [(chosen[number % len(chosen)], derive_seed(seed, "mutant", number)) for number in range(count)]
-    session.try_cases(list(dict.fromkeys(session.tools.call_each("mutate", calls))), "a mutated input")
+    session.try_cases(list(dict.fromkeys(session.tools.mutate_each(calls))), "a mutated input")

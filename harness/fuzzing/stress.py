@@ -11,8 +11,9 @@ from harness.fuzzing.finding import Finding, Sample
 from harness.fuzzing.results import Contender, FuzzResult
 from harness.fuzzing.session import Session
 from harness.fuzzing.trial import Trial
-from harness.judging.calling import run_program
-from harness.model.problem import ProgramTool, Rules
+from harness.judging.calling import ProgramTool, run_program
+from harness.model.problem import Rules
+from harness.model.roles import Role
 from harness.model.verdict import Verdict
 from harness.programs.program import Program
 from harness.support.clock import Clock
@@ -97,7 +98,7 @@ def stress(
                 campaign.search_for_shorter(plan, clock, _BATCHES_WITHOUT_A_SHORTER_FAILURE)
                 campaign.result.notes.append(_SHORTEST + ("" if rules.validators else _NO_VALIDATOR))
             if _TESTED in campaign.findings:
-                solver = {"solve": ProgramTool(trusted.program)} if rules.validators else {}
+                solver = {Role.SOLVE: ProgramTool(trusted.program)} if rules.validators else {}
                 campaign.shrink(_TESTED, shrink_seconds, replace(rules, tools=solver))
     return campaign.result
 

@@ -29,7 +29,7 @@ class Trial:
             raise InputError(f"{program.entry} does not compile:\n{built.messages}")
         self.machine, self.rules, self.program = machine, rules, program
         self.solvers = Solvers(machine, rules)
-        self.warm = program.language == "python" and "interact" not in rules.tools
+        self.warm = program.language == "python" and rules.mode.runs_alone
         self._executable = built.executable
         self.time_limit = self._executable.limits(rules.limits).time_seconds
         """This and all other seconds here are real ones, with the language's factor applied."""

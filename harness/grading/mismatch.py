@@ -9,6 +9,7 @@ from harness.judging.compare import compare
 from harness.judging.tools import Tools
 from harness.model.problem import Comparison
 from harness.model.results import Mismatch
+from harness.model.roles import Role
 from harness.model.verdict import Verdict
 from harness.support.text import as_text, excerpt
 
@@ -17,20 +18,20 @@ _AGREEING_BYTES_SHOWN = 1000
 
 
 def locate(tools: Tools, verdict: Verdict, input: bytes, answer: bytes, output: bytes) -> Mismatch:
-    if tools.has("interact"):
+    if not tools.rules.mode.has_output:
         # The answer file is the interactor's own, and the dialogue is not kept.
         return Mismatch(excerpt(input), "", "")
     if verdict is not Verdict.WA:
         # A program that died may have lost buffered output, so what it printed points at no case.
         return Mismatch(excerpt(input), excerpt(answer), excerpt(output))
     surplus = _holds_answer_among_more(answer, output)
-    if not surplus and tools.has("split") and not tools.has("check"):
+    if not surplus and tools.has(Role.SPLIT) and not tools.has(Role.CHECK):
         with suppress(JudgeError):  # The verdict is settled, and a failing `split` must not undo it.
             cases, answers = tools.split(as_text(input)), answer.splitlines()
             if len(cases) == len(answers) > 1 and (wrong := _first_wrong_line(tools, answers, output)):
                 index, actual = wrong
                 return Mismatch(excerpt(cases[index]), excerpt(answers[index]), excerpt(actual), index + 1)
-    if not tools.has("check"):
+    if not tools.has(Role.CHECK):
         answer, output = _from_first_difference(answer, output, tools.rules.comparison)
     return Mismatch(excerpt(input), excerpt(answer), excerpt(output), surplus=surplus)
 

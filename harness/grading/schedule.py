@@ -13,8 +13,10 @@ from typing import Any
 from harness.errors import JudgeError
 from harness.grading.record import Batch, Record
 from harness.grading.units import BuildProgram, BuildResult, CaseResults, RunCases
-from harness.model.problem import ProgramTool, Rules
+from harness.judging.calling import ProgramTool
+from harness.model.problem import Rules
 from harness.model.results import CaseResult
+from harness.model.roles import Role
 from harness.model.suite import Case
 from harness.model.verdict import Verdict
 from harness.programs.build import prepare_batch
@@ -38,7 +40,7 @@ class Grader:
     def shelf(self, kind: Any, purpose: str, program: Program) -> Shelf[Any]:
         """For findings about a program under these rules. Raises JudgeError when its toolchain is missing."""
         if program.language not in self._conditions:
-            judges = (self.rules.tools.get("check"), self.rules.tools.get("interact"))
+            judges = (self.rules.tools.get(Role.CHECK), self.rules.tools.get(Role.INTERACT))
             languages = [program.language, *(tool.program.language for tool in judges if isinstance(tool, ProgramTool))]
             toolchains = [self.executor.toolchain_identity(language) for language in languages]
             where = (self.executor.sandbox, self.executor.local)

@@ -87,5 +87,5 @@ class RunCases:
             excerpt(judgement.message),
             excerpt(run.stderr),
             locate(Tools(self.rules, machine), judgement.verdict, input, answer, run.stdout),
-            "" if "interact" in self.rules.tools else hashlib.sha256(tokens).hexdigest()[:16],
+            hashlib.sha256(tokens).hexdigest()[:16] if self.rules.mode.has_output else "",
         )

@@ -3,10 +3,11 @@
 import sys
 
 from harness.model.problem import Rules
+from harness.model.roles import Role
 
 
 def has_cases(rules: Rules) -> bool:
-    return "split" in rules.tools and "join" in rules.tools
+    return Role.SPLIT in rules.tools and Role.JOIN in rules.tools
 
 
 def cases_a_file(rules: Rules) -> int:

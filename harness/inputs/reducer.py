@@ -13,6 +13,7 @@ from harness.inputs.cuts import cuts, spans
 from harness.inputs.packing import cases_a_file, has_cases
 from harness.judging.tools import Tools
 from harness.model.problem import Rules
+from harness.model.roles import Role
 from harness.support.clock import Clock
 
 _LARGEST_CHUNK = 16
@@ -30,7 +31,7 @@ class _OutOfTime(Exception):
 
 def can_cut_cases(rules: Rules) -> bool:
     """Whether anything can vouch that a cut-down case is legal. Whole cases may always be dropped."""
-    return bool(rules.validators) or "reduce" in rules.tools
+    return bool(rules.validators) or Role.REDUCE in rules.tools
 
 
 class Reducer:
@@ -88,8 +89,8 @@ class Reducer:
 
     def _with_smaller_case(self, position: int) -> Iterator[list[str]]:
         before, (case, *after) = self._cases[:position], self._cases[position:]
-        if self._tools.has("reduce"):
-            smaller = self._tools.call("reduce", case)
+        if self._tools.has(Role.REDUCE):
+            smaller = self._tools.reduce(case)
         else:
             smaller = cuts(case) if self._rules.validators else ()
         return ([*before, candidate, *after] for candidate in smaller)

@@ -1,27 +1,35 @@
-"""How each kind of tool is called: built-in functions here, everything else confined."""
+"""The kinds of tool, and how each is called. Our own functions run in this process; users' code runs confined."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, TypeVar, cast
+
+from pydantic import TypeAdapter, ValidationError
 
 from harness.errors import JudgeError
-from harness.model.problem import BuiltinFunction, ProgramTool, Tool, UserFunction
-from harness.model.verdict import ACCEPTED, Verdict, decide
-from harness.programs.program import Program
-from harness.running.facts import Limits
+from harness.judging.conventions import ANSWER, FEEDBACK, FEEDBACK_FILES, INPUT, OUTPUT, read_judgement, read_rejection
+from harness.model.problem import Convention, Host, Rules, Tool
+from harness.model.verdict import ACCEPTED, Judgement, Verdict, decide
+from harness.programs.program import Files, Program
+from harness.running.facts import Job, Limits
 from harness.support.blob import Blob
 from harness.support.builtin import import_function
-from harness.support.text import excerpt
-from harness.work.machine import Machine
+from harness.support.text import as_bytes, as_text, excerpt, fill_in
+
+T = TypeVar("T")
+Calls = Sequence[Sequence[Any]]
 
 _DRIVER = "_harness_tool_driver.py"
 
 
 @dataclass(frozen=True, slots=True)
 class Reply:
+    """What one call of a function returned or raised."""
+
     value: Any = None
     failure: str | None = None
     """The exception that the function raised, with its place."""
@@ -29,40 +37,195 @@ class Reply:
     """Its message alone, if it was the kind by which a function rejects its arguments."""
 
 
-def name_of(tool: Tool) -> str:
-    if isinstance(tool, ProgramTool):
-        return tool.program.entry
-    file = tool.module.replace(".", "/") + ".py"
-    return f"{file if isinstance(tool, UserFunction) and file in dict(tool.files) else tool.module}:{tool.function}"
+class FunctionTool(Tool):
+    """A Python function, which gets the problem's parameters after its other arguments."""
+
+    @abstractmethod
+    def replies(self, host: Host, rules: Rules, calls: Calls, keywords: Mapping[str, Any]) -> list[Reply]:
+        """Calls the function once for each list of arguments."""
+
+    def call(self, host: Host, rules: Rules, calls: Calls, returns: type[T]) -> list[T]:
+        return [cast(T, self.value_of(reply, returns)) for reply in self.replies(host, rules, calls, {})]
+
+    def rejections(self, host: Host, rules: Rules, calls: Calls) -> list[str | None]:
+        return [self._rejection(reply) for reply in self.replies(host, rules, calls, {})]
+
+    def generate(self, host: Host, rules: Rules, seed: int, args: Mapping[str, Any]) -> str | None:
+        text: str | None = self.value_of(self.replies(host, rules, [(seed,)], args)[0], str | None)
+        return text
+
+    def check(
+        self, host: Host, rules: Rules, input: bytes, answer: bytes, output: bytes, args: tuple[str, ...]
+    ) -> Judgement:
+        texts = [data.decode(errors="surrogateescape") for data in (input, answer, output)]
+        match reply := self.call(host, rules, [texts], object)[0]:
+            case True:
+                return ACCEPTED
+            case False:
+                return Judgement(Verdict.WA, message="the checker rejected the output")
+            case ["AC" | "WA" as verdict, int() | float() as fraction, str(message)] if 0 <= fraction <= 1:
+                return Judgement(Verdict(verdict), float(fraction), excerpt(message))
+        raise JudgeError(
+            f"the checker returned {excerpt(repr(reply), 200)}; "
+            'it must return True, False or ("AC" or "WA", a fraction from 0 to 1, a message)'
+        )
+
+    def value_of(self, reply: Reply, returns: Any) -> Any:
+        """Returns the reply's value, which must have the type `returns`."""
+        if reply.failure is not None:
+            raise JudgeError(f"{self.name} failed: {excerpt(reply.failure)}")
+        if not self.in_process:
+            try:
+                _adapter(returns).validate_python(reply.value, strict=True)
+            except ValidationError as error:
+                complaint = error.errors()[0]["msg"].replace("Input", "it")
+                raise JudgeError(f"{self.name} returned {excerpt(repr(reply.value), 80)}, but {complaint}") from error
+        return reply.value
+
+    def _rejection(self, reply: Reply) -> str | None:
+        if reply.objection is not None:
+            return reply.objection or f"{self.name} raised ValueError"
+        return f"{self.name} returned False" if self.value_of(reply, bool | None) is False else None
 
 
-def call_function(
-    machine: Machine,
-    tool: BuiltinFunction | UserFunction,
-    calls: Sequence[Sequence[Any]],
-    keywords: Mapping[str, Any],
-    limits: Limits,
-) -> list[Reply]:
-    if isinstance(tool, BuiltinFunction):
-        return [_call_here(tool, arguments, keywords) for arguments in calls]
-    request = {"module": tool.module, "function": tool.function, "calls": calls, "keywords": dict(keywords)}
-    program = Program("python", ((_DRIVER, _driver_source()), *tool.files), _DRIVER, packages=True)
-    output = run_program(machine, program, name_of(tool), limits, json.dumps(request).encode())
-    try:
-        return [Reply(**entry) for entry, _ in zip(json.loads(output), calls, strict=True)]
-    except (ValueError, TypeError) as error:
-        raise JudgeError(f"{name_of(tool)} ended its process instead of returning") from error
+class InProcessTool(FunctionTool):
+    """A function of our own. A subclass is a frozen dataclass that supplies `name` and `load`."""
+
+    in_process: ClassVar[bool] = True
+
+    @abstractmethod
+    def load(self) -> Callable[..., Any]:
+        """Returns the function. It rejects its arguments by raising ValueError."""
+
+    def replies(self, host: Host, rules: Rules, calls: Calls, keywords: Mapping[str, Any]) -> list[Reply]:
+        function, replies = self.load(), []
+        for arguments in calls:
+            try:
+                replies.append(Reply(function(*arguments, rules.parameters, **keywords)))
+            except Exception as error:
+                objection = str(error) if isinstance(error, ValueError) else None
+                replies.append(Reply(failure=f"{type(error).__name__}: {error}", objection=objection))
+        return replies
+
+
+@dataclass(frozen=True)
+class BuiltinFunction(InProcessTool):
+    """A function of an installed built-in problem."""
+
+    module: str
+    function: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.module}:{self.function}"
+
+    def load(self) -> Callable[..., Any]:
+        return import_function(self.module, self.function)
+
+
+@dataclass(frozen=True)
+class UserFunction(FunctionTool):
+    """A function in a user's Python files, called by tool_driver.py in a confined interpreter."""
+
+    module: str
+    function: str
+    files: Files
+    """The problem's files that it imports or may open. `module` is looked for here first."""
+
+    @property
+    def name(self) -> str:
+        file = self.module.replace(".", "/") + ".py"
+        return f"{file if file in dict(self.files) else self.module}:{self.function}"
+
+    def replies(self, host: Host, rules: Rules, calls: Calls, keywords: Mapping[str, Any]) -> list[Reply]:
+        calls = [(*arguments, rules.parameters) for arguments in calls]
+        request = {"module": self.module, "function": self.function, "calls": calls, "keywords": dict(keywords)}
+        program = Program("python", ((_DRIVER, _driver_source()), *self.files), _DRIVER, packages=True)
+        output = run_program(host, program, self.name, rules.tool_limits, json.dumps(request).encode())
+        try:
+            return [Reply(**entry) for entry, _ in zip(json.loads(output), calls, strict=True)]
+        except (ValueError, TypeError) as error:
+            raise JudgeError(f"{self.name} ended its process instead of returning") from error
+
+
+@dataclass(frozen=True)
+class ProgramTool(Tool):
+    """A program in any supported language, launched once for each call."""
+
+    program: Program
+    convention: Convention = "plain"
+    args: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.program.entry
+
+    def own_args(self, rules: Rules) -> tuple[str, ...]:
+        """Returns its arguments, with the problem's parameters filled in."""
+        return tuple(fill_in(arg, rules.parameters) for arg in self.args)
+
+    def call(self, host: Host, rules: Rules, calls: Calls, returns: type[T]) -> list[T]:
+        # The loader gives a program only the roles that turn one text into another.
+        return [cast(T, self._run(host, rules, text)) for (text,) in calls]
+
+    def rejections(self, host: Host, rules: Rules, calls: Calls) -> list[str | None]:
+        found = []
+        for (text,) in calls:
+            job = self.job(host, "input validator", rules.tool_limits, stdin=as_bytes(text), args=self.own_args(rules))
+            found.append(read_rejection(self.program, self.convention, host.runner.run(job), job.limits))
+        return found
+
+    def generate(self, host: Host, rules: Rules, seed: int, args: Mapping[str, Any]) -> str | None:
+        return self._run(host, rules, "", *(f"{name}={value}" for name, value in args.items()), str(seed))
+
+    def check(
+        self, host: Host, rules: Rules, input: bytes, answer: bytes, output: bytes, args: tuple[str, ...]
+    ) -> Judgement:
+        limits, args = rules.tool_limits, (*self.own_args(rules), *args)
+        files = {INPUT: input, ANSWER: answer}
+        if self.convention == "kattis":
+            args = (INPUT, ANSWER, FEEDBACK, *args)
+            job = self.job(host, "checker", limits, stdin=output, args=args, files=files, outputs=FEEDBACK_FILES)
+        else:
+            # testlib takes options such as --group before the files, and a fourth file name as a report to write.
+            paths = (INPUT, OUTPUT, ANSWER)
+            args = (*args, *paths) if self.convention == "testlib" else (*paths, *args)
+            job = self.job(host, "checker", limits, args=args, files=files | {OUTPUT: output})
+        return read_judgement(self.program, self.convention, "checker", host.runner.run(job), job.limits)
+
+    def job(
+        self,
+        host: Host,
+        noun: str,
+        limits: Limits,
+        *,
+        stdin: bytes = b"",
+        args: tuple[str, ...] = (),
+        files: Mapping[str, bytes] | None = None,
+        outputs: tuple[str, ...] = (),
+    ) -> Job:
+        """Builds it, and returns one run of it as a validator, checker or interactor."""
+        built = host.build(self.program)
+        if built.executable is None:
+            raise JudgeError(f"the {noun} {self.name} does not build:\n{excerpt(built.messages)}")
+        # A language's time factor would only make the wait for a hung tool longer.
+        limits = replace(limits, time_seconds=limits.time_seconds / built.executable.language.time_factor)
+        return built.executable.job(limits, stdin, args=args, files=files or {}, outputs=outputs)
+
+    def _run(self, host: Host, rules: Rules, stdin: str, *more_args: str) -> str:
+        args = (*self.own_args(rules), *more_args)
+        return as_text(run_program(host, self.program, self.name, rules.tool_limits, as_bytes(stdin), args))
 
 
 def run_program(
-    machine: Machine, program: Program, name: str, limits: Limits, stdin: bytes, args: Sequence[str] = ()
+    host: Host, program: Program, name: str, limits: Limits, stdin: bytes, args: Sequence[str] = ()
 ) -> bytes:
-    """The output of a tool that must succeed."""
-    build = machine.build(program)
+    """Returns the output of a program that must succeed."""
+    build = host.build(program)
     if not build.executable:
         raise JudgeError(f"{name} does not build:\n{build.messages}")
     job = build.executable.job(limits, stdin, args=tuple(args), warm=program.packages)
-    run = machine.runner.run(job)
+    run = host.runner.run(job)
     judgement = decide(run, job.limits, lambda: ACCEPTED)
     if judgement.verdict is not Verdict.AC:
         setting = (
@@ -72,15 +235,15 @@ def run_program(
     return run.stdout
 
 
-def _call_here(tool: BuiltinFunction, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Reply:
-    function = import_function(tool.module, tool.function)
-    try:
-        return Reply(function(*arguments, **keywords))
-    except Exception as error:
-        objection = str(error) if isinstance(error, ValueError) else None
-        return Reply(failure=f"{type(error).__name__}: {error}", objection=objection)
+def name_of(tool: Tool) -> str:
+    return tool.name
 
 
 @cache
 def _driver_source() -> Blob:
     return Blob.of(Path(__file__).with_name("tool_driver.py").read_bytes())
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)

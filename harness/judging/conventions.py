@@ -1,17 +1,15 @@
-"""How a problem's own programs are called, and what their exits mean: the kattis, testlib and plain conventions."""
+"""What the exit of a validator, checker or interactor means under the kattis, testlib and plain conventions."""
 
 import math
 import re
-from collections.abc import Mapping
-from dataclasses import replace
 
 from harness.errors import JudgeError
 from harness.judging.compare import parse_number
-from harness.model.problem import TOOL_LIMITS, ProgramTool, Rules
+from harness.model.problem import Convention
 from harness.model.verdict import Judgement, Verdict, describe_ending
-from harness.running.facts import Job, Limits, Run
-from harness.support.text import excerpt, fill_in
-from harness.work.machine import Machine
+from harness.programs.program import Program
+from harness.running.facts import Limits, Run
+from harness.support.text import excerpt
 
 INPUT, OUTPUT, ANSWER = "case.in", "case.out", "case.ans"
 FEEDBACK = "feedback/"
@@ -46,43 +44,18 @@ _TESTLIB_STATUSES = {
 }
 
 
-def own_args(tool: ProgramTool, rules: Rules) -> tuple[str, ...]:
-    return tuple(fill_in(arg, rules.parameters) for arg in tool.args)
-
-
-def tool_job(
-    machine: Machine,
-    tool: ProgramTool,
-    role: str,
-    limits: Limits,
-    *,
-    stdin: bytes = b"",
-    args: tuple[str, ...] = (),
-    files: Mapping[str, bytes] | None = None,
-    outputs: tuple[str, ...] = (),
-) -> Job:
-    built = machine.build(tool.program)
-    if built.executable is None:
-        raise JudgeError(f"the {role} {tool.program.entry} does not build:\n{excerpt(built.messages)}")
-    # A language's time factor would only make the wait for a hung tool longer.
-    limits = replace(limits, time_seconds=limits.time_seconds / built.executable.language.time_factor)
-    return built.executable.job(limits, stdin, args=args, files=files or {}, outputs=outputs)
-
-
-def validator_rejection(machine: Machine, tool: ProgramTool, data: bytes, limits: Limits = TOOL_LIMITS) -> str | None:
-    """None for a legal input. A failed assertion is a common way to reject, so any other ending is a rejection."""
-    job = tool_job(machine, tool, "input validator", limits, stdin=data, args=tool.args)
-    run = machine.runner.run(job)
-    if breach := limit_breach(run, job.limits):
-        raise JudgeError(f"the input validator {tool.program.entry} {breach}")
-    if run.exit_code == (42 if tool.convention == "kattis" else 0):
+def read_rejection(program: Program, convention: Convention, run: Run, limits: Limits) -> str | None:
+    """Returns why a validator rejected its input, or None. Many reject by a failed assertion, so a crash counts."""
+    if breach := limit_breach(run, limits):
+        raise JudgeError(f"the input validator {program.entry} {breach}")
+    if run.exit_code == (42 if convention == "kattis" else 0):
         return None
     if run.exit_code == 0:
-        return f"{tool.program.entry} exited with status 0, but a kattis validator accepts with 42"
+        return f"{program.entry} exited with status 0, but a kattis validator accepts with 42"
     said = (run.stderr.strip() or run.stdout.strip()).removeprefix(b"FAIL ")
-    if _crashed(tool, run) and tool.program.language == "python":
+    if _crashed(program, run) and program.language == "python":
         said = b"\n".join(said.splitlines()[-4:])
-    return excerpt(said, 1000) or f"{tool.program.entry} {describe_ending(run)}"
+    return excerpt(said, 1000) or f"{program.entry} {describe_ending(run)}"
 
 
 def limit_breach(run: Run, limits: Limits) -> str | None:
@@ -95,23 +68,22 @@ def limit_breach(run: Run, limits: Limits) -> str | None:
     return None
 
 
-def read_judgement(tool: ProgramTool, role: str, run: Run, limits: Limits) -> Judgement:
+def read_judgement(program: Program, convention: Convention, noun: str, run: Run, limits: Limits) -> Judgement:
     """What a checker or an interactor decided. Raises JudgeError when it decided nothing."""
     try:
         if breach := limit_breach(run, limits):
             raise JudgeError(breach)
         if run.exit_code is None:
             raise JudgeError(f"was {describe_ending(run)}")
-        return {"kattis": _kattis_judgement, "testlib": _testlib_judgement, "plain": _plain_judgement}[tool.convention](
-            tool, run
-        )
+        read = {"kattis": _kattis_judgement, "testlib": _testlib_judgement, "plain": _plain_judgement}[convention]
+        return read(program, run)
     except JudgeError as error:
         said = run.outputs.get(FEEDBACK + "judgeerror.txt") or run.stderr
         detail = f": {excerpt(said.strip()[-1000:])}" if said.strip() else ""
-        raise JudgeError(f"the {role} {tool.program.entry} {error}{detail}") from error
+        raise JudgeError(f"the {noun} {program.entry} {error}{detail}") from error
 
 
-def _kattis_judgement(tool: ProgramTool, run: Run) -> Judgement:
+def _kattis_judgement(program: Program, run: Run) -> Judgement:
     if run.exit_code not in (42, 43):
         raise JudgeError(f"exited with status {run.exit_code}, not 42 (accepted) or 43 (wrong answer)")
     feedback = {path.removeprefix(FEEDBACK): content for path, content in run.outputs.items()}
@@ -132,14 +104,14 @@ def _kattis_judgement(tool: ProgramTool, run: Run) -> Judgement:
     return Judgement(Verdict.AC, 1.0, message)
 
 
-def _testlib_judgement(tool: ProgramTool, run: Run) -> Judgement:
+def _testlib_judgement(program: Program, run: Run) -> Judgement:
     """The status alone misleads: `_pc(0)` exits as `_ok` does, and `_pc(1)` as `_wa`."""
     reports = list(_TESTLIB_REPORT.finditer(run.stderr))
     report = next((report for report in reports if run.exit_code in _statuses_of(report)), None)
     if report is None:
         if reports:
             raise JudgeError(f"exited with status {run.exit_code}, which contradicts what it wrote")
-        return _plain_judgement(tool, run, rejections=(1, 2))
+        return _plain_judgement(program, run, rejections=(1, 2))
     if report["word"] == b"FAIL":
         raise JudgeError("found a fault in itself or in the problem's data")
     if report["points"]:
@@ -161,19 +133,19 @@ def _statuses_of(report: re.Match[bytes]) -> tuple[int, ...]:
     return (7,) if report["points"] else _TESTLIB_STATUSES[report["word"]]
 
 
-def _plain_judgement(tool: ProgramTool, run: Run, rejections: tuple[int, ...] = (1,)) -> Judgement:
+def _plain_judgement(program: Program, run: Run, rejections: tuple[int, ...] = (1,)) -> Judgement:
     message = excerpt(run.stderr.strip() or run.stdout.strip())
     if run.exit_code == 0:
         return Judgement(Verdict.AC, 1.0, message)
-    if _crashed(tool, run):
+    if _crashed(program, run):
         raise JudgeError("crashed")
     if run.exit_code not in rejections:
         raise JudgeError(f"exited with status {run.exit_code}, not 0 (accepted) or 1 (wrong answer)")
     return Judgement(Verdict.WA, message=message)
 
 
-def _crashed(tool: ProgramTool, run: Run) -> bool:
-    language = tool.program.language
+def _crashed(program: Program, run: Run) -> bool:
+    language = program.language
     signs = _CRASH_SIGNS.values() if language == "executable" else filter(None, [_CRASH_SIGNS.get(language)])
     return any(sign.search(run.stderr) for sign in signs)
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from harness.errors import JudgeError
+from harness.judging.calling import ProgramTool
 from harness.judging.checker import check
 from harness.judging.conventions import (
     ANSWER,
@@ -10,11 +11,10 @@ from harness.judging.conventions import (
     FEEDBACK_FILES,
     INPUT,
     OUTPUT,
-    own_args,
     read_judgement,
-    tool_job,
 )
-from harness.model.problem import ProgramTool, Rules
+from harness.model.problem import Rules
+from harness.model.roles import Role
 from harness.model.verdict import Judgement, Verdict, decide
 from harness.programs.build import Executable
 from harness.running.facts import Job, Limits, Run
@@ -33,7 +33,7 @@ def interact(
     checker_args: tuple[str, ...] = (),
 ) -> tuple[Judgement, Run]:
     """In order: the interactor's own fault, its rejection if it ended first, the submission's ending, its word."""
-    tool = rules.tools["interact"]
+    tool = rules.tools[Role.INTERACT]
     submission, run = executable.job(limits), _NO_RUN
     try:
         if not isinstance(tool, ProgramTool):
@@ -41,7 +41,7 @@ def interact(
         interactor = _interactor_job(machine, rules, tool, input, answer, submission.limits, checker_args)
         dialogue = machine.runner.connect(submission, interactor)
         run = dialogue.submission
-        judgement = read_judgement(tool, "interactor", dialogue.interactor, interactor.limits)
+        judgement = read_judgement(tool.program, tool.convention, "interactor", dialogue.interactor, interactor.limits)
     except JudgeError as error:
         return Judgement(Verdict.JE, message=str(error)), run
 
@@ -50,7 +50,7 @@ def interact(
         return judgement, run
 
     def last_word() -> Judgement:
-        if judgement.verdict == Verdict.AC and tool.convention != "kattis" and "check" in rules.tools:
+        if judgement.verdict == Verdict.AC and tool.convention != "kattis" and Role.CHECK in rules.tools:
             return check(machine, rules, input, answer, dialogue.interactor.outputs.get(OUTPUT, b""), checker_args)
         return judgement
 
@@ -70,7 +70,7 @@ def _interactor_job(
     limits = replace(rules.tool_limits, time_seconds=rules.tool_limits.time_seconds + 2 * submission.time_seconds)
     files = {INPUT: input, ANSWER: answer}
     if tool.convention == "kattis":
-        args, outputs = (INPUT, ANSWER, FEEDBACK, *own_args(tool, rules), *args), FEEDBACK_FILES
+        args, outputs = (INPUT, ANSWER, FEEDBACK, *tool.own_args(rules), *args), FEEDBACK_FILES
     else:
-        args, outputs = (INPUT, OUTPUT, ANSWER, *own_args(tool, rules)), (OUTPUT,)
-    return tool_job(machine, tool, "interactor", limits, args=args, files=files, outputs=outputs)
+        args, outputs = (INPUT, OUTPUT, ANSWER, *tool.own_args(rules)), (OUTPUT,)
+    return tool.job(machine, "interactor", limits, args=args, files=files, outputs=outputs)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from harness.judging.checker import check
-from harness.model.problem import Rules
+from harness.model.problem import INTERACTIVE, Rules
 from harness.model.verdict import Judgement, Verdict, decide, is_near_miss
 from harness.programs.build import Executable
 from harness.running.facts import Limits, Run
@@ -31,7 +31,7 @@ def judge(
 ) -> JudgedRun:
     limits = limits or rules.limits
     job = executable.job(limits, input, warm=warm)
-    if "interact" in rules.tools:
+    if rules.mode is INTERACTIVE:
         from harness.judging.interactive import interact
 
         judgement, run = interact(machine, rules, executable, input, answer, limits, checker_args)

@@ -1,140 +1,167 @@
-"""A problem's tools by role, whatever kind each one is."""
+"""A problem's tools, as typed methods."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import cache
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from pydantic import TypeAdapter, ValidationError
-
-from harness.errors import InputError, JudgeError
-from harness.judging.calling import Reply, call_function, name_of, run_program
-from harness.judging.conventions import own_args, validator_rejection
-from harness.model.problem import BuiltinFunction, Family, ProgramTool, Rules, Tool, UserFunction
-from harness.model.roles import RETURNS
-from harness.support.text import as_bytes, as_text, excerpt
+from harness.errors import InputError
+from harness.judging.calling import Calls, FunctionTool
+from harness.model.problem import Family, Rules
+from harness.model.roles import Role, Space
 from harness.work.machine import Machine
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+T = TypeVar("T")
 
 
 class Tools:
+    """Calls a problem's tools on one machine, whatever kind each tool is.
+
+    A method that takes a list makes all its calls for the price of one. Unless a method says what happens without
+    its tool, ask `has` or `require` first. A tool that fails raises JudgeError.
+    """
+
     def __init__(self, rules: Rules, machine: Machine) -> None:
         self.rules = rules
         self.machine = machine
 
-    def has(self, role: str) -> bool:
-        return bool(self.rules.validators) if role == "validate" else role in self.rules.tools
+    def has(self, role: Role) -> bool:
+        return bool(self.rules.validators) if role == Role.VALIDATE else role in self.rules.tools
 
-    def require(self, role: str, purpose: str) -> None:
+    def require(self, role: Role, purpose: str) -> None:
         if not self.has(role):
-            other_way = ", or put a solution in solutions/accepted/" if role == "solve" else ""
+            other_way = ", or put a solution in solutions/accepted/" if role == Role.SOLVE else ""
             raise InputError(
                 f"{purpose} needs the tool `{role}`, which {self.rules.problem} lacks: "
                 f"name one under `tools` in its problem.yaml{other_way}"
             )
 
-    def call(self, role: str, *arguments: Any) -> Any:
-        """The parameters are added as the last argument."""
+    def call(self, role: Any, *arguments: Any) -> Any:
         return self.call_each(role, [arguments])[0]
 
-    def call_each(self, role: str, calls: Sequence[Sequence[Any]]) -> list[Any]:
-        """Many calls for the price of one launch."""
-        tool = self.rules.tools[role]
-        if isinstance(tool, ProgramTool):
-            return [self._run(tool, text) for (text,) in calls]
-        return [_value(tool, reply, RETURNS[role]) for reply in self._replies(tool, calls)]
+    def call_each(self, role: Any, calls: Calls) -> list[Any]:
+        return self._call(role, calls, object)
 
     def rejection(self, text: str) -> str | None:
-        """Why the input is illegal, or None. Without a validator nothing is rejected."""
+        """Returns why the input is illegal, or None. Without a validator nothing is rejected."""
         return self.rejections([text])[0]
 
     def rejections(self, texts: Sequence[str]) -> list[str | None]:
         found: list[str | None] = [None] * len(texts)
         for tool in self.rules.validators:
-            found = [earlier or new for earlier, new in zip(found, self._rejections(tool, texts), strict=True)]
+            rejections = tool.rejections(self.machine, self.rules, _each(texts))
+            found = [earlier or new for earlier, new in zip(found, rejections, strict=True)]
         return found
 
     def parameter_objection(self) -> str | None:
-        tool = self.rules.tools.get("check_parameters")
-        if tool is None or isinstance(tool, ProgramTool):
-            return None
-        return _objection(tool, self._replies(tool, [()])[0])
+        """Returns why the tools cannot serve the problem's parameters, or None."""
+        tool = self.rules.tools.get(Role.CHECK_PARAMETERS)
+        return tool.rejections(self.machine, self.rules, [()])[0] if tool else None
 
     def solve(self, text: str, fast: bool = False) -> str:
-        """`fast` falls back on the plain solver where there is no other."""
-        role = "fast_solve" if fast and self.has("fast_solve") else "solve"
+        return self.solve_each([text], fast)[0]
+
+    def solve_each(self, texts: Sequence[str], fast: bool = False) -> list[str]:
+        """Returns the answers. `fast` asks the fast solver, if there is one."""
+        role = Role.FAST_SOLVE if fast and self.has(Role.FAST_SOLVE) else Role.SOLVE
         self.require(role, "answering a case")
-        answer: str = self.call(role, text)
-        return answer if answer.endswith("\n") or not answer else answer + "\n"
+        answers = self._call(role, _each(texts), str)
+        return [answer if answer.endswith("\n") or not answer else answer + "\n" for answer in answers]
+
+    def replay(self, text: str) -> str:
+        return self.replay_each([text])[0]
+
+    def replay_each(self, texts: Sequence[str]) -> list[str]:
+        """Returns the fast solver's answers, each confirmed by replaying its moves by the rules."""
+        return self._call(Role.REPLAY, _each(texts), str)
+
+    def efforts(self, texts: Sequence[str]) -> list[int]:
+        """Returns how much work each input is for the plain solver."""
+        return self._call(Role.EFFORT, _each(texts), int)
 
     def is_too_large_for_reference(self, text: str) -> bool:
         return self.too_large_for_reference([text])[0]
 
     def too_large_for_reference(self, texts: Sequence[str]) -> list[bool]:
         limit = self.rules.reference_effort_limit
-        if limit is None or not self.has("effort") or not self.has("fast_solve"):
+        if limit is None or not self.has(Role.EFFORT) or not self.has(Role.FAST_SOLVE):
             return [False] * len(texts)
-        return [effort > limit for effort in self.call_each("effort", [(text,) for text in texts])]
+        return [effort > limit for effort in self.efforts(texts)]
 
     def split(self, text: str) -> list[str]:
-        return list(self.call("split", text)) if self.has("split") else [text]
+        """Returns each test in the file as an input of its own. Without the tool, a file is one test."""
+        return list(self._call(Role.SPLIT, [(text,)], list[str])[0]) if self.has(Role.SPLIT) else [text]
 
     def try_split(self, text: str) -> list[str] | str:
-        """For text that may be malformed: its cases, or why it cannot be split."""
-        tool = self.rules.tools.get("split")
-        if tool is None or isinstance(tool, ProgramTool):
+        """Returns the tests in a file that may be malformed, or why it cannot be split."""
+        tool = self.rules.tools.get(Role.SPLIT)
+        if not isinstance(tool, FunctionTool):
             return [text]
-        (reply,) = self._replies(tool, [(text,)])
-        return reply.objection or reply.failure or list(_value(tool, reply, RETURNS["split"]))
+        (reply,) = tool.replies(self.machine, self.rules, [(text,)], {})
+        return reply.objection or reply.failure or list(tool.value_of(reply, list[str]))
 
     def join(self, texts: Sequence[str]) -> str:
-        return str(self.call("join", list(texts))) if self.has("join") else "".join(texts)
+        return self.join_each([texts])[0]
+
+    def join_each(self, files: Sequence[Sequence[str]]) -> list[str]:
+        """Returns one input file for each list of tests. Without the tool, the tests are concatenated."""
+        if not self.has(Role.JOIN):
+            return ["".join(texts) for texts in files]
+        return self._call(Role.JOIN, [(list(texts),) for texts in files], str)
 
     def generate(self, family: Family, seed: int) -> str | None:
-        tool = family.generator
-        if isinstance(tool, ProgramTool):
-            return self._run(tool, "", *(f"{name}={value}" for name, value in family.args.items()), str(seed))
-        text: str | None = _value(tool, self._replies(tool, [(seed,)], family.args)[0], str | None)
-        return text
+        return family.generator.generate(self.machine, self.rules, seed, family.args)
 
-    def _rejections(self, tool: Tool, texts: Sequence[str]) -> list[str | None]:
-        if isinstance(tool, ProgramTool):
-            filled = replace(tool, args=own_args(tool, self.rules))
-            return [validator_rejection(self.machine, filled, as_bytes(text), self.rules.tool_limits) for text in texts]
-        return [_objection(tool, reply) for reply in self._replies(tool, [(text,) for text in texts])]
+    def random_cases(self, seed: int, size: float, count: int) -> list[str]:
+        """Returns legal inputs of one test each. `size` runs from 0 (tiny) to 1 (the bounds)."""
+        return self.random_batches([(seed, size, count)])[0]
 
-    def _replies(
-        self,
-        tool: BuiltinFunction | UserFunction,
-        calls: Sequence[Sequence[Any]],
-        keywords: Mapping[str, Any] | None = None,
-    ) -> list[Reply]:
-        with_parameters = [(*arguments, self.rules.parameters) for arguments in calls]
-        return call_function(self.machine, tool, with_parameters, keywords or {}, self.rules.tool_limits)
+    def random_batches(self, requests: Sequence[tuple[int, float, int]]) -> list[list[str]]:
+        """Returns `random_cases` for each seed, size and count."""
+        return [list(cases) for cases in self._call(Role.RANDOM_CASES, requests, list[str])]
 
-    def _run(self, tool: ProgramTool, stdin: str, *more_args: str) -> str:
-        args = (*own_args(tool, self.rules), *more_args)
-        limits = self.rules.tool_limits
-        return as_text(run_program(self.machine, tool.program, name_of(tool), limits, as_bytes(stdin), args))
+    def mutate(self, text: str, seed: int) -> str:
+        return self.mutate_each([(text, seed)])[0]
+
+    def mutate_each(self, requests: Sequence[tuple[str, int]]) -> list[str]:
+        """Returns a legal input near each given one, chosen by its seed."""
+        return self._call(Role.MUTATE, requests, str)
+
+    def reduce(self, text: str) -> Iterable[str]:
+        """Returns smaller versions of an input of one test, the biggest cuts first."""
+        return self._call(Role.REDUCE, [(text,)], list[str])[0]
+
+    def space(self) -> Space:
+        return self._call(Role.SPACE, [()], Space)[0]
+
+    def enumerate(self, start: int, stop: int) -> list[str]:
+        """Returns a slice of the inputs that `space` counts."""
+        return list(self._call(Role.ENUMERATE, [(start, stop)], list[str])[0])
+
+    def bounds(self, texts: Sequence[str]) -> list[dict[str, bool]]:
+        """Returns, for each input, the statement's extremes and whether the input reaches them."""
+        return self._call(Role.BOUNDS, _each(texts), dict[str, bool])
+
+    def explain(self, text: str) -> str:
+        """Returns a text drawing of the input and its solution."""
+        return self._call(Role.EXPLAIN, [(text,)], str)[0]
+
+    def draw(self, text: str) -> str:
+        """Returns an SVG drawing of the input and its solution."""
+        return self._call(Role.DRAW, [(text,)], str)[0]
+
+    def phrases(self) -> dict[str, str]:
+        """Returns more values for the statement's `{{name}}` places. Without the tool there are none."""
+        return self._call(Role.PHRASES, [()], dict[str, str])[0] if self.has(Role.PHRASES) else {}
+
+    def strategy(self) -> "SearchStrategy[str]":
+        """Returns a Hypothesis strategy of legal inputs. Only a tool that runs in process can supply one."""
+        return cast("SearchStrategy[str]", self._call(Role.STRATEGY, [()], object)[0])
+
+    def _call(self, role: Role, calls: Calls, returns: type[T]) -> list[T]:
+        return self.rules.tools[role].call(self.machine, self.rules, calls, returns)
 
 
-def _objection(tool: BuiltinFunction | UserFunction, reply: Reply) -> str | None:
-    if reply.objection is not None:
-        return reply.objection or f"{name_of(tool)} raised ValueError"
-    return f"{name_of(tool)} returned False" if _value(tool, reply, bool | None) is False else None
-
-
-def _value(tool: BuiltinFunction | UserFunction, reply: Reply, kind: Any) -> Any:
-    if reply.failure is not None:
-        raise JudgeError(f"{name_of(tool)} failed: {excerpt(reply.failure)}")
-    if isinstance(tool, UserFunction):
-        try:
-            _adapter(kind).validate_python(reply.value, strict=True)
-        except ValidationError as error:
-            complaint = error.errors()[0]["msg"].replace("Input", "it")
-            raise JudgeError(f"{name_of(tool)} returned {excerpt(repr(reply.value), 80)}, but {complaint}") from error
-    return reply.value
-
-
-@cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+def _each(texts: Sequence[str]) -> Calls:
+    return [(text,) for text in texts]

@@ -1,13 +1,18 @@
 """A loaded problem. Plain, picklable values: nothing here reads a folder or runs a tool."""
 
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal, Protocol, TypeVar
 
-from harness.model.verdict import Verdict
+from harness.model.roles import Role
+from harness.model.verdict import Judgement, Verdict
+from harness.programs.build import Build
 from harness.programs.program import Files, Program
-from harness.running.facts import Limits
+from harness.running.facts import Limits, Runner
 from harness.support.blob import Blob
+
+T = TypeVar("T")
 
 Convention = Literal["plain", "testlib", "kattis"]
 Aggregate = Literal["all", "sum"]
@@ -15,30 +20,65 @@ CheckerScores = Literal["optional", "required", "averaged", "forbidden"]
 TOOL_LIMITS = Limits(time_seconds=20, memory_mib=2048, output_mib=256)
 
 
+class Host(Protocol):
+    """What a tool needs of the machine that calls it."""
+
+    @property
+    def runner(self) -> Runner: ...
+
+    def build(self, program: Program) -> Build: ...
+
+
+class Tool(ABC):
+    """A function or program that a problem supplies. The kinds are in judging/calling.py; `Tools` calls them.
+
+    Every method raises JudgeError when the tool itself fails.
+    """
+
+    in_process: ClassVar[bool] = False
+    """Whether it is our own code, which runs inside the harness: trusted, repeatable and cheap to call."""
+
+    @property
+    @abstractmethod
+    def name(self) -> str:
+        """What messages call it."""
+
+    @abstractmethod
+    def call(self, host: Host, rules: "Rules", calls: Sequence[Sequence[Any]], returns: type[T]) -> list[T]:
+        """Returns one result for each list of arguments."""
+
+    @abstractmethod
+    def rejections(self, host: Host, rules: "Rules", calls: Sequence[Sequence[Any]]) -> list[str | None]:
+        """Calls it as a validator. Returns why each list of arguments is illegal, or None."""
+
+    @abstractmethod
+    def generate(self, host: Host, rules: "Rules", seed: int, args: Mapping[str, Any]) -> str | None:
+        """Calls it as a generator. Returns an input, or None if the parameters rule its family out."""
+
+    @abstractmethod
+    def check(
+        self, host: Host, rules: "Rules", input: bytes, answer: bytes, output: bytes, args: tuple[str, ...]
+    ) -> Judgement:
+        """Calls it as a checker."""
+
+
 @dataclass(frozen=True, slots=True)
-class BuiltinFunction:
-    """A function of an installed built-in problem: the only kind of tool that runs inside the harness."""
+class Mode:
+    """How a problem's submissions are run, as the facts that the rest of the engine asks about."""
 
-    module: str
-    function: str
-
-
-@dataclass(frozen=True, slots=True)
-class UserFunction:
-    module: str
-    function: str
-    files: Files
-    """The problem's Python files, from which `module` is imported first."""
-
-
-@dataclass(frozen=True, slots=True)
-class ProgramTool:
-    program: Program
-    convention: Convention = "plain"
-    args: tuple[str, ...] = ()
+    name: str
+    needs_answer: bool
+    """A new input can be judged only once a solver has answered it."""
+    reads_input: bool
+    """The submission reads the case's input file as it is, so a sample can be shown as that file."""
+    has_output: bool
+    """A run leaves one output, which can be compared with the answer or with another program's."""
+    runs_alone: bool
+    """The submission waits on no other process, so its wall time is its own and it may start warm."""
 
 
-Tool = BuiltinFunction | UserFunction | ProgramTool
+BATCH = Mode("batch", needs_answer=True, reads_input=True, has_output=True, runs_alone=True)
+INTERACTIVE = Mode("interactive", needs_answer=False, reads_input=False, has_output=False, runs_alone=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,12 +93,12 @@ class Comparison:
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """What a unit of work needs of a problem."""
+    """The limits, tools and settings by which a problem is judged: all of it but its cases and solutions."""
 
     problem: str
     limits: Limits
     parameters: Mapping[str, Any] = field(default_factory=dict)
-    tools: Mapping[str, Tool] = field(default_factory=dict)
+    tools: Mapping[Role, Tool] = field(default_factory=dict)
     """By role, as listed in docs/problem-format.md. Validators are apart, since there may be several."""
     validators: tuple[Tool, ...] = ()
     comparison: Comparison = Comparison()
@@ -67,10 +107,18 @@ class Rules:
     """Blanks and blank lines in an input carry no meaning, so reading a case file may tidy them."""
     tool_limits: Limits = TOOL_LIMITS
     """For one run of a tool that is not built in."""
-    further_checkers: tuple[ProgramTool, ...] = ()
+    further_checkers: tuple[Tool, ...] = ()
     """Besides the `check` tool. All must accept."""
     includes: Mapping[str, Files] = field(default_factory=dict)
     """By language: a package's files that join every submission."""
+
+    @property
+    def mode(self) -> Mode:
+        return INTERACTIVE if Role.INTERACT in self.tools else BATCH
+
+    @property
+    def can_judge_new_inputs(self) -> bool:
+        return Role.SOLVE in self.tools or not self.mode.needs_answer
 
 
 @dataclass(frozen=True, slots=True)
@@ -204,3 +252,11 @@ class Problem:
     """While this is set, the time limit in `rules` only stands in for the one to be inferred."""
     solution_parameters: tuple[str, ...] = ()
     """The places in its programs that spell out a parameter, as templates, for its variants to rewrite."""
+
+
+def __getattr__(name: str) -> Any:
+    if name not in ("BuiltinFunction", "UserFunction", "ProgramTool"):
+        raise AttributeError(name)
+    import importlib
+
+    return getattr(importlib.import_module("harness.judging.calling"), name)

@@ -1,37 +1,46 @@
-"""The roles that a problem's tools can have, and what a function in each role returns."""
+"""The roles that a problem's tools can have. docs/problem-format.md describes each."""
 
-from typing import Any
+from enum import StrEnum, auto
 
 from typing_extensions import TypedDict
 
 
+class Role(StrEnum):
+    """A job that a tool does for a problem. Its value is the key under `tools` in problem.yaml."""
+
+    VALIDATE = auto()
+    SOLVE = auto()
+    FAST_SOLVE = auto()
+    EFFORT = auto()
+    REPLAY = auto()
+    CHECK = auto()
+    INTERACT = auto()
+    CHECK_PARAMETERS = auto()
+    PHRASES = auto()
+    SPLIT = auto()
+    JOIN = auto()
+    RANDOM_CASES = auto()
+    MUTATE = auto()
+    REDUCE = auto()
+    SPACE = auto()
+    ENUMERATE = auto()
+    BOUNDS = auto()
+    EXPLAIN = auto()
+    DRAW = auto()
+    STRATEGY = auto()
+    KNOWN_RIGHT = auto()
+    """An accepted solution of an interactive problem. The loader sets it; problem.yaml cannot."""
+
+
+PROGRAM_ROLES = frozenset(
+    {Role.VALIDATE, Role.SOLVE, Role.FAST_SOLVE, Role.CHECK, Role.INTERACT, Role.EXPLAIN, Role.DRAW}
+)
+"""The roles that a program can fill. The others need a function."""
+
+
 class Space(TypedDict):
+    """The inputs that the `enumerate` tool lists: how many, what they are called, and whether they are all."""
+
     count: int
     noun: str
     whole: bool
-
-
-RETURNS: dict[str, Any] = {
-    "validate": None,
-    "solve": str,
-    "fast_solve": str,
-    "effort": int,
-    "replay": str,
-    "check": Any,
-    "interact": None,
-    "check_parameters": None,
-    "phrases": dict[str, str],
-    "split": list[str],
-    "join": str,
-    "random_cases": list[str],
-    "mutate": str,
-    "reduce": list[str],
-    "space": Space,
-    "enumerate": list[str],
-    "bounds": dict[str, bool],
-    "explain": str,
-    "draw": str,
-    "strategy": Any,
-}
-PROGRAM_ROLES = frozenset({"validate", "solve", "fast_solve", "check", "interact", "explain", "draw"})
-"""Those that a program can fill. The others need a function."""

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from harness.errors import HarnessError, JudgeError
 from harness.judging.checker import check
 from harness.judging.tools import Tools
-from harness.model.problem import BuiltinFunction, Rules, Tool
+from harness.model.problem import Rules, Tool
+from harness.model.roles import Role
 from harness.model.verdict import Verdict
 from harness.support.blob import Blob
 from harness.support.text import as_bytes, as_text, excerpt
@@ -57,11 +58,13 @@ class AnswerCases:
             answer, answered_by = verified_answer(tools, text, self.verify_all)
             return Answered(answer=Blob.of(as_bytes(answer)), answered_by=answered_by)
         # A built-in solver costs next to nothing, so it always looks over a given answer.
-        if isinstance(self.rules.tools.get("fast_solve"), BuiltinFunction) or (self.verify_all and tools.has("solve")):
+        if ((fast := self.rules.tools.get(Role.FAST_SOLVE)) and fast.in_process) or (
+            self.verify_all and tools.has(Role.SOLVE)
+        ):
             ours = verified_answer(tools, text, True)[0] if self.verify_all else tools.solve(text, fast=True)
             return Answered(disputed=not agree(tools, text, ours, as_text(given.read())))
         # Nobody asked for this look, so a solver that cannot give it stops nothing.
-        if not tools.has("interact") and (tools.has("fast_solve") or (typed and not tools.has("check"))):
+        if self.rules.mode.has_output and (tools.has(Role.FAST_SOLVE) or (typed and not tools.has(Role.CHECK))):
             with suppress(HarnessError):
                 return Answered(disputed=not agree(tools, text, tools.solve(text, fast=True), as_text(given.read())))
         return Answered()
@@ -69,14 +72,14 @@ class AnswerCases:
 
 def verified_answer(tools: Tools, text: str, verify_all: bool = False) -> tuple[str, str]:
     """The answer, and the manifest's word for who vouches for it."""
-    if tools.has("interact") and not tools.has("solve"):
+    if not tools.rules.mode.needs_answer and not tools.has(Role.SOLVE):
         return "", "file"
     if not verify_all and tools.is_too_large_for_reference(text):
-        if tools.has("replay"):
-            return tools.call("replay", text), "fast+replay"
+        if tools.has(Role.REPLAY):
+            return tools.replay(text), "fast+replay"
         return tools.solve(text, fast=True), "fast"
     answer = tools.solve(text)
-    if not tools.has("fast_solve"):
+    if not tools.has(Role.FAST_SOLVE):
         return answer, "reference"
     if not agree(tools, text, answer, fast := tools.solve(text, fast=True)):
         raise JudgeError(describe_disagreement(text, answer, fast))

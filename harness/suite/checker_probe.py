@@ -4,6 +4,7 @@ import re
 
 from harness.judging.checker import check
 from harness.model.problem import Rules
+from harness.model.roles import Role
 from harness.model.suite import Suite
 from harness.model.verdict import Verdict
 from harness.support.text import excerpt
@@ -20,7 +21,7 @@ _OUTPUTS = {
 
 def checker_flaws(machine: Machine, rules: Rules, suite: Suite) -> list[str]:
     """Warnings, one of each kind at most."""
-    if "check" not in rules.tools or "interact" in rules.tools:
+    if Role.CHECK not in rules.tools or not rules.mode.has_output:
         return []
     case = min(suite.cases, key=lambda case: case.input.size)
     texts = case.input.read(), case.answer.read()

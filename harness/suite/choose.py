@@ -29,7 +29,7 @@ def open_suite(
         raise InputError(f"{cases} holds no cases: expected NAME.in with NAME.ans or NAME.out")
     warnings = []
     if unanswered := [case.origin for case in stored if case.answer is None]:
-        if "solve" not in problem.rules.tools and "interact" not in problem.rules.tools:
+        if not problem.rules.can_judge_new_inputs:
             raise InputError(f"{unanswered[0]} has no .ans or .out beside it")
         warnings.append(f"no .ans or .out for {_some(unanswered)}: the problem's solver answers")
     if manifest := read_manifest(cases):

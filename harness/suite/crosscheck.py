@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from harness.errors import JudgeError
 from harness.judging.tools import Tools
 from harness.model.problem import Family, Problem, Rules
+from harness.model.roles import Role
 from harness.suite.answers import agree, describe_disagreement
 from harness.suite.drawing import Draw, case_seed
 from harness.support.blob import Blob
@@ -22,7 +23,7 @@ class Enumerated:
     stop: int
 
     def inputs(self, tools: Tools) -> list[str]:
-        texts = list(tools.call("enumerate", self.start, self.stop))
+        texts = tools.enumerate(self.start, self.stop)
         if len(texts) != (wanted := self.stop - self.start):
             given = count_of(len(texts), "input")
             raise JudgeError(f"the tool `enumerate` gave {given} for the {wanted} from number {self.start} on")
@@ -36,7 +37,7 @@ class Random:
     count: int
 
     def inputs(self, tools: Tools) -> list[str]:
-        return list(tools.call("random_cases", self.seed, self.size, self.count))
+        return tools.random_cases(self.seed, self.size, self.count)
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,28 +86,30 @@ class Compare:
         ):
             return Tally(differences=[f"the validator rejects this input ({illegal[1]}):\n{excerpt(illegal[0])}"])
         large = [False] * len(drawn) if isinstance(self.source, Enumerated) else tools.too_large_for_reference(drawn)
-        calls = [(text,) for text, skipped in zip(drawn, large, strict=True) if not skipped]
-        answers = tools.call_each("solve", calls)
+        texts = [text for text, skipped in zip(drawn, large, strict=True) if not skipped]
+        answers = tools.solve_each(texts)
+        others = {"fast solver": tools.solve_each(texts, fast=True)} if tools.has(Role.FAST_SOLVE) else {}
+        if tools.has(Role.REPLAY):
+            others["replayed witness"] = tools.replay_each(texts)
         differences = [
             describe_disagreement(text, answer, other, name)
-            for role, name in (("fast_solve", "fast solver"), ("replay", "replayed witness"))
-            if tools.has(role)
-            for (text,), answer, other in zip(calls, answers, tools.call_each(role, calls), strict=True)
+            for name, their_answers in others.items()
+            for text, answer, other in zip(texts, answers, their_answers, strict=True)
             if not agree(tools, text, answer, other)
         ]
-        return Tally(len(calls), sum(large), sorted(differences, key=len)[:1])
+        return Tally(len(texts), sum(large), sorted(differences, key=len)[:1])
 
 
 def plan(problem: Problem, tools: Tools, seed: int, random_count: int) -> Iterator[tuple[str, list[Compare]]]:
     """Each part's description, in which `{count}` stands for how many inputs it turns out to hold, with its units."""
     rules = problem.rules
-    if tools.has("space"):
-        space = tools.call("space")
+    if tools.has(Role.SPACE):
+        space = tools.space()
         slices = [Enumerated(start, min(start + _SLICE, space["count"])) for start in range(0, space["count"], _SLICE)]
         yield f"all {space['count']:,} {space['noun']}", [Compare(rules, source) for source in slices]
         if space["whole"]:
             return
-    if tools.has("random_cases") and random_count:
+    if tools.has(Role.RANDOM_CASES) and random_count:
         starts = range(0, random_count, _RANDOM_BATCH)
         # Mostly small ones, where a difference is as likely and costs far less to find.
         batches = [

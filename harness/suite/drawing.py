@@ -4,9 +4,8 @@ import hashlib
 from dataclasses import dataclass
 
 from harness.errors import JudgeError
-from harness.judging.calling import name_of
 from harness.judging.tools import Tools
-from harness.model.problem import BuiltinFunction, Family, Problem, Rules
+from harness.model.problem import Family, Problem, Rules
 from harness.support.blob import Blob
 from harness.support.progress import Progress
 from harness.support.text import as_bytes, tidy_case
@@ -61,7 +60,7 @@ def draw_inputs(problem: Problem, seed: int, executor: Executor, advance: Progre
     ]
 
     def unit(group: str, family: Family, number: int, attempt: int) -> Draw:
-        twice = number == 1 and not isinstance(family.generator, BuiltinFunction)
+        twice = number == 1 and not family.generator.in_process
         return Draw(problem.rules, family, case_seed(seed, group, family.name, number, attempt), twice)
 
     seen = {case.input for group in problem.groups for case in group.stored}
@@ -79,12 +78,12 @@ def draw_inputs(problem: Problem, seed: int, executor: Executor, advance: Progre
             seen.add(made)
             name = family.name if family.count == 1 else f"{family.name}-{number}"
             drawn.append(Drawn(group, name, family.name, unit(group, family, number, attempt).seed, made))
-        elif isinstance(family.generator, BuiltinFunction):
+        elif family.generator.in_process:
             continue
         elif made is None and (group, family.name) not in declining:
             declining.add((group, family.name))
             warnings.append(
-                f"{name_of(family.generator)} returned None, so cases of {group}/{family.name} are left out; "
+                f"{family.generator.name} returned None, so cases of {group}/{family.name} are left out; "
                 "a function must return its input, not print it"
             )
         elif attempt and tried == {first}:

@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 
 from harness.errors import JudgeError
 from harness.judging.judge import judge
-from harness.model.problem import Problem, Rules, Solution, StoredCase, Timing
+from harness.model.problem import Problem, Rules, Solution, StoredCase, Timing, Tool
+from harness.model.roles import Role
 from harness.model.verdict import Verdict
 from harness.programs.program import Program
 from harness.programs.toolchains import MissingToolchain
@@ -50,7 +51,7 @@ class MeasureCase:
             return Measured(self.solution, obstacle="it does not build")
         input, answer = self.case.input.read(), self.case.answer.read() if self.case.answer else b""
         # A short try comes first, because a submission that an interactor has rejected may spin until it is stopped.
-        for seconds in (1, self.most_seconds) if "interact" in self.rules.tools else (self.most_seconds,):
+        for seconds in (self.most_seconds,) if self.rules.mode.runs_alone else (1, self.most_seconds):
             limits = replace(self.rules.limits, time_seconds=seconds / executable.language.time_factor)
             judged = judge(
                 machine, self.rules, executable, input, answer, limits=limits, checker_args=self.case.checker_args
@@ -63,7 +64,7 @@ class MeasureCase:
             raise JudgeError(judged.judgement.message)
         if judged.run.stopped_for == "time":
             return Measured(self.solution)
-        wall = 0 if "interact" in self.rules.tools else judged.run.wall_seconds
+        wall = judged.run.wall_seconds if self.rules.mode.runs_alone else 0
         return Measured(self.solution, judged.run.charged_seconds, wall_seconds=wall)
 
 
@@ -118,7 +119,7 @@ def _toolchain(executor: Executor, program: Program) -> str | None:
 def _measure(problem: Problem, timing: Timing, solutions: list[Solution], executor: Executor) -> dict[str, Measured]:
     """Each solution's slowest case, or its first obstacle."""
     # Only an interactor bears on the time, so a checker need not run.
-    tools = {role: tool for role, tool in problem.rules.tools.items() if role == "interact"}
+    tools: dict[Role, Tool] = {role: tool for role, tool in problem.rules.tools.items() if role == Role.INTERACT}
     rules = replace(problem.rules, tools=tools, further_checkers=())
     worst: dict[str, Measured] = {}
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from harness.model.problem import Convention
 
-Role = Literal["validate", "check", "interact", "solve"]
+ExportedRole = Literal["validate", "check", "interact", "solve"]
 Caller = Literal["kattis", "testlib", "dmoj", "hustoj"]
 """`dmoj` is testlib's convention with partial credit as a fraction; `hustoj` puts the answer before the output."""
 Argument = str | int
@@ -19,7 +19,7 @@ _FEEDBACK = "feedback/"
 class Call:
     """The adapters in resources/ read these fields."""
 
-    role: Role
+    role: ExportedRole
     caller: Caller
     convention: Convention
     arguments: tuple[Argument, ...]
@@ -29,7 +29,9 @@ class Call:
     """Partial credit goes to a kattis caller as score_multiplier.txt."""
 
 
-def translate(role: Role, caller: Caller, convention: Convention, args: tuple[str, ...], multiplier: bool) -> Call:
+def translate(
+    role: ExportedRole, caller: Caller, convention: Convention, args: tuple[str, ...], multiplier: bool
+) -> Call:
     input, output, answer = _files_given(role, caller)
     arguments: tuple[Argument, ...]
     if role in ("validate", "solve"):
@@ -44,7 +46,7 @@ def translate(role: Role, caller: Caller, convention: Convention, args: tuple[st
     return Call(role, caller, convention, arguments, stdin, multiplier)
 
 
-def _files_given(role: Role, caller: Caller) -> tuple[Argument, Argument, Argument]:
+def _files_given(role: ExportedRole, caller: Caller) -> tuple[Argument, Argument, Argument]:
     if caller == "kattis":
         return 1, "/dev/stdin" if role == "check" else "/dev/null", 2
     return (1, 3, 2) if caller == "hustoj" else (1, 2, 3)

@@ -7,9 +7,10 @@ from typing import Literal
 from harness.export.adapting.calls import NOUNS, Caller
 from harness.export.adapting.tools import adapt, language_of, one_file
 from harness.export.package import Package, Source, UnfitError, resource
-from harness.judging.calling import name_of
+from harness.judging.calling import ProgramTool
 from harness.judging.compare import with_flags
-from harness.model.problem import Comparison, ProgramTool, Rules, Tool
+from harness.model.problem import Comparison, Rules, Tool
+from harness.model.roles import Role
 from harness.programs.program import Program
 
 Decider = Literal["check", "interact"]
@@ -18,12 +19,12 @@ Decider = Literal["check", "interact"]
 def decider(rules: Rules) -> tuple[Decider, Tool] | None:
     """None where outputs are compared with answers."""
     if rules.further_checkers:
-        names = ", ".join(map(name_of, (rules.tools["check"], *rules.further_checkers)))
+        names = ", ".join(tool.name for tool in (rules.tools[Role.CHECK], *rules.further_checkers))
         raise UnfitError(f"it has several checkers ({names}), and this format has room for one")
-    if "interact" in rules.tools and "check" in rules.tools:
+    if Role.INTERACT in rules.tools and Role.CHECK in rules.tools:
         raise UnfitError("it has both an interactor and a checker, and this format has room for one of them")
     roles: tuple[Decider, ...] = ("interact", "check")
-    return next(((role, rules.tools[role]) for role in roles if role in rules.tools), None)
+    return next(((role, rules.tools[Role(role)]) for role in roles if Role(role) in rules.tools), None)
 
 
 def with_shared_args(source: Source, role: Decider, tool: Tool) -> Tool:
@@ -80,16 +81,16 @@ def comparing_checker(comparison: Comparison) -> ProgramTool:
 def refuse_feedback_folder(role: Decider, tool: Tool, judge: str) -> None:
     if isinstance(tool, ProgramTool) and tool.convention == "kattis":
         raise UnfitError(
-            f"the {NOUNS[role]} {name_of(tool)} follows the kattis convention and so writes to a feedback folder, "
+            f"the {NOUNS[role]} {tool.name} follows the kattis convention and so writes to a feedback folder, "
             f"which {judge} does not provide"
         )
 
 
 def note_lost_partial_credit(source: Source, tool: Tool, package: Package) -> None:
     if not isinstance(tool, ProgramTool) or tool.convention == "testlib":
-        package.note(f"Partial credit from {name_of(tool)}, if it gives any, is lost: AC gets all marks and WA none.")
+        package.note(f"Partial credit from {tool.name}, if it gives any, is lost: AC gets all marks and WA none.")
     elif may_write(source, tool, "score"):
-        package.note(f"If {name_of(tool)} writes a score, this package's judge ignores it or reports a judge error.")
+        package.note(f"If {tool.name} writes a score, this package's judge ignores it or reports a judge error.")
 
 
 def may_write(source: Source, tool: Tool, feedback_file: str) -> bool:
@@ -110,11 +111,11 @@ def native_checker(source: Source, package: Package, caller: Caller, judge: str)
         return None
     role, tool = deciding_tool(source)
     if role == "interact":
-        raise UnfitError(f"the interactor {name_of(tool)} has no place in this format")
+        raise UnfitError(f"the interactor {tool.name} has no place in this format")
     if language_of(tool) not in ("c", "cpp"):
-        raise UnfitError(f"the checker {name_of(tool)} is not C or C++, and {judge} runs no other")
+        raise UnfitError(f"the checker {tool.name} is not C or C++, and {judge} runs no other")
     refuse_feedback_folder(role, tool, judge)
-    if caller == "hustoj" and "check" in source.rules.tools:
+    if caller == "hustoj" and Role.CHECK in source.rules.tools:
         note_lost_partial_credit(source, tool, package)
     return adapt(source, package, tool, role, caller)
 

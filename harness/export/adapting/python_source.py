@@ -9,9 +9,9 @@ from dataclasses import asdict
 from typing import Any
 
 from harness.export.adapting.calls import Call
-from harness.export.package import Package, resource
-from harness.judging.calling import name_of
-from harness.model.problem import ProgramTool, Tool, UserFunction
+from harness.export.package import Package, UnfitError, resource
+from harness.judging.calling import BuiltinFunction, ProgramTool, UserFunction
+from harness.model.problem import Tool
 from harness.support.blob import Blob
 from harness.support.builtin import INSTALL_ROOT, is_builtin_module
 from harness.support.text import as_text
@@ -24,16 +24,18 @@ def adapted(tool: Tool, call: Call, parameters: Mapping[str, Any], package: Pack
     if isinstance(tool, ProgramTool):
         entry, function, files = tool.program.entry, None, dict(tool.program.files)
         module = entry.removesuffix(".py").replace("/", ".")
-    else:
+    elif isinstance(tool, BuiltinFunction | UserFunction):
         entry, function, files = tool.module, tool.function, dict(tool.files if isinstance(tool, UserFunction) else ())
         module = entry
+    else:
+        raise UnfitError(f"{tool.name} has no source code to export")
     folders = list(dict.fromkeys(["", posixpath.join(*module.split(".")[:-1], "")]))
     modules = _Modules(files, folders)
     if function is None:
         modules.take(entry, "")
     else:
         modules.need(module)
-    _note_demands(name_of(tool), modules, package)
+    _note_demands(tool.name, modules, package)
     settings = {
         "call": asdict(call),
         "entry": entry,

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from harness.export.adapting import c_source, python_source
-from harness.export.adapting.calls import NOUNS, Caller, Role, translate
+from harness.export.adapting.calls import NOUNS, Caller, ExportedRole, translate
 from harness.export.package import Package, Source, UnfitError
-from harness.judging.calling import name_of
+from harness.judging.calling import ProgramTool
 from harness.judging.checker import check
-from harness.judging.conventions import own_args, validator_rejection
 from harness.judging.tools import Tools
-from harness.model.problem import ProgramTool, Tool
+from harness.model.problem import Tool
+from harness.model.roles import Role
 from harness.programs.languages import LANGUAGES
 from harness.programs.program import Program
 from harness.support.blob import Blob
@@ -28,16 +28,16 @@ def one_file(name: str, language: str, text: str) -> Program:
 
 
 def adapt(
-    source: Source, package: Package, tool: Tool, role: Role, caller: Caller, *, multiplier: bool = False
+    source: Source, package: Package, tool: Tool, role: ExportedRole, caller: Caller, *, multiplier: bool = False
 ) -> Program:
     language, noun = language_of(tool), NOUNS[role]
     if language not in SUFFIXES:
         raise UnfitError(
-            f"the {noun} {name_of(tool)} ({LANGUAGES[language].title}) follows another calling convention "
+            f"the {noun} {tool.name} ({LANGUAGES[language].title}) follows another calling convention "
             "than this judge's, and only C, C++ and Python can be adapted"
         )
     convention = tool.convention if isinstance(tool, ProgramTool) else "plain"
-    args = own_args(tool, source.rules) if isinstance(tool, ProgramTool) else ()
+    args = tool.own_args(source.rules) if isinstance(tool, ProgramTool) else ()
     call = translate(role, caller, convention, args, multiplier)
     if not isinstance(tool, ProgramTool) or language == "python":
         text = python_source.adapted(tool, call, source.rules.parameters, package)
@@ -46,9 +46,9 @@ def adapt(
     else:
         text = c_source.adapted(tool.program, call)
     program = one_file(noun, language, text)
-    require_building(source, program, f"the {noun} {name_of(tool)}")
+    require_building(source, program, f"the {noun} {tool.name}")
     if complaint := _trial(source, tool, program, role, caller):
-        raise UnfitError(f"the {noun} {name_of(tool)} does not work as one file on its own: {excerpt(complaint, 600)}")
+        raise UnfitError(f"the {noun} {tool.name} does not work as one file on its own: {excerpt(complaint, 600)}")
     return program
 
 
@@ -69,19 +69,23 @@ def require_building(source: Source, program: Program, what: str) -> None:
         raise UnfitError(f"{what} does not build as the one file {program.entry}:\n{excerpt(build.messages, 600)}")
 
 
-def _trial(source: Source, tool: Tool, program: Program, role: Role, caller: Caller) -> str | None:
+def _trial(source: Source, tool: Tool, program: Program, role: ExportedRole, caller: Caller) -> str | None:
     """On the first case. It shows up a data file or an import that was left behind."""
     adapted = ProgramTool(program, "kattis" if caller == "kattis" else "testlib")
     case = source.suite.cases[0]
     input, answer = case.input.read(), case.answer.read()
     if role == "validate":
-        return validator_rejection(source.machine, adapted, input)
+        return adapted.rejections(source.machine, source.rules, [(as_text(input),)])[0]
     # An adapted kattis checker makes its own feedback folder, which our sandbox forbids.
     if role != "check" or (isinstance(tool, ProgramTool) and tool.convention == "kattis"):
         return None
     before, after = (
         check(
-            source.machine, replace(source.rules, tools={"check": checker}, further_checkers=()), input, answer, answer
+            source.machine,
+            replace(source.rules, tools={Role.CHECK: checker}, further_checkers=()),
+            input,
+            answer,
+            answer,
         )
         for checker in (tool, adapted)
     )

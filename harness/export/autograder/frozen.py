@@ -8,7 +8,9 @@ from typing import Any
 
 from harness.errors import JudgeError
 from harness.export.names import named_cases, named_groups
-from harness.model.problem import BuiltinFunction, Comparison, GroupRules, Problem, ProgramTool, Rules, UserFunction
+from harness.judging.calling import BuiltinFunction, ProgramTool, UserFunction
+from harness.model.problem import Comparison, GroupRules, Problem, Rules
+from harness.model.roles import Role
 from harness.model.suite import Case, Group, Suite
 from harness.programs.program import Program
 from harness.running.facts import Limits
@@ -16,7 +18,7 @@ from harness.support.blob import Blob
 
 FORMAT = 1
 _INDEX = "problem.json"
-_JUDGING_ROLES = ("check", "interact")
+_JUDGING_ROLES = (Role.CHECK, Role.INTERACT)
 _TYPES = {
     kind.__name__: kind
     for kind in (

@@ -43,7 +43,7 @@ def build(source: Source) -> Package:
 
 def _add_statement(source: Source, package: Package) -> None:
     parts = [as_markdown(carried_statement(source, package), package)]
-    for number, case in enumerate(source.samples if "interact" not in source.rules.tools else (), 1):
+    for number, case in enumerate(source.samples if source.rules.mode.reads_input else (), 1):
         parts += [f"## Sample Input {number}\n", fenced(case.input.text())]
         parts += [f"## Sample Output {number}\n", fenced(case.answer.text())]
     package.add("statement.md", "\n".join(parts))

@@ -53,7 +53,7 @@ def _add_statement(source: Source, package: Package) -> None:
         parts = ["@[pdf](file://statement.pdf)\n"]
     else:
         parts = [as_markdown(statement, package)]
-    for number, case in enumerate(source.samples if "interact" not in source.rules.tools else (), 1):
+    for number, case in enumerate(source.samples if source.rules.mode.reads_input else (), 1):
         parts += [fenced(case.input.text(), f"input{number}"), fenced(case.answer.text(), f"output{number}")]
     package.add("problem.md", "\n".join(parts))
 

@@ -4,7 +4,6 @@ from harness.export.adapting.calls import NOUNS
 from harness.export.adapting.judging import comparison_of, decider, refuse_kattis_features
 from harness.export.groups import note_lost_scoring
 from harness.export.package import Package, Source, UnfitError
-from harness.judging.calling import name_of
 from harness.model.problem import Comparison
 
 
@@ -12,7 +11,7 @@ def build(source: Source) -> Package:
     refuse_kattis_features(source)
     if found := decider(source.rules):
         raise UnfitError(
-            f"the {NOUNS[found[0]]} {name_of(found[1])} has no place among bare cases, and without it they would be "
+            f"the {NOUNS[found[0]]} {found[1].name} has no place among bare cases, and without it they would be "
             "judged wrongly; `harness generate` writes the cases alone"
         )
     package = Package()

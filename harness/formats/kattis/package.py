@@ -12,8 +12,10 @@ from harness.formats.kattis.scoring import plan_groups
 from harness.formats.kattis.validators import Validators, read_validators
 from harness.formats.tree import Tree
 from harness.formats.yaml_file import YamlFile
+from harness.judging.calling import ProgramTool
 from harness.judging.compare import with_flags
-from harness.model.problem import GroupPlan, Problem, ProgramTool, Rules, Solution, Statement, StoredCase, Timing, Tool
+from harness.model.problem import GroupPlan, Problem, Rules, Solution, Statement, StoredCase, Timing, Tool
+from harness.model.roles import Role
 from harness.running.facts import Limits
 from harness.support.blob import Blob
 from harness.support.files import MIB, read_limited
@@ -45,10 +47,10 @@ def load_package(tree: Tree, name: str, yaml: YamlFile | None) -> Problem:
 
 def _rules(name: str, metadata: Metadata, validators: Validators, solutions: tuple[Solution, ...]) -> Rules:
     checkers, interactive = list(validators.output.values()), "interactive" in metadata.kinds
-    tools: dict[str, Tool] = {"interact" if interactive else "check": checkers[0]} if checkers else {}
+    tools: dict[Role, Tool] = {Role.INTERACT if interactive else Role.CHECK: checkers[0]} if checkers else {}
     if not interactive and (accepted := [solution.program for solution in solutions if solution.accepted]):
         # The languages that every machine is likeliest to have.
-        tools["solve"] = ProgramTool(
+        tools[Role.SOLVE] = ProgramTool(
             min(accepted, key=lambda each: (each.language not in ("c", "cpp"), each.language != "python"))
         )
     return Rules(
@@ -73,17 +75,19 @@ def _share_settings(
     uniform = all(case.checker_args == cases[0].checker_args for case in cases)
     shared = cases[0].checker_args if uniform else flags
     tools = {
-        role: replace(tool, args=shared) if role != "solve" and isinstance(tool, ProgramTool) else tool
+        role: replace(tool, args=shared) if role != Role.SOLVE and isinstance(tool, ProgramTool) else tool
         for role, tool in rules.tools.items()
         # Where cases differ in their flags, nothing says how to judge a new input, so none may be answered.
-        if uniform or role != "solve"
+        if uniform or role != Role.SOLVE
     }
     rules = replace(
         rules,
         tools=tools,
         validators=cases[-1].validators or (),
-        comparison=rules.comparison if tools.keys() - {"solve"} else with_flags(rules.comparison, shared),
-        further_checkers=tuple(replace(tool, args=shared) for tool in rules.further_checkers),
+        comparison=rules.comparison if tools.keys() - {Role.SOLVE} else with_flags(rules.comparison, shared),
+        further_checkers=tuple(
+            replace(tool, args=shared) for tool in rules.further_checkers if isinstance(tool, ProgramTool)
+        ),
     )
     return rules, tuple(
         replace(group, stored=tuple(_without_shared(case, len(shared), rules) for case in group.stored))

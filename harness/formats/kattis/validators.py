@@ -9,7 +9,8 @@ from harness.formats.kattis.metadata import Metadata
 from harness.formats.kattis.programs import Unsupported, assemble, program_paths, read_files
 from harness.formats.kattis.schema import GroupFile
 from harness.formats.tree import Tree
-from harness.model.problem import ProgramTool, Tool
+from harness.judging.calling import ProgramTool
+from harness.model.problem import Tool
 from harness.programs.program import Program
 
 Arguments = list[str] | dict[str, list[str]]

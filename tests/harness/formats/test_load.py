@@ -5,7 +5,7 @@ import pytest
 
 from harness.errors import InputError
 from harness.formats.load import load_problem
-from harness.model.problem import BuiltinFunction, UserFunction
+from harness.judging.calling import BuiltinFunction, UserFunction
 from tests.harness.adding import SETTINGS, TOOLS, make_problem
 
 LAUGHS = "format: 1\nparameters:\n  a0: &a0 [x, x]\n" + "".join(

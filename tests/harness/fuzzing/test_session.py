@@ -10,7 +10,7 @@ from harness.fuzzing.finding import Doubt, Sample
 from harness.fuzzing.session import Session
 from harness.fuzzing.shrink import shrink
 from harness.fuzzing.trial import Trial
-from harness.model.problem import ProgramTool
+from harness.judging.calling import ProgramTool
 from harness.support.clock import Clock
 from tests.harness.fuzzing.helpers import AMPLE, PROGRAMS, builtin, first_batches, planted, program
 

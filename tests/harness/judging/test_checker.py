@@ -1,9 +1,8 @@
 import pytest
 
 from harness.errors import JudgeError
+from harness.judging.calling import ProgramTool, UserFunction
 from harness.judging.checker import check
-from harness.judging.conventions import validator_rejection
-from harness.model.problem import ProgramTool, UserFunction
 from harness.model.verdict import Judgement, Verdict
 from harness.running.facts import Limits
 from harness.support.blob import Blob
@@ -187,10 +186,10 @@ def test_a_function_as_the_checker(machine, reply, verdict, fraction, message):
     ],
 )
 def test_input_validators(machine, convention, code, rejection):
-    said = validator_rejection(machine, tool("exec(input())", convention, args=("n=5",)), code.encode())
+    said = tool("exec(input())", convention, args=("n=5",)).rejections(machine, rules(), [(code,)])[0]
     assert said is None if rejection is None else said.endswith(rejection)
 
 
 def test_an_input_validator_that_hangs_has_not_rejected(machine):
     with pytest.raises(JudgeError, match=r"input validator tool\.py did not finish"):
-        validator_rejection(machine, tool("time.sleep(20)", "kattis"), b"", TIGHT)
+        tool("time.sleep(20)", "kattis").rejections(machine, rules(tool_limits=TIGHT), [("",)])

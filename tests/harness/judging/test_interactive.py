@@ -1,7 +1,7 @@
 import pytest
 
+from harness.judging.calling import ProgramTool
 from harness.judging.interactive import interact
-from harness.model.problem import ProgramTool
 from harness.model.verdict import Verdict
 from harness.running.facts import Limits
 from tests.harness.judging.tools import LIMITS, program, rules, tool

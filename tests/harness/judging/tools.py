@@ -1,6 +1,7 @@
 """Small problems whose checker or interactor is a few lines of Python."""
 
-from harness.model.problem import TOOL_LIMITS, ProgramTool, Rules
+from harness.judging.calling import ProgramTool
+from harness.model.problem import TOOL_LIMITS, Rules
 from harness.programs.program import Program
 from harness.running.facts import Limits
 from harness.support.blob import Blob
