@@ -15,6 +15,7 @@ from harness.cli.options import (
     with_limits,
     workers,
 )
+from harness.cli.outputs import OutputPackage
 from harness.export.formats import FORMATS
 
 
@@ -24,7 +25,7 @@ from harness.export.formats import FORMATS
 @click.option(
     "-o",
     "--output",
-    type=click.Path(path_type=Path),
+    type=OutputPackage(),
     required=True,
     metavar="PATH",
     help="A folder, unless it ends in .zip or .xml.",

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 import click
 
 from harness.cli.console import progress, say, warn
-from harness.cli.options import FILE, FOLDER, Amount, Function
-from harness.support.files import require_writable, write_atomically
+from harness.cli.options import Amount, Function
+from harness.cli.outputs import FOLDER, JSON_REPORT
+from harness.support.files import write_atomically
 from harness.support.progress import Progress
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ sanitize_option = click.option(
 def finding_options(function: Function) -> Function:
     """Gives shrink_seconds, save and json_path."""
     for option in (
-        click.option("--json", "json_path", type=FILE, metavar="FILE", help="Write the result as JSON."),
+        click.option("--json", "json_path", type=JSON_REPORT, metavar="FILE", help="Write the result as JSON."),
         click.option("--save", type=FOLDER, metavar="DIR", help="Write each finding there as NAME.in and NAME.ans."),
         click.option(
             "--shrink-seconds",
@@ -43,13 +44,6 @@ def finding_options(function: Function) -> Function:
     ):
         function = option(function)
     return function
-
-
-def check_outputs(save: Path | None, json_path: Path | None) -> None:
-    if save:
-        require_writable(save, folder=True)
-    if json_path:
-        require_writable(json_path)
 
 
 def announce_seed(seed: int | None) -> int:

@@ -56,7 +56,6 @@ def command(
     from harness.fuzzing.fuzz import exhaust, fuzz
     from harness.reports.fuzzing import summary
 
-    findings.check_outputs(save, json_path)
     loaded = options.open_problem(problem)
     contenders = findings.open_contenders([program, against] if against else [program], sanitize, loaded)
     with options.workers(jobs, no_sandbox, cluster) as executor:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from harness.cli import options
+from harness.cli import options, outputs
 from harness.cli.console import say, stage, warn
 
 _VOUCHERS = {
@@ -19,7 +19,7 @@ _VOUCHERS = {
 
 @click.command()
 @options.problem_argument
-@click.option("-o", "--output", type=options.FOLDER, required=True, metavar="DIR", help="Where to write the cases.")
+@click.option("-o", "--output", type=outputs.FOLDER, required=True, metavar="DIR", help="Where to write the cases.")
 @options.seed_option
 @click.option("--verify-all", is_flag=True, help="Use both solvers on every case, however large.")
 @options.running_options
@@ -36,12 +36,11 @@ def command(problem: str, output: Path, seed: int, verify_all: bool, jobs: int |
     from harness.errors import JudgeError
     from harness.suite.assemble import assemble
     from harness.suite.checker_probe import checker_flaws
-    from harness.suite.write import write_suite
-    from harness.support.files import require_writable
+    from harness.suite.write import require_replaceable, write_suite
     from harness.support.text import count_of
 
     loaded = options.open_problem(problem)
-    require_writable(output, folder=True)
+    require_replaceable(loaded, output)
     with options.workers(jobs, no_sandbox) as executor:
         suite = assemble(loaded, seed, executor, stage, verify_all)
         flaws = checker_flaws(executor.machine, loaded.rules, suite)

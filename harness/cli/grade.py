@@ -78,7 +78,7 @@ def command(
     from harness.suite.choose import only_groups
 
     loaded = open_problem(problem)
-    reports.prepare(inputs=paths)
+    reports.prepare()
     submissions = read_submissions(paths, single, zip_encoding) if paths else own_submissions(loaded)
     if only is not None:
         submissions = [_named(only, submissions)]

@@ -2,8 +2,9 @@
 
 import functools
 import importlib
+import re
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,20 +12,45 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from harness.cli.console import say, show, wants_colour, warn
-from harness.cli.options import FILE, FOLDER
+from harness.cli.outputs import CSV_REPORT, FOLDER, HTML_REPORT, JSON_REPORT, JUNIT_REPORT, OutputFile
 from harness.errors import InputError
-from harness.support.files import require_writable, write_atomically
+from harness.support.files import write_atomically
 
 if TYPE_CHECKING:
     from harness.classroom.gradebook import Gradebook
     from harness.model.results import GradeResult
 
-# Each flag's module in harness.reports, and its help.
+
+def _is_earlier_csv(start: bytes, arguments: Mapping[str, Any]) -> bool:
+    """Whether a file is our list of marks, or a copy of this gradebook in the form in which we write one."""
+    if CSV_REPORT.recognises(start, arguments):
+        return True
+    header, line_end, _ = start.decode(errors="replace").partition("\r\n")
+    if not (arguments["gradebook"] and header.startswith("\ufeff") and line_end):
+        return False
+    from harness.classroom.gradebook.sheet import read_sheet
+
+    # A filled copy has the gradebook's header, though perhaps with other delimiters and without its title rows.
+    downloaded = read_sheet(arguments["gradebook"]).text
+    return any(_words(line) == _words(header.partition("\n")[0]) for line in downloaded.splitlines()[:100])
+
+
+def _words(line: str) -> list[str]:
+    return re.findall(r"\w+", line)
+
+
+def _beside_gradebook(ctx: click.Context, _: click.Parameter, path: Path | None) -> Path | None:
+    gradebook = ctx.params.get("gradebook")
+    return gradebook.with_name(f"{gradebook.stem}-filled.csv") if isinstance(gradebook, Path) and not path else path
+
+
+_MARKS = OutputFile("a CSV report or a filled copy of the gradebook", ".csv", _is_earlier_csv)
+# Each flag's module in harness.reports, its kind of file, and its help.
 _FILE_REPORTS = {
-    "json": ("json_report", "Write every verdict and measurement as JSON."),
-    "csv": ("csv_report", "Write the marks for a spreadsheet; with --gradebook, the filled gradebook."),
-    "junit": ("junit", "Write JUnit XML, for CI systems."),
-    "html": ("html", "Write one self-contained page on the whole class."),
+    "json": ("json_report", JSON_REPORT, "Write every verdict and measurement as JSON."),
+    "csv": ("csv_report", _MARKS, "Write the marks for a spreadsheet; with --gradebook, the filled gradebook."),
+    "junit": ("junit", JUNIT_REPORT, "Write JUnit XML, for CI systems."),
+    "html": ("html", HTML_REPORT, "Write one self-contained page on the whole class."),
 }
 
 
@@ -36,23 +62,13 @@ class Reports:
     column: str | None
     _gradebook: "Gradebook | None" = field(default=None, init=False)
 
-    def prepare(self, inputs: Sequence[Path]) -> None:
+    def prepare(self) -> None:
         if self.gradebook_path:
             from harness.classroom.gradebook import Gradebook
 
             self._gradebook = Gradebook.read(self.gradebook_path, self.column)
-            self.files.setdefault("csv", self.gradebook_path.with_name(f"{self.gradebook_path.stem}-filled.csv"))
         elif self.column is not None:
             raise InputError("--column needs --gradebook")
-        taken = {path.resolve(): "a submission" for path in inputs}
-        if self.gradebook_path:
-            taken[self.gradebook_path.resolve()] = "the gradebook as downloaded"
-        for flag, path in self.files.items():
-            require_writable(path)
-            if (user := taken.setdefault(path.resolve(), f"--{flag}")) != f"--{flag}":
-                raise InputError(f"--{flag} would overwrite {path}, which is {user}")
-        if self.feedback:
-            require_writable(self.feedback, folder=True)
 
     def deliver(self, result: "GradeResult", *, every_case: bool) -> None:
         from harness.reports import terminal
@@ -84,10 +100,14 @@ def report_options(function: Callable[..., int]) -> Callable[..., int]:
         return function(reports=Reports(files, feedback, gradebook, column), **others)
 
     flags = [
-        *(click.option(f"--{flag}", type=FILE, help=text) for flag, (_, text) in _FILE_REPORTS.items()),
+        *(
+            click.option(f"--{flag}", type=kind, help=text, callback=_beside_gradebook if flag == "csv" else None)
+            for flag, (_, kind, text) in _FILE_REPORTS.items()
+        ),
         click.option("--feedback", type=FOLDER, metavar="DIR", help="Write a page for each student."),
         click.option(
             "--gradebook",
+            is_eager=True,  # The default of --csv depends on it.
             type=click.Path(dir_okay=False, path_type=Path),
             help="Fill in a copy of this Canvas, Moodle or Blackboard download, for upload.",
         ),

@@ -32,6 +32,14 @@ COMMANDS = {
 }
 
 
+class _Command(click.Command):
+    def invoke(self, ctx: click.Context) -> object:
+        from harness.cli.outputs import check_outputs
+
+        check_outputs(ctx)
+        return super().invoke(ctx)
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -40,8 +48,7 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = importlib.import_module(f"harness.cli.{cmd_name}").command
-        command.name = cmd_name
-        return command
+        return _Command(cmd_name, callback=command.callback, params=command.params, help=command.help)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

@@ -6,10 +6,11 @@ from pathlib import Path
 import click
 
 from harness.cli.console import say
+from harness.cli.outputs import FOLDER
 
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("folder", metavar="DIR", type=FOLDER)
 def command(folder: Path) -> None:
     """Write a small, complete problem into DIR, to change into your own. DIR must be new or empty.
 

@@ -1,9 +1,8 @@
 """Options and set-up that several commands share."""
 
 import math
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, redirect_stdout
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -19,21 +18,6 @@ if TYPE_CHECKING:
     from harness.work.executor import Executor
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-class _OutputFile(click.Path):
-    """A report that is sent to stdout has it to itself: what the command prints goes to stderr."""
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if str(value) not in ("-", "/dev/stdout", "/dev/fd/1"):
-            return super().convert(value, param, ctx)
-        if ctx and not ctx.resilient_parsing:
-            ctx.with_resource(redirect_stdout(sys.stderr))
-        return Path("/dev/stdout")
-
-
-FILE = _OutputFile(dir_okay=False, path_type=Path)
-FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 class Amount(click.FloatRange):

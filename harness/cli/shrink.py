@@ -43,7 +43,6 @@ def command(
     from harness.judging.tools import Tools
     from harness.suite.reading import read_input
 
-    findings.check_outputs(save, json_path)
     loaded = options.open_problem(problem)
     (contender,) = findings.open_contenders([program], sanitize, loaded)
     saved = read_input(file, loaded.rules.free_spacing)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from harness.cli import options
+from harness.cli import options, outputs
 from harness.cli.console import say, say_exactly
 from harness.errors import InputError
 from harness.model.roles import Role
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @click.argument("file", default="-", type=click.Path(path_type=Path, allow_dash=True))
 @click.option("--solver", type=click.Choice(["reference", "fast"]), help="[default: fast, if the problem has one]")
 @click.option("--explain", is_flag=True, help="Also draw the input, with the route or the moves.")
-@click.option("--svg", type=options.FILE, help="Write that drawing as SVG.")
+@click.option("--svg", type=outputs.SVG_DRAWING, help="Write that drawing as SVG.")
 @options.running_options
 def command(
     problem: str, file: Path, solver: str | None, explain: bool, svg: Path | None, jobs: int | None, no_sandbox: bool
@@ -33,7 +33,7 @@ def command(
       harness solve flip --svg board.svg < board.txt
     """
     from harness.suite.reading import read_input
-    from harness.support.files import require_writable, write_atomically
+    from harness.support.files import write_atomically
 
     loaded = options.open_problem(problem)
     with options.tools_of(loaded, no_sandbox) as tools:
@@ -43,7 +43,6 @@ def command(
             tools.require(Role.EXPLAIN, "--explain")
         if svg:
             tools.require(Role.DRAW, "--svg")
-            require_writable(svg)
         saved = read_input(file, loaded.rules.free_spacing)
         _require_legal_cases(tools, saved)
         if svg:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from harness.cli import options
+from harness.cli import options, outputs
 from harness.cli.console import say, stage
-from harness.support.files import require_writable, write_atomically
+from harness.support.files import write_atomically
 
 
 @click.command()
@@ -24,7 +24,7 @@ from harness.support.files import require_writable, write_atomically
     metavar="N",
     help="Sample if there are more.",
 )
-@click.option("--harden", "folder", type=options.FOLDER, metavar="DIR", help="Save a case for each survivor here.")
+@click.option("--harden", "folder", type=outputs.FOLDER, metavar="DIR", help="Save a case for each survivor here.")
 @click.option(
     "--harden-seconds",
     type=options.Amount(0, min_open=True),
@@ -34,7 +34,7 @@ from harness.support.files import require_writable, write_atomically
     help="Time to search for each such case.",
 )
 @options.limit_options
-@click.option("--json", "json_file", type=options.FILE, help="Write the whole measurement as JSON.")
+@click.option("--json", "json_file", type=outputs.JSON_REPORT, help="Write the whole measurement as JSON.")
 @options.running_options
 def command(
     problem: str,
@@ -68,10 +68,6 @@ def command(
 
     loaded = options.open_problem(problem)
     mutated = solution_to_mutate(loaded, solution) if mutate or solution else None
-    if json_file:
-        require_writable(json_file)
-    if folder:
-        require_writable(folder, folder=True)
     with options.workers(jobs, no_sandbox) as executor, Store() as store:
         suite = options.open_cases(loaded, executor, seed, cases)
         loaded = options.with_limits(loaded, executor, time_limit, memory_limit)

@@ -69,7 +69,6 @@ def command(
     from harness.reports.fuzzing import summary
     from harness.running.facts import Limits
 
-    findings.check_outputs(save, json_path)
     tested, answering = findings.open_contenders([program, trusted], sanitize)
     maker, *validators = (
         replace(findings.open_program(path), packages=True) for path in (generator, validator) if path

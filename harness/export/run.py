@@ -7,19 +7,17 @@ from pathlib import Path
 from harness.errors import InputError
 from harness.export.formats import FORMATS
 from harness.export.package import Package, Source, UnfitError
-from harness.export.write import shape_of, write_package
-from harness.support.files import require_writable
+from harness.export.write import require_replaceable, shape_of, write_package
 
 
 def require_usable(format: str, path: Path) -> None:
     """Refuse a path now, not after the cases have been generated."""
     if shape_of(path) == "xml" and format != "fps":
         raise InputError(f"{path}: only --format fps is one XML file; give a folder or a name that ends in .zip")
-    require_writable(path, folder=shape_of(path) == "folder")
+    require_replaceable(path)
 
 
 def export(source: Source, format: str, path: Path) -> Package:
-    require_usable(format, path)
     module = importlib.import_module(f"harness.export.formats.{FORMATS[format]}")
     try:
         package: Package = module.build(source)

@@ -5,13 +5,11 @@ and only what has such a fingerprint, unchanged, is replaced.
 """
 
 import hashlib
-import os
-import shutil
 import stat
-import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -19,6 +17,7 @@ from harness.errors import InputError
 from harness.export.package import Package
 from harness.support.blob import digest_of
 from harness.support.files import cache_folder, require_writable
+from harness.support.output_folder import contents, is_being_replaced, locked, replacing
 
 Shape = Literal["folder", "zip", "xml"]
 _SHAPES: dict[str, Shape] = {".zip": "zip", ".xml": "xml"}
@@ -31,40 +30,71 @@ def shape_of(path: Path) -> Shape:
     return _SHAPES.get(path.suffix.lower(), "folder")
 
 
-def write_package(package: Package, path: Path) -> None:
-    folder = shape_of(path) == "folder"
-    require_writable(path, folder=folder)
-    target = path.resolve()
+def require_replaceable(path: Path) -> None:
+    """Raises InputError, before any work, if the path cannot be written or holds what is plainly no export.
+
+    What might be an export that the cache has forgotten passes for now: it may equal the one about to be made.
+    """
+    require_writable(path, folder=shape_of(path) == "folder")
+    if path.is_dir() and is_being_replaced(path):
+        return
     try:
-        present = _fingerprint(target)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        # An existing folder keeps its identity: it may be the working folder or a mount point.
-        with _scratch(target if target.is_dir() else target.parent) as scratch:
-            staged = scratch / "new"
-            {"folder": _write_folder, "zip": _write_zip, "xml": _write_xml}[shape_of(path)](package, staged)
-            made = _fingerprint(staged)
-            ledger = cache_folder("exports")
-            if present not in (None, made) and not (ledger / str(present)).exists():
-                raise InputError(
-                    f"{path} exists and is not an unchanged export of this harness, so it is left alone; "
-                    "remove it or choose another path"
-                )
-            (ledger / str(made)).touch()
-            if target.is_dir():
-                _exchange_contents(staged, target)
-            else:
-                staged.replace(target)
+        if not _is_known(_fingerprint(path.resolve())) and not _resembles_export(path):
+            raise _not_ours(path)
+    except FileNotFoundError:
+        pass  # Another export is moving files. The check is made again under the folder's lock.
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
+
+
+def write_package(package: Package, path: Path) -> None:
+    """Writes the package in the shape that the path's ending asks for."""
+    shape, target = shape_of(path), path.resolve()
+    require_writable(path, folder=shape == "folder")
+    try:
+        with replacing(target) if shape == "folder" else _replacing_file(target) as staged:
+            {"folder": _write_folder, "zip": _write_zip, "xml": _write_xml}[shape](package, staged)
+            present, made = _fingerprint(target), _fingerprint(staged)
+            if present != made and not _is_known(present):
+                raise _not_ours(path)
+            (cache_folder("exports") / str(made)).touch()
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
 
 
 @contextmanager
-def _scratch(parent: Path) -> Iterator[Path]:
-    folder = Path(tempfile.mkdtemp(prefix=".", suffix=".partial", dir=parent))
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
+def _replacing_file(path: Path) -> Iterator[Path]:
+    # The name is fixed, so a rerun takes over what a killed export left.
+    staged = path.with_name(f".{digest_of(path.name)[:12]}.partial")
+    with locked(path.parent):
+        try:
+            staged.unlink(missing_ok=True)
+            yield staged
+            staged.replace(path)
+        finally:
+            staged.unlink(missing_ok=True)
+
+
+def _is_known(fingerprint: str | None) -> bool:
+    return fingerprint is None or (cache_folder("exports") / fingerprint).exists()
+
+
+def _resembles_export(path: Path) -> bool:
+    if path.is_dir():
+        return any(file.suffix in (".in", ".xml") or file.name == "run_autograder" for file in path.rglob("*"))
+    if not path.is_file():
+        return False
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return all(entry.date_time == _EARLIEST_ZIP_TIME for entry in archive.infolist())
+    with path.open("rb") as file:
+        return b"<fps" in file.read(1000)
+
+
+def _not_ours(path: Path) -> InputError:
+    return InputError(
+        f"{path} exists and is not an unchanged export of this harness, so it is left alone; "
+        "remove it or choose another path"
+    )
 
 
 def _write_folder(package: Package, folder: Path) -> None:
@@ -90,33 +120,14 @@ def _write_xml(package: Package, path: Path) -> None:
     path.write_bytes(content.read())
 
 
-def _exchange_contents(staged: Path, target: Path) -> None:
-    scratch = staged.parent
-    old = scratch / "old"
-    old.mkdir()
-    moves = [(entry, old / entry.name) for entry in target.iterdir() if entry != scratch]
-    moves += [(entry, target / entry.name) for entry in staged.iterdir()]
-    begun = []
-    try:
-        for origin, destination in moves:
-            begun.append((origin, destination))
-            origin.rename(destination)
-    except BaseException:
-        for origin, destination in reversed(begun):
-            if not origin.exists():
-                destination.rename(origin)
-        raise
-
-
 def _fingerprint(path: Path) -> str | None:
-    """None where there is nothing to lose."""
+    """A hash of a file or of a folder's contents, or None where there is nothing to lose."""
     if not path.is_dir():
         return _entry_digest(path) if path.exists() else None
-    entries = []
-    for folder, folders, files in os.walk(path):
-        entries += [Path(folder, name) for name in (*folders, *files)]
-        if len(entries) > _MOST_FILES:
-            return "too many files"
+    tops = contents(path)
+    entries = [*tops, *islice((entry for top in tops if top.is_dir() for entry in top.rglob("*")), _MOST_FILES)]
+    if len(entries) > _MOST_FILES:
+        return "too many files"
     named = sorted((entry.relative_to(path).as_posix(), _entry_digest(entry)) for entry in entries)
     return digest_of(named) if named else None
 

@@ -16,6 +16,8 @@ MAX_FILES = 100_000
 MAX_DEPTH = 8
 LOOSE_GROUP = "cases"
 """The group of the cases that lie in no subfolder."""
+JOURNAL = ".unfinished.json"
+"""Exists only while `generate` writes. It lists both suites' files, so that any rerun can finish the folder."""
 
 _SMALL_BYTES = 1 << 14
 
@@ -32,6 +34,8 @@ def read_stored_cases(folder: Path, free_spacing: bool, root: Path | None = None
 
     No link may lead out of `root`, where one is given.
     """
+    if (folder / JOURNAL).exists():
+        raise InputError(f"{folder} is half written: run `harness generate` into it again")
     files: dict[str, dict[str, Path]] = {}
     for count, (name, path) in enumerate(_files_below(folder, root), 1):
         if count > MAX_FILES:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from harness.fuzzing.finding import Finding
 from harness.support.files import write_atomically
+from harness.support.output_folder import locked
 from harness.support.text import as_bytes
 
 
@@ -14,13 +15,14 @@ def save(finding: Finding, folder: Path) -> Path:
     contents = {".in": as_bytes(finding.input), ".ans": as_bytes(finding.expected)}
     stem = f"found-{hashlib.sha256(contents['.in']).hexdigest()[:8]}"
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    name = next(
-        name for name in names if all(_is_free(folder / f"{name}{end}", data) for end, data in contents.items())
-    )
-    # The answer goes first, so that no reader meets an input without one.
-    for suffix in (".ans", ".in"):
-        if not (path := folder / f"{name}{suffix}").exists():
-            write_atomically(path, contents[suffix])
+    with locked(folder):
+        name = next(
+            name for name in names if all(_is_free(folder / f"{name}{end}", data) for end, data in contents.items())
+        )
+        # The answer goes first, so that no reader meets an input without one.
+        for suffix in (".ans", ".in"):
+            if not (path := folder / f"{name}{suffix}").exists():
+                write_atomically(path, contents[suffix])
     return folder / f"{name}.in"
 
 

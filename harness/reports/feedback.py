@@ -14,6 +14,7 @@ from harness.reports.pages.drawings import Drawings
 from harness.reports.pages.environment import render_page
 from harness.support.blob import digest_of
 from harness.support.files import write_atomically
+from harness.support.output_folder import locked
 
 _FORMAT = 1
 _LONGEST_NAME_BYTES = 100
@@ -22,10 +23,11 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECA
 
 def write(result: GradeResult, folder: Path) -> None:
     taken: set[str] = set()
-    for graded in result.submissions:
-        path = _place_for(graded.submission, folder, taken)
-        taken.add(path.name.casefold())
-        write_atomically(path, _page(graded, result))
+    with locked(folder):
+        for graded in result.submissions:
+            path = _place_for(graded.submission, folder, taken)
+            taken.add(path.name.casefold())
+            write_atomically(path, _page(graded, result))
 
 
 def _page(graded: SubmissionResult, result: GradeResult) -> str:

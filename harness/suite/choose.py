@@ -10,8 +10,8 @@ from harness.model.problem import GroupPlan, GroupRules, Problem, StoredCase
 from harness.model.suite import Suite
 from harness.suite.cached import cached_suite
 from harness.suite.manifest import MANIFEST, Manifest, read_manifest
-from harness.suite.write import JOURNAL
 from harness.support.blob import Blob
+from harness.support.output_folder import locked
 from harness.support.progress import Stages, unseen
 from harness.support.text import count_of, did_you_mean
 from harness.work.executor import Executor
@@ -22,9 +22,8 @@ def open_suite(
 ) -> Suite:
     if cases is None:
         return cached_suite(problem, seed, executor, stages)
-    if (cases / JOURNAL).exists():
-        raise InputError(f"{cases} is half written: run `harness generate` into it again")
-    stored = read_stored_cases(cases, problem.rules.free_spacing)
+    with locked(cases, reading=True):
+        stored, manifest = read_stored_cases(cases, problem.rules.free_spacing), read_manifest(cases)
     if not stored:
         raise InputError(f"{cases} holds no cases: expected NAME.in with NAME.ans or NAME.out")
     warnings = []
@@ -32,7 +31,7 @@ def open_suite(
         if not problem.rules.can_judge_new_inputs:
             raise InputError(f"{unanswered[0]} has no .ans or .out beside it")
         warnings.append(f"no .ans or .out for {_some(unanswered)}: the problem's solver answers")
-    if manifest := read_manifest(cases):
+    if manifest:
         groups = _listed_groups(cases, manifest, stored)
         warnings += _departures(problem, manifest, stored)
     else:

@@ -4,6 +4,7 @@ import errno
 import os
 import secrets
 import stat
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -48,7 +49,7 @@ def write_atomically(path: Path, content: bytes | str) -> None:
     """Readers see the old file or the new one, never a part."""
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     try:
-        if _is_stream(path):
+        if is_stream(path):
             with suppress(BrokenPipeError), path.open("ab") as stream:
                 stream.write(data)
             return
@@ -73,16 +74,17 @@ def require_writable(path: Path, *, folder: bool = False) -> None:
             raise OSError(errno.EEXIST, "it is not a folder" if folder else "it is a folder")
         if path.exists() and not os.access(path, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))
-        if _is_stream(path):
+        if is_stream(path):
             return
-        nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
-        probe = (nearest.parent if nearest == path and not folder else nearest) / f".{secrets.token_hex(8)}.partial"
-        probe.touch()
-        probe.unlink()
+        with suppress(FileNotFoundError):
+            path.stat()  # A loop of links, or a file in place of a folder.
+        target = path.resolve()
+        nearest = next(place for place in (target, *target.parents) if place.is_dir())
+        tempfile.TemporaryFile(dir=nearest).close()
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
 
 
-def _is_stream(path: Path) -> bool:
-    """Such as /dev/stdout or a named pipe, which a rename would replace."""
-    return path.is_char_device() or path.is_fifo() or str(path).startswith(("/dev/std", "/dev/fd/"))
+def is_stream(path: Path) -> bool:
+    """Whether the path is a stream, such as /dev/stdout or a named pipe, which a rename would replace."""
+    return path.is_char_device() or path.is_fifo() or str(path).startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/"))

@@ -126,7 +126,7 @@ def test_a_missing_compiler_stops_nobody_else(grade, write, tmp_path):
     ("flags", "message"),
     [
         (("--json", "a.c/result.json"), "cannot write a.c/result.json"),
-        (("--csv", "a.c"), "--csv would overwrite a.c, which is a submission"),
+        (("--csv", "a.c"), "--csv would overwrite a.c, which is being read as SUBMISSION"),
         (("--csv", "x", "--html", "x"), "--html would overwrite x, which is --csv"),
         (("--column", "Lab"), "--column needs --gradebook"),
         (("--time-limit", "nan"), "not a finite number"),
