@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import IO
 
 from harness.errors import InputError
-from harness.intake.encodings import name_encoding
+from harness.support.text import FILE_NAME_ENCODINGS, encoding_of
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _UNICODE_PATH_FIELD = 0x7075
@@ -82,7 +82,7 @@ def list_zip(file: IO[bytes], label: str, max_members: int, encoding: str | None
     if len(infos) > max_members:
         raise too_many
     names = [_name(info) for info in infos]
-    encoding = encoding or name_encoding([name for name in names if isinstance(name, bytes) and not name.isascii()])
+    encoding = encoding or encoding_of(b"\n".join(n for n in names if isinstance(n, bytes)), FILE_NAME_ENCODINGS)
     try:
         decoded = [name if isinstance(name, str) else name.decode(encoding) for name in names]
     except (LookupError, UnicodeError) as error:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import stat
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -14,15 +13,12 @@ from typing import IO
 from harness.errors import InputError
 from harness.intake import limits
 from harness.intake.archives import list_zip
-from harness.intake.encodings import name_encoding
 from harness.support.files import read_limited
+from harness.support.folders import children, is_junk, walk
+from harness.support.text import FILE_NAME_ENCODINGS, encoding_of
 
-# Left by an operating system or an editor. In Moodle, a student with one name may have a dot for the other.
-_JUNK = re.compile(
-    r"__MACOSX|Thumbs\.db|desktop\.ini|~\$.*|\._.*|\.(?!.*_assignsubmission_).*", re.IGNORECASE | re.DOTALL
-)
 # Folders in which build tools keep sources that the student did not write.
-_LITTER = re.compile(r"CMakeFiles|cmake-build-.*|__pycache__|node_modules|venv|site-packages|target")
+_LITTER = re.compile(r"CMakeFiles|cmake-build-.*|node_modules|venv|site-packages|target")
 _MOST_UNDER_ONE_NAME = limits.FILES_A_SUBMISSION * 10
 """More than a submission may hold, because the name may turn out to be a wrapper around the class."""
 
@@ -69,19 +65,16 @@ def file_entry(path: Path) -> Entry:
 
 
 def folder_entries(folder: Path, *, follow_links: bool = False) -> list[Entry]:
-    """Only links to files are ever followed."""
+    """Lists everything in a folder. With `follow_links`, links to files are followed; links to folders never are."""
     entries: list[Entry] = []
-    try:
-        for child in sorted(folder.iterdir()):
-            own = list(islice(_walk(child, (), follow_links), _MOST_UNDER_ONE_NAME))
-            if len(own) == _MOST_UNDER_ONE_NAME:
-                fault = f"{own[0].parts[0]} holds more than the limit of {limits.FILES_A_SUBMISSION:,} files"
-                own = [Entry(own[0].parts[:1], fault=fault)]
-            entries += own
-            if len(entries) > limits.FILES_A_CLASS:
-                raise InputError(f"{folder} holds more than the limit of {limits.FILES_A_CLASS:,} files")
-    except OSError as error:
-        raise InputError(f"cannot read {folder}: {error.strerror}") from error
+    for child in children(folder, lambda path: _is_junk(path.name)):
+        own = list(islice(_entries_from(child, follow_links), _MOST_UNDER_ONE_NAME))
+        if len(own) == _MOST_UNDER_ONE_NAME:
+            fault = f"{own[0].parts[0]} holds more than the limit of {limits.FILES_A_SUBMISSION:,} files"
+            own = [Entry(own[0].parts[:1], fault=fault)]
+        entries += own
+        if len(entries) > limits.FILES_A_CLASS:
+            raise InputError(f"{folder} holds more than the limit of {limits.FILES_A_CLASS:,} files")
     return entries
 
 
@@ -95,8 +88,8 @@ def zip_entries(file: IO[bytes], label: str, max_members: int, encoding: str | N
             entries.append(
                 Entry((*start, member.name), fault=f"the path {member.name} leaves the archive", escapes=True)
             )
-        elif any(map(_JUNK.fullmatch, member.parts)):
-            holders_of_junk.add(tuple(takewhile(lambda part: not _JUNK.fullmatch(part), member.parts)))
+        elif any(map(_is_junk, member.parts)):
+            holders_of_junk.add(tuple(takewhile(lambda part: not _is_junk(part), member.parts)))
         elif member.parts:
             fault = f"{member.name} is a link" if member.is_link else ""
             entries.append(Entry(member.parts, member.size, member.read, member.is_folder, fault))
@@ -104,30 +97,27 @@ def zip_entries(file: IO[bytes], label: str, max_members: int, encoding: str | N
     return entries + [Entry(parts, is_folder=True) for parts in sorted(holders_of_junk) if parts]
 
 
-def _walk(path: Path, above: tuple[str, ...], follow_links: bool) -> Iterator[Entry]:
-    if _JUNK.fullmatch(path.name):
-        return
-    parts = (*above, _readable_name(path.name))
-    name = "/".join(parts)
-    try:
-        status = path.stat() if follow_links and path.is_file() else path.lstat()
-        if stat.S_ISREG(status.st_mode):
-            yield Entry(parts, status.st_size, partial(read_limited, path, limits.ARCHIVE_BYTES))
-        elif not stat.S_ISDIR(status.st_mode):
-            yield Entry(parts, fault=f"{name} is a link" if path.is_symlink() else f"{name} is not an ordinary file")
-        elif len(parts) > limits.FOLDER_DEPTH:
-            yield Entry(parts, fault=f"folders are nested more than {limits.FOLDER_DEPTH} deep")
-        elif not (above and _LITTER.fullmatch(path.name)):
-            yield Entry(parts, is_folder=True)
-            for child in sorted(path.iterdir()):
-                yield from _walk(child, parts, follow_links)
-    except OSError as error:
-        yield Entry(parts, fault=f"cannot read {name}: {error.strerror}")
+def _entries_from(top: Path, follow_links: bool) -> Iterator[Entry]:
+    def skip(path: Path) -> bool:
+        return _is_junk(path.name) or (bool(_LITTER.fullmatch(path.name)) and path.is_dir())
+
+    above = len(top.parts) - 1
+    for found in walk(
+        top, max_depth=limits.FOLDER_DEPTH, follow=lambda link: follow_links and link.is_file(), skip=skip
+    ):
+        parts = tuple(map(_readable_name, found.path.parts[above:]))
+        fault = found.fault and f"{'/'.join(parts)} {found.fault}"
+        yield Entry(parts, found.size, partial(read_limited, found.path, limits.ARCHIVE_BYTES), found.is_folder, fault)
+
+
+def _is_junk(name: str) -> bool:
+    """In Moodle, a student with only one name may have a dot for the other, which makes their folder look hidden."""
+    return is_junk(name) and (name.startswith("._") or "_assignsubmission_" not in name)
 
 
 def _readable_name(name: str) -> str:
     """`unzip` leaves GBK names as they are, and macOS decomposes accents."""
     if re.search(r"[\udc80-\udcff]", name):
         raw = os.fsencode(name)
-        name = raw.decode(name_encoding([raw]))
+        name = raw.decode(encoding_of(raw, FILE_NAME_ENCODINGS), errors="replace")
     return unicodedata.normalize("NFC", name)

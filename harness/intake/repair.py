@@ -4,9 +4,8 @@ import re
 from contextlib import suppress
 
 from harness.errors import InputError
-from harness.intake.encodings import TITLES, source_encoding
 from harness.programs.lexing import code_only, rewrite
-from harness.support.text import unwrap
+from harness.support.text import ENCODING_TITLES, SOURCE_ENCODINGS, encoding_of, unwrap
 
 ODD_SPACES = "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
 _INVISIBLE = "\u200b\u2060\ufeff"
@@ -31,13 +30,13 @@ def repair(name: str, language: str, data: bytes) -> tuple[str, list[str]]:
     unwrapped = unwrap(data)
     data, changes = unwrapped.data.rstrip(b"\x1a\0"), list(unwrapped.changes)
     if data != unwrapped.data:
-        changes.append("an end-of-file mark")
+        changes.append("padding at the end")
     if data.count(0) * 100 > len(data):
         raise InputError(f"{name} is a binary file, not source code")
     was_unicode = any(change.endswith(("encoding", "order mark")) for change in changes)
     text, encoding = _decode_python(data, was_unicode) if language == "python" else _decode(data)
     if encoding:
-        changes.insert(0, f"{TITLES.get(encoding, encoding)} encoding")
+        changes.insert(0, f"{ENCODING_TITLES.get(encoding, encoding)} encoding")
     spaced = _plain_spaces(language, text)
     if spaced != text:
         changes.append("non-breaking spaces" if "\xa0" in text else "wide or invisible spaces")
@@ -45,13 +44,9 @@ def repair(name: str, language: str, data: bytes) -> tuple[str, list[str]]:
 
 
 def _decode(data: bytes) -> tuple[str, str | None]:
-    with suppress(UnicodeError):
-        return data.decode(), None
-    text = data.decode(errors="replace")
-    if text.count("\ufffd") * 8 < len(re.findall(r"[^\x00-\x7f]", text)):
-        return text, "damaged UTF-8"
-    encoding = source_encoding(data)
-    return data.decode(encoding), encoding
+    """Returns the text, and its encoding unless that is UTF-8."""
+    encoding = encoding_of(data, SOURCE_ENCODINGS)
+    return data.decode(encoding, errors="replace"), None if encoding == "utf-8" else encoding
 
 
 def _decode_python(data: bytes, was_unicode: bool) -> tuple[str, str | None]:

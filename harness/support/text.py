@@ -4,7 +4,8 @@ import codecs
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 _BYTE_ORDER_MARKS = (
@@ -13,31 +14,77 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_CTRL_Z = re.compile(rb"\x1a+\Z|(?<=\n)\x1a+\n+\Z")
+# The second byte of a GBK, Big5 or Shift JIS character may be an ASCII letter, digit or sign.
+_NON_ASCII_WORD = re.compile(rb"(?: ?[A-Za-z]{1,20})?(?:[\x80-\xff][0-9\x40-\x7e\x80-\xff]?)+[A-Za-z]*")
+
+ENCODING_TITLES = {
+    "gb18030": "GBK",
+    "big5hkscs": "Big5",
+    "cp932": "Shift JIS",
+    "cp949": "CP949",
+    "cp1252": "Windows-1252",
+    "cp1251": "Windows-1251",
+    "mac-roman": "Mac Roman",
+}
+_EAST_ASIAN = ("gb18030", "big5hkscs", "cp932", "cp949")
+SOURCE_ENCODINGS = ("cp1252", "cp1251", *_EAST_ASIAN)
+SHEET_ENCODINGS = (*SOURCE_ENCODINGS, "mac-roman")
+FILE_NAME_ENCODINGS = ("cp850", "cp866", *_EAST_ASIAN)
 
 
 @dataclass(frozen=True, slots=True)
 class Tidied:
+    """A file's content after repairs, and what was repaired."""
+
     data: bytes
     changes: tuple[str, ...]
     """What was wrong with the original, each as a noun phrase such as "CRLF line ends"."""
 
 
+def encoding_of(data: bytes, candidates: Sequence[str]) -> str:
+    """Returns "utf-8" for valid UTF-8, and otherwise the likeliest of the candidates. Not for case data."""
+    with suppress(UnicodeError):
+        data.decode()
+        return "utf-8"
+    import chardet
+
+    # Given the whole of a program or a path, the detector would judge by its English words.
+    words = b"".join(dict.fromkeys(_NON_ASCII_WORD.findall(b" " + data.replace(b"\n", b" ").replace(b"/", b" "))))
+    found = chardet.detect(words, include_encodings=candidates, no_match_encoding=candidates[0], compat_names=False)
+    return found["encoding"] or candidates[0]
+
+
 def unwrap(data: bytes) -> Tidied:
-    """Undo what an editor did without the writer's asking: UTF-16, a byte order mark, CR line ends."""
+    """Undoes what an editor added on saving: UTF-16, a byte order mark, CR line ends, a final Ctrl-Z."""
     changes = []
     if encoding := _wide_encoding(data):
-        try:
+        with suppress(UnicodeError):
             data = data.decode(encoding).encode()
             changes.append(f"{encoding[:6].upper()} encoding")
-        except UnicodeError:
-            pass
     if data.startswith(codecs.BOM_UTF8):
         data = data.removeprefix(codecs.BOM_UTF8)
         changes.append("a byte order mark")
     if b"\r" in data:
         changes.append("CRLF line ends" if b"\r\n" in data else "CR line ends")
         data = re.sub(rb"(?<!\r)\r++\n|\r", b"\n", data)
+    if end := _CTRL_Z.search(data, max(len(data) - 256, 0)):
+        data = data[: end.start()]
+        changes.append("an end-of-file mark")
     return Tidied(data, tuple(changes))
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    """Returns UTF-16 or UTF-32 by the byte order mark, or UTF-16 where every other byte is zero."""
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return encoding
+    # A fixed rule, since case data must never be guessed at: the detector misses short cases and accepts binary ones.
+    even, odd = data[0:512:2], data[1:512:2]
+    for zeros, others, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
+        if zeros and zeros.count(0) * 2 > len(zeros) and 0 not in others:
+            return encoding
+    return None
 
 
 def tidy_case(data: bytes, *, keep_spacing: bool = False) -> Tidied:
@@ -64,18 +111,6 @@ _SPACING_REPAIRS = (
 )
 
 
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows as a zero in most bytes of one parity and in none of the other.
-    even, odd = data[0:512:2], data[1:512:2]
-    for zeros, others, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if zeros and zeros.count(0) * 2 > len(zeros) and 0 not in others:
-            return encoding
-    return None
-
-
 def printable(text: str, *, one_line: bool = False) -> str:
     """Spell out control and direction characters, so that users' text cannot drive a terminal."""
     kept = "" if one_line else "\n\t"
@@ -95,7 +130,7 @@ def excerpt(content: bytes | str, limit: int = 2000) -> str:
 
 
 def as_text(data: bytes) -> str:
-    """For tools, which work on text. Bytes that are not UTF-8 survive the way back."""
+    """Decodes UTF-8 so that `as_bytes` gives back the same bytes, even invalid ones."""
     return data.decode(errors="surrogateescape")
 
 
@@ -104,7 +139,7 @@ def as_bytes(text: str) -> bytes:
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
-    """The end of a message about an unknown name."""
+    """Returns the end of a message about an unknown name: the closest choice, or all of them."""
     names = list(choices)
     close = difflib.get_close_matches(word, names, n=1)
     return f"did you mean {close[0]}?" if close else f"choose from {excerpt(', '.join(names), 400)}"

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.errors import InputError
-from harness.intake.encodings import TITLES, source_encoding
 from harness.support.files import MIB, read_limited
-from harness.support.text import unwrap
+from harness.support.text import ENCODING_TITLES, SHEET_ENCODINGS, encoding_of, unwrap
 
 LARGEST_FILE = 16 * MIB
 _DELIMITERS = ",;\t|"
@@ -69,16 +68,5 @@ def read_sheet(path: Path) -> Sheet:
         raise InputError(f'{path} is {kind or "not text"}; give the CSV as downloaded, or save it as "CSV UTF-8"')
     if not data.strip():
         raise InputError(f"{path} is empty")
-    try:
-        return Sheet(data.decode(), None)
-    except UnicodeDecodeError:
-        encoding = _legacy_encoding(data)
-    return Sheet(data.decode(encoding), TITLES.get(encoding, "Mac Roman"))
-
-
-def _legacy_encoding(data: bytes) -> str:
-    """Excel for Mac has its own code page, whose small accented letters are symbols or Š in that of Windows."""
-    accents = re.findall(rb"(?<=[A-Za-z])[\x80-\xff](?=[a-z])", data)
-    like_mac = sum(accent < b"\xa0" and accent not in b"\x92\x9a\x9c\x9e" for accent in accents)
-    foreign = sum(byte >= 0x80 for byte in data)
-    return "mac_roman" if like_mac * 2 > len(accents) and like_mac * 4 >= foreign else source_encoding(data)
+    encoding = encoding_of(data, SHEET_ENCODINGS)
+    return Sheet(data.decode(encoding, errors="replace"), ENCODING_TITLES.get(encoding))

@@ -19,6 +19,10 @@ def source(words):
         ("讀入迷宮成功", "big5", "Big5 encoding"),
         ("かぎを表示", "cp932", "Shift JIS encoding"),
         ("Schlüssel für die Tür", "cp1252", "Windows-1252 encoding"),
+        ("Größe", "cp1252", "Windows-1252 encoding"),
+        ("año", "cp1252", "Windows-1252 encoding"),
+        ("합계", "cp949", "CP949 encoding"),
+        ("Да", "cp1251", "Windows-1251 encoding"),
         ("поиск в ширину", "cp1251", "Windows-1251 encoding"),
         ("迷宫", "utf-8-sig", "a byte order mark"),
         ("迷宫", "utf-16", "UTF-16 encoding"),
@@ -29,6 +33,11 @@ def test_any_encoding_gives_the_clean_file(words, encoding, note):
     text, notes = repair("a.c", "c", source(words).replace("\n", "\r\n").encode(encoding))
     assert text == source(words)
     assert notes == [f"a.c: repaired {note}", "a.c: repaired CRLF line ends"]
+
+
+def test_a_few_words_decide_the_encoding_of_a_long_program():
+    text = "int add(int a, int b) { return a + b; } // adds the numbers\n" * 5000 + source("求和")
+    assert repair("a.c", "c", text.encode("gbk"))[0] == text
 
 
 def test_a_clean_file_is_left_alone():

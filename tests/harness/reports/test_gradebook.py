@@ -106,6 +106,8 @@ def test_semicolons_stay_for_canvas_and_become_commas_for_moodle(fill):
         ("gbk", ["郑伟", "李誠", "Three"]),
         ("cp1252", ["Élève, Un", "Schüler, Zwei", "Conceição"]),
         ("cp1252", ["Schüler", "Two", "Three"]),
+        ("cp1252", ["Größer", "Two", "Three"]),
+        ("cp949", ["김철수", "이영희", "박민수"]),
         ("mac_roman", ["Élève, Un", "Schüler, Zwei", "Conceição"]),
         ("cp1251", ["Студент Один", "Студент Два", "Студент Три"]),
         ("cp932", ["学生 いち", "学生 に", "ガクセイ さん"]),

@@ -22,6 +22,8 @@ CLEAN = "1 2 3\n4 5\n"
         (b"1  2   3\n4 5\n", "repeated blanks"),
         ("1\xa02\u30003\n4 5\n".encode(), "non-breaking or wide spaces"),
         (b"\n1 2 3\n\n4 5\n\n\n", "blank lines"),
+        (b"1 2 3\n4 5\n\x1a", "an end-of-file mark"),
+        (b"1 2 3\n4 5\n\x1a\x1a\n", "an end-of-file mark"),
         (b"1 2 3\n4 5", "no final newline"),
     ],
 )
@@ -32,6 +34,16 @@ def test_a_saved_file_reads_as_the_clean_one(saved, change):
 
 def test_a_clean_file_is_left_alone():
     assert tidy_case(CLEAN.encode()).changes == ()
+
+
+@pytest.mark.parametrize("saved", [b"5\x1a", b"5\r\n\x1a", "5\r\n\x1a".encode("utf-16"), "5".encode("utf-16-le")])
+def test_the_shortest_case_reads_too(saved):
+    assert tidy_case(saved).data == b"5\n"
+
+
+@pytest.mark.parametrize("data", [b"Gr\xf6\xdfe\n", b"a\x1ab\n", b"a\x1a\n", b"\x1a\n", b"\x90}\x9a\0\0\xc8\0\n"])
+def test_other_bytes_are_data(data):
+    assert tidy_case(data).data == data
 
 
 def test_spacing_is_kept_where_it_may_be_data():
