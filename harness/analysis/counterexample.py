@@ -1,6 +1,6 @@
 """A small input on which a failed submission fails too."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -14,6 +14,7 @@ from harness.model.suite import Case, Suite
 from harness.programs.program import Program
 from harness.support.blob import Blob, digest_of
 from harness.support.progress import Stages
+from harness.support.store import Unsaved, recall_or_compute
 from harness.support.text import as_bytes, as_text, excerpt
 from harness.work.machine import Machine
 
@@ -61,21 +62,20 @@ def find_counterexamples(
 ) -> dict[Program, Counterexample]:
     """Shrinks each program's failing case. Marks do not depend on this, so a tool's failure only leaves one out."""
     purpose = f"counterexample {seconds} {digest_of([case.key for case in _secret_cases(suite)])}"
-    shelves = {program: grader.shelf(Counterexample | None, purpose, program) for program in starts}
-    found, missing = {}, []
-    for program, start in starts.items():
-        if start.key in (known := shelves[program].load()):
-            found[program] = known[start.key]
-        else:
-            missing.append(program)
-    secrets = _secret_digests(Tools(grader.rules, grader.executor.machine), suite) if missing else frozenset()
-    units = (FindCounterexample(grader.rules, program, starts[program].input, seconds, secrets) for program in missing)
-    with stages("Shrinking", len(missing), "programs") as advance:
-        for program, outcome in zip(missing, grader.executor.map(units), strict=True):
-            advance(1)
-            if not isinstance(outcome, HarnessError):
-                found[program] = outcome
-                shelves[program].save({starts[program].key: outcome})
+    tables = {
+        program: grader.table(Counterexample | None, f"{purpose} {start.key}", program)
+        for program, start in starts.items()
+    }
+
+    def shrink_all(programs: list[Program]) -> Iterator[Counterexample | Unsaved[None] | None]:
+        secrets = _secret_digests(Tools(grader.rules, grader.executor.machine), suite)
+        units = (FindCounterexample(grader.rules, each, starts[each].input, seconds, secrets) for each in programs)
+        with stages("Shrinking", len(programs), "programs") as advance:
+            for outcome in grader.executor.map(units):
+                advance(1)
+                yield Unsaved(None) if isinstance(outcome, HarnessError) else outcome
+
+    found = recall_or_compute(tables, shrink_all)
     return {program: counterexample for program, counterexample in found.items() if counterexample}
 
 

@@ -18,6 +18,7 @@ from harness.model.verdict import Verdict
 from harness.programs.program import Program
 from harness.support.blob import digest_of
 from harness.support.progress import Stages
+from harness.support.store import Unsaved, recall_or_compute
 
 Behaviour = dict[str, CaseResult]
 """By case name."""
@@ -48,20 +49,17 @@ def diagnose(
     faults = [fault for fault in faults if not fault.sanitizer_only]
     if not faults:
         return {}
-    purpose = f"diagnosis {digest_of(faults, [(case.name, case.key) for case in ran])}"
-    shelves = {program: grader.shelf(Diagnosis | None, purpose, program) for program in graded}
-    keys = {
-        program: digest_of([(result.verdict.value, result.output_digest) for result in behaviour.values()])
-        for program, behaviour in graded.items()
-    }
-    known = {program: shelf.load() for program, shelf in shelves.items()}
-    if new := {program: graded[program] for program in graded if keys[program] not in known[program]}:
-        found, undecided = _diagnose_afresh(grader, faults, ran, new, stages)
-        for program in new:
-            known[program] = {keys[program]: found.get(program)}
-            if not undecided:
-                shelves[program].save(known[program])
-    return {program: diagnosis for program in graded if (diagnosis := known[program][keys[program]])}
+    setting = digest_of(faults, [(case.name, case.key) for case in ran])
+    tables = {}
+    for program, behaviour in graded.items():
+        outcomes = digest_of([(result.verdict.value, result.output_digest) for result in behaviour.values()])
+        tables[program] = grader.table(Diagnosis | None, f"diagnosis {setting} {outcomes}", program)
+
+    def compute(programs: list[Program]) -> list[Diagnosis | Unsaved[Diagnosis | None] | None]:
+        found, undecided = _diagnose_afresh(grader, faults, ran, {each: graded[each] for each in programs}, stages)
+        return [Unsaved(found.get(program)) if undecided else found.get(program) for program in programs]
+
+    return {program: diagnosis for program, diagnosis in recall_or_compute(tables, compute).items() if diagnosis}
 
 
 def _diagnose_afresh(

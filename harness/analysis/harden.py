@@ -13,6 +13,7 @@ from harness.grading.schedule import Grader
 from harness.model.problem import GroupPlan, Problem, Rules
 from harness.programs.program import Program
 from harness.support.progress import Stages
+from harness.support.store import recall_or_compute
 from harness.work.machine import Machine
 
 PROBE_SECONDS = 2
@@ -40,16 +41,15 @@ def find_cases(
     grader: Grader, problem: Problem, subjects: Sequence[Subject], seconds: float, stages: Stages
 ) -> Iterator[Finding | None]:
     units = [FindCase(problem.rules, problem.groups, each.program, each.witness, seconds) for each in subjects]
-    shelves = [grader.shelf(Finding | None, f"case {unit!r}", unit.program) for unit in units]
-    known = [shelf.load() for shelf in shelves]
-    missing = [unit for unit, recalled in zip(units, known, strict=True) if not recalled]
-    with stages("Searching", len(missing), "programs") as advance:
-        fresh = grader.executor.map(missing)
-        for shelf, recalled in zip(shelves, known, strict=True):
-            if not recalled:
-                shelf.save(recalled := {"": next(fresh)})
+    tables = {index: grader.table(Finding | None, f"case {unit!r}", unit.program) for index, unit in enumerate(units)}
+
+    def search(missing: list[int]) -> Iterator[Finding | None]:
+        with stages("Searching", len(missing), "programs") as advance:
+            for finding in grader.executor.map(units[index] for index in missing):
                 advance(1)
-            yield recalled[""]
+                yield finding
+
+    return iter(recall_or_compute(tables, search).values())
 
 
 def harden(

@@ -20,13 +20,14 @@ def witness_cases(grader: Grader, faults: Sequence[Fault]) -> dict[str, Case]:
         for fault in faults
         if fault.witness is not None and Role.SOLVE in rules.tools
     }
-    shelf = grader.store.shelf(dict[str, str], "witnesses", code_fingerprint(), rules, inputs)
-    answers = shelf.load().get("")
-    if answers is None:
+
+    def answer_all() -> dict[str, str]:
         units = (
             AnswerCases(rules, (Question(f"the witness of {name}", text),), False) for name, text in inputs.items()
         )
         answered = zip(inputs, grader.executor.map(units), strict=True)
-        answers = {name: each.answer.text() for name, (each,) in answered if each.answer}
-        shelf.save({"": answers})
+        return {name: each.answer.text() for name, (each,) in answered if each.answer}
+
+    table = grader.store.table(dict[str, str], "witnesses", code_fingerprint(), rules, inputs)
+    answers = table.recall_or_compute(answer_all)
     return {name: Case(f"witness:{name}", inputs[name], Blob.of(answer.encode())) for name, answer in answers.items()}

@@ -7,14 +7,14 @@ are spread over all the slots. A near miss of the time limit is set aside, and r
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from harness.errors import JudgeError
 from harness.grading.record import Batch, Record
 from harness.grading.units import BuildProgram, BuildResult, CaseResults, RunCases
 from harness.judging.calling import ProgramTool
-from harness.model.problem import Rules
+from harness.model.problem import TOOL_LIMITS, Rules
 from harness.model.results import CaseResult
 from harness.model.roles import Role
 from harness.model.suite import Case
@@ -24,7 +24,7 @@ from harness.programs.program import Program
 from harness.support.blob import digest_of
 from harness.support.builtin import code_fingerprint
 from harness.support.progress import Progress
-from harness.support.store import Shelf, Store
+from harness.support.store import Store, Table
 from harness.work.executor import Executor
 
 _CASES_A_UNIT = 64
@@ -37,15 +37,23 @@ class Grader:
         self.rules, self.executor, self.store = rules, executor, store
         self._conditions: dict[str, str] = {}
 
-    def shelf(self, kind: Any, purpose: str, program: Program) -> Shelf[Any]:
-        """For findings about a program under these rules. Raises JudgeError when its toolchain is missing."""
+    def table(self, kind: Any, purpose: str, program: Program) -> Table[Any]:
+        """Returns the cache of findings about a program that may depend on any of the problem's tools."""
+        return self.verdict_table(kind, f"{purpose} {digest_of(self.rules)}", program)
+
+    shelf = table
+
+    def verdict_table(self, kind: Any, purpose: str, program: Program) -> Table[Any]:
+        """Returns a cache that outlives edits to validators and the like. Raises JudgeError for a missing toolchain."""
         if program.language not in self._conditions:
             judges = (self.rules.tools.get(Role.CHECK), self.rules.tools.get(Role.INTERACT))
             languages = [program.language, *(tool.program.language for tool in judges if isinstance(tool, ProgramTool))]
             toolchains = [self.executor.toolchain_identity(language) for language in languages]
+            # Whether a file is split into tests changes how a mismatch is described.
+            rules = (_deciding(self.rules), Role.SPLIT in self.rules.tools)
             where = (self.executor.sandbox, self.executor.local)
-            self._conditions[program.language] = digest_of(code_fingerprint(), self.rules, toolchains, where)
-        return self.store.shelf(kind, purpose, self._conditions[program.language], program)
+            self._conditions[program.language] = digest_of(code_fingerprint(), rules, toolchains, where)
+        return self.store.table(kind, purpose, self._conditions[program.language], program)
 
     def run(
         self,
@@ -56,6 +64,13 @@ class Grader:
     ) -> Iterator[Record]:
         """Each program's record as it is completed. `advance` counts cases, whether run, recalled or skipped."""
         return _Schedule(self, advance).run([Record(program, batches, keep_details) for program, batches in wanted])
+
+
+def _deciding(rules: Rules) -> Rules:
+    """Returns the rules without anything that cannot change a verdict on a case that already has its answer."""
+    tools = {role: rules.tools[role] for role in (Role.CHECK, Role.INTERACT) if role in rules.tools}
+    rules = replace(rules, problem="", tools=tools, validators=(), reference_effort_limit=None, free_spacing=False)
+    return rules if tools else replace(rules, parameters={}, tool_limits=TOOL_LIMITS)
 
 
 @dataclass(slots=True)
@@ -115,8 +130,8 @@ class _Schedule:
         self._open_tasks[record] = 1
         self._uncounted[record] = sum(len(batch.cases) for batch in record.batches)
         try:
-            record.built = self._grader.shelf(BuildResult, "build", record.program).load().get("")
-            record.known = self._grader.shelf(CaseResult, "cases", record.program).load()
+            record.built = self._grader.verdict_table(BuildResult, "build", record.program).load().get("")
+            record.known = self._grader.verdict_table(CaseResult, "cases", record.program).load()
         except JudgeError as error:
             record.built = BuildResult(Verdict.JE, str(error))
         if record.built is None or any(map(record.missing, record.batches)):
@@ -146,7 +161,7 @@ class _Schedule:
         if isinstance(outcome, BuildResult):
             record.built = outcome
             if outcome.failure is not Verdict.JE:
-                self._grader.shelf(BuildResult, "build", record.program).save({"": outcome})
+                self._grader.verdict_table(BuildResult, "build", record.program).save({"": outcome})
             # Each goes to the front of the queue, so the heaviest starts first and does not end alone on one core.
             for batch in sorted(record.batches, key=lambda batch: sum(case.input.size for case in batch.cases)):
                 self._queue_cases(record, batch, record.missing(batch))
@@ -171,7 +186,7 @@ class _Schedule:
         record.known |= found
         lasting = {key: result for key, result in found.items() if result.verdict is not Verdict.JE}
         record.halted |= len(lasting) < len(found)
-        self._grader.shelf(CaseResult, "cases", record.program).save(lasting)
+        self._grader.verdict_table(CaseResult, "cases", record.program).save(lasting)
         self._uncounted[record] -= len(results)
         self._advance(len(results))
 

@@ -79,14 +79,14 @@ def with_time_limit(problem: Problem, executor: Executor, use_cache: bool = True
         cases = _named_cases(problem)
         # Not whole solutions: their labels are sets, which each process spells in another order.
         programs = [(solution.name, solution.program) for solution in solutions]
-        shelf = store.shelf(Measured, "timing", FORMAT, problem.rules, timing.bounds, programs, cases, toolchains)
-        if not (measured := shelf.load()):
+        table = store.table(Measured, "timing", FORMAT, problem.rules, timing.bounds, programs, cases, toolchains)
+        if not (measured := table.load()):
             measured = _measure(problem, timing, solutions, executor)
-            shelf.save(measured)
+            table.save(measured)
         elif starved := _starved(list(measured.values())):
             again = _measure(problem, timing, [each for each in solutions if each.name in starved], executor)
             measured |= {name: _revised(measured[name], each) for name, each in again.items()}
-            shelf.save(measured)
+            table.save(measured)
     return _conclude(problem, timing, sorted(measured.values(), key=lambda each: each.solution))
 
 

@@ -1,15 +1,16 @@
 """Finished work, kept in SQLite so that an interrupted or repeated command does not redo it.
 
-A shelf holds values of one type under a key that covers everything that they depend on. It is only a cache: a
-damaged row is ignored, a damaged file is replaced, and the shelves used longest ago go first when it is too large.
+A table holds values of one type under a key that covers everything that they depend on. It is only a cache: a
+damaged row is ignored, a damaged file is replaced, and the tables used longest ago go first when it is too large.
 """
 
 import json
 import sqlite3
 import time
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
@@ -20,11 +21,13 @@ from harness.errors import JudgeError
 from harness.support.blob import digest_of
 from harness.support.files import MIB, cache_folder
 
+K = TypeVar("K")
 T = TypeVar("T")
 
 MAX_BYTES = 512 * MIB
 _FILE_NAME = "results-1.sqlite"
 _SECONDS_TO_WAIT_FOR_LOCK = 60
+# The file calls a table a shelf. Released versions share it, so its names stay.
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
@@ -38,6 +41,8 @@ _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 class Store:
+    """The cache of results on this machine. Use it in a `with` block, whose end trims it to size."""
+
     def __init__(self, *, recall: bool = True, max_bytes: int = MAX_BYTES) -> None:
         """Without `recall` nothing is read back, but fresh results still replace the old."""
         self.recall = recall
@@ -55,28 +60,30 @@ class Store:
                 self._transact(self._evict)
             self._disconnect()
 
-    def shelf(self, kind: Any, *depends_on: object) -> "Shelf[Any]":
-        """`kind` is the type of its values."""
-        return Shelf(self, _adapter(kind), digest_of(*depends_on))
+    def table(self, kind: Any, *depends_on: object) -> "Table[Any]":
+        """Returns the table of values of type `kind` that were worked out from exactly `depends_on`."""
+        return Table(self, _adapter(kind), digest_of(*depends_on))
 
-    def read(self, shelf: str) -> dict[str, bytes]:
+    shelf = table
+
+    def read(self, table: str) -> dict[str, bytes]:
         if not self.recall:
             return {}
-        self._recalled.add(shelf)
+        self._recalled.add(table)
         query = "SELECT key, value, checksum FROM items JOIN shelves ON shelf = id WHERE name = ?"
-        rows = self._transact(lambda connection: connection.execute(query, (shelf,)).fetchall())
+        rows = self._transact(lambda connection: connection.execute(query, (table,)).fetchall())
         return {
             key: value
             for key, value, checksum in rows
-            if isinstance(value, bytes) and checksum == _sum(shelf, key, value)
+            if isinstance(value, bytes) and checksum == _sum(table, key, value)
         }
 
-    def write(self, shelf: str, items: Mapping[str, bytes]) -> None:
+    def write(self, table: str, items: Mapping[str, bytes]) -> None:
         def insert(connection: sqlite3.Connection) -> None:
-            connection.execute("INSERT OR IGNORE INTO shelves (name, used) VALUES (?, ?)", (shelf, time.time()))
+            connection.execute("INSERT OR IGNORE INTO shelves (name, used) VALUES (?, ?)", (table, time.time()))
             connection.executemany(
                 "INSERT OR REPLACE INTO items SELECT id, ?, ?, ? FROM shelves WHERE name = ?",
-                [(key, value, _sum(shelf, key, value), shelf) for key, value in items.items()],
+                [(key, value, _sum(table, key, value), table) for key, value in items.items()],
             )
 
         self._transact(insert)
@@ -124,7 +131,16 @@ class Store:
         self._connection = None
 
 
-class Shelf(Generic[T]):
+@dataclass(frozen=True, slots=True)
+class Unsaved(Generic[T]):
+    """A computed value to use now but not to keep, such as one in which a judge error had a part."""
+
+    value: T
+
+
+class Table(Generic[T]):
+    """Stored values of one type, by key."""
+
     def __init__(self, store: Store, adapter: TypeAdapter[T], name: str) -> None:
         self._store, self._adapter, self._name = store, adapter, name
 
@@ -138,6 +154,10 @@ class Shelf(Generic[T]):
     def save(self, items: Mapping[str, T]) -> None:
         if items:
             self._store.write(self._name, {key: self._encode(item) for key, item in items.items()})
+
+    def recall_or_compute(self, compute: Callable[[], T | Unsaved[T]], usable: Callable[[T], bool] | None = None) -> T:
+        """Returns the table's one value. It is computed and saved if there is none, or none that is `usable`."""
+        return recall_or_compute({"": self}, lambda _: [compute()], usable)[""]
 
     # Pydantic's own JSON is much quicker, but refuses the surrogates that stand for bytes which are not UTF-8.
     def _encode(self, item: T) -> bytes:
@@ -153,8 +173,31 @@ class Shelf(Generic[T]):
             return self._adapter.validate_python(json.loads(value))
 
 
-def _sum(shelf: str, key: object, value: bytes) -> int:
-    return zlib.crc32(value, zlib.crc32(f"{shelf} {key}".encode()))
+def recall_or_compute(
+    tables: Mapping[K, Table[T]],
+    compute: Callable[[list[K]], Iterable[T | Unsaved[T]]],
+    usable: Callable[[T], bool] | None = None,
+) -> dict[K, T]:
+    """Returns each table's one value, computing all the missing ones in one call.
+
+    `compute` gets their keys and yields their values in that order. Each is saved at once, so Ctrl-C loses little.
+    """
+    found = {key: rows[""] for key, table in tables.items() if "" in (rows := table.load())}
+    if missing := [key for key in tables if key not in found or (usable and not usable(found[key]))]:
+        for key, value in zip(missing, compute(missing), strict=True):
+            if isinstance(value, Unsaved):
+                found[key] = value.value
+            else:
+                found[key] = value
+                tables[key].save({"": value})
+    return {key: found[key] for key in tables}
+
+
+Shelf = Table
+
+
+def _sum(table: str, key: object, value: bytes) -> int:
+    return zlib.crc32(value, zlib.crc32(f"{table} {key}".encode()))
 
 
 @cache

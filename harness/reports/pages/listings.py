@@ -13,7 +13,7 @@ from harness.programs.program import Program
 from harness.reports import wording
 from harness.support.blob import Blob
 from harness.support.files import MIB
-from harness.support.store import Store
+from harness.support.store import Store, Unsaved
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
@@ -66,17 +66,17 @@ class Listings:
         return Listing(path, text.count("\n") + 1, self._coloured(text, language))
 
     def _coloured(self, text: str, language: str) -> Markup:
-        shelf = self._store.shelf(str, "listing", _CACHE_FORMAT, language, text)
-        if html := shelf.load().get(""):
-            return Markup(html)
+        table = self._store.table(str, "listing", _CACHE_FORMAT, language, text)
+        return Markup(table.recall_or_compute(lambda: self._colour(text, language)))
+
+    def _colour(self, text: str, language: str) -> str | Unsaved[str]:
         if self._seconds_left <= 0:
-            return escape(text)
+            return Unsaved(escape(text))
         lexer = _lexer(language)
         started = time.process_time()
         html = _marked_up(_classified(lexer, text, started + _CPU_SECONDS_A_FILE))
         self._seconds_left -= time.process_time() - started
-        shelf.save({"": html})
-        return Markup(html)
+        return html
 
 
 @cache

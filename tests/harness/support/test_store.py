@@ -19,12 +19,12 @@ def database(tmp_path, monkeypatch):
 
 def save(key, items, **options):
     with Store(**options) as store:
-        store.shelf(str, key).save(items)
+        store.table(str, key).save(items)
 
 
 def load(key, **options):
     with Store(**options) as store:
-        return store.shelf(str, key).load()
+        return store.table(str, key).load()
 
 
 def test_values_come_back_under_their_own_key_only(database):
@@ -48,7 +48,7 @@ def test_a_changed_row_is_not_believed(database):
     assert load("one") == {"a": "AC"}
 
 
-def test_the_shelf_used_longest_ago_goes_first(database):
+def test_the_table_used_longest_ago_goes_first(database):
     for key in ("read again", "forgotten"):
         save(key, {"": "x" * 100_000})
     load("read again")
@@ -61,7 +61,7 @@ import sys
 from harness.support.store import Store
 with Store() as store:
     for number in range(100):
-        store.shelf(str, "shared").save({f"{sys.argv[1]}{number}": "x" * int(sys.argv[2])})
+        store.table(str, "shared").save({f"{sys.argv[1]}{number}": "x" * int(sys.argv[2])})
 """
 
 
