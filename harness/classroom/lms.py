@@ -7,18 +7,23 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from harness.errors import InputError
-from harness.intake.assemble import COPY_SUFFIX
 from harness.intake.entries import Entry, inside
 from harness.intake.unpacking import is_zip
 from harness.model.submission import Student
 from harness.programs.languages import language_of
-from harness.support.text import count_of, unwrap
+from harness.support.text import unwrap
 
-_MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_(?P<plugin>[a-z]+)(?:_(?P<file>.*))?")
-_BLACKBOARD = re.compile(r"(?P<head>[^_]*_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))")
+# Python's \w leaves out combining marks, with which Thai, Indic scripts and a lower-cased İ are written.
+_NON_ASCII = r"\x80-\U0010ffff"
+# The folder of Moodle's default group has no id.
+_MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_(?P<plugin>[a-z]+)(?:_(?P<file>.*))?")
+_BLACKBOARD = re.compile(
+    rf"(?P<head>[^_]*_.+?)_[A-Za-z{_NON_ASCII}]+_" r"(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))"
+)
 _CANVAS = re.compile(
     # A group may be called team_1, so a short number before two longer ones belongs to the name.
-    r"(?P<name>[\w-]*?(?:_\d\d?(?=_\d{3,}_\d{3,}_))?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_"
+    rf"(?P<name>[\w{_NON_ASCII}-]*?"
+    r"(?:_\d\d?(?=_\d{3,}_\d{3,}_))?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_"
     r"(?:(?P<attachment>[1-9]\d*)_(?P<file>.+)|(?P<online>(?:text|link)\.html))"
 )
 _CANVAS_ANONYMOUS = re.compile(
@@ -33,7 +38,7 @@ Uploads = Mapping[str, list[Entry]]
 
 @dataclass(slots=True)
 class HandIn:
-    """All that counts of what one person handed in."""
+    """The files that one student or team handed in, before they are made into a program."""
 
     id: str
     name: str
@@ -44,7 +49,7 @@ class HandIn:
 
 
 def gather(uploads: Uploads) -> list[HandIn]:
-    """One for each student of an LMS download, and one for each other name."""
+    """Returns one hand-in for each student of an LMS download, and one for each other name."""
     hand_ins: list[HandIn] = []
     claimed: set[str] = set()
     for recognise, collect in _SYSTEMS:
@@ -63,7 +68,10 @@ def has_lms_names(names: Iterable[str]) -> bool:
 
 
 def is_download(uploads: Uploads) -> bool:
-    """Canvas's pattern also fits a whole class, as in hw_2024_11_15.zip, so one id's zips and folders prove nothing."""
+    """Whether these are the names at the top of an LMS download.
+
+    Canvas's pattern also fits a whole class, as in hw_2024_11_15.zip, so one id's zips and folders prove nothing.
+    """
     names = list(uploads)
     if _moodle_names(names) or _blackboard_names(names):
         return True
@@ -73,7 +81,7 @@ def is_download(uploads: Uploads) -> bool:
 
 
 def _contents(entries: list[Entry], filename: str) -> list[Entry]:
-    """What a folder holds, or a file under the name that its author gave it."""
+    """Returns what a folder holds, or a file under the name that its author gave it."""
     return inside(entries) + [entry.at(filename) for entry in entries if len(entry.parts) == 1 and not entry.is_folder]
 
 
@@ -91,11 +99,15 @@ def _moodle_names(names: list[str]) -> list[re.Match[str]]:
 def _moodle(matches: list[re.Match[str]], uploads: Uploads) -> Iterable[HandIn]:
     for own in _grouped(matches, lambda match: f"{match['id']} {match['name']}").values():
         entries = [entry for match in own for entry in _contents(uploads[match.string], match["file"] or match.string)]
-        yield HandIn(own[0]["id"], own[0]["name"] or own[0]["id"], entries, Student("moodle", own[0]["id"]))
+        identifier = own[0]["id"] or own[0]["name"] or own[0].string
+        yield HandIn(identifier, own[0]["name"] or identifier, entries, Student("moodle", identifier))
 
 
 def _blackboard_names(names: list[str]) -> list[re.Match[str]]:
-    """The word for an attempt may be translated, but a screenshot's name with its time fits the pattern too."""
+    """Returns the names that are Blackboard's.
+
+    The word "attempt" may be translated, but then most names must fit, as a screenshot's name with its time does too.
+    """
     matches = [match for name in names if len(name) < 500 and (match := _BLACKBOARD.fullmatch(name))]
     return matches if len(matches) * 2 > len(names) else [match for match in matches if "_attempt_" in match.string]
 
@@ -129,7 +141,7 @@ def _receipt(entry: Entry) -> tuple[str, str] | None:
 
 
 def _canvas_names(names: list[str]) -> list[re.Match[str]]:
-    """Ordinary names such as hw_1_2_alice.c fit the pattern too, and must not be gathered as one student's."""
+    """Returns the names that are Canvas's, or none if they look like ordinary ones such as hw_1_2_alice.c."""
     matches = [
         match
         for name in names
@@ -148,25 +160,24 @@ def _canvas_names(names: list[str]) -> list[re.Match[str]]:
 def _canvas(matches: list[re.Match[str]], uploads: Uploads) -> Iterable[HandIn]:
     for own in _grouped(matches, lambda match: f"{match['id']} {match['name']}").values():
         own.sort(key=lambda match: int(match["attachment"] or 0))
-        counted = _latest_uploads(own)
+        counted = _current_attempt(own)
         entries = [entry for match in counted for entry in _contents(uploads[match.string], _filename(match))]
         identifier, name = own[0]["id"], own[0]["name"]
         name = f"{name} {identifier}".strip() if name in ("", "anon") else name
         hand_in = HandIn(identifier, name, entries, Student("canvas", identifier), any(m["late"] for m in counted))
         if len(counted) < len(own):
-            files = ", ".join(f"{_filename(match)} (attachment {match['attachment']})" for match in counted)
-            passed_over = count_of(len(own) - len(counted), "earlier file")
-            hand_in.notes.append(f"the latest attempt counted: {files}; {passed_over} did not")
+            earlier = ", ".join(_filename(match) for match in own if match not in counted)
+            hand_in.notes.append(f"the late attempt counted, and not the earlier {earlier}")
         yield hand_in
 
 
-def _latest_uploads(own: list[re.Match[str]]) -> list[re.Match[str]]:
-    """Attachment ids grow with time. A file replaces its namesake, and a late program replaces a punctual one."""
-    files = [match for match in own if match["file"]] or own
-    programs = [match for match in files if language_of(_filename(match)) or is_zip(_filename(match))]
-    if any(match["late"] for match in programs):
-        files = [match for match in files if match["late"] or match not in programs]
-    return list({COPY_SUFFIX.sub("", _filename(match)).casefold(): match for match in files}.values())
+def _current_attempt(own: list[re.Match[str]]) -> list[re.Match[str]]:
+    """Returns all of a student's files, since Canvas zips only the current attempt.
+
+    An attempt is late as a whole. So a late program beside punctual files shows that two downloads were merged.
+    """
+    late = [match for match in own if match["late"]]
+    return late if any(language_of(_filename(match)) or is_zip(_filename(match)) for match in late) else own
 
 
 def _filename(match: re.Match[str]) -> str:

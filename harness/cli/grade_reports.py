@@ -28,7 +28,7 @@ def _is_earlier_csv(start: bytes, arguments: Mapping[str, Any]) -> bool:
     header, line_end, _ = start.decode(errors="replace").partition("\r\n")
     if not (arguments["gradebook"] and header.startswith("\ufeff") and line_end):
         return False
-    from harness.classroom.gradebook.sheet import read_sheet
+    from harness.classroom.sheet import read_sheet
 
     # A filled copy has the gradebook's header, though perhaps with other delimiters and without its title rows.
     downloaded = read_sheet(arguments["gradebook"]).text

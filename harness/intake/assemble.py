@@ -17,7 +17,7 @@ from harness.programs.references import mentioned, provided
 from harness.support.blob import Blob
 from harness.support.files import MIB
 
-COPY_SUFFIX = re.compile(r"(?:-\d{1,3}| ?\(\d{1,3}\)){1,9}(?=\.[^./]+\Z)")
+_COPY_SUFFIX = re.compile(r"(?:-\d{1,3}| ?\(\d{1,3}\)){1,9}(?=\.[^./]+\Z)")
 """What Canvas, or a browser, adds to the name of a file that it has seen before."""
 
 _HEADERS = {extension for language in LANGUAGES.values() for extension in language.headers}
@@ -67,7 +67,7 @@ def _source_name(name: str) -> str:
     """Notepad adds .txt to the name that it is given."""
     if extension_of(name) != ".txt":
         return name
-    inner = COPY_SUFFIX.sub("", name)[:-4]
+    inner = _COPY_SUFFIX.sub("", name)[:-4]
     return inner if language_of(inner) or extension_of(inner) in _HEADERS else name
 
 
@@ -140,7 +140,7 @@ def _wanted_names(texts: dict[str, str]) -> dict[str, str]:
     spellings = {word.casefold(): word for word in sorted(missing)}
     sources: dict[str, str] = {}
     for name, text in texts.items():
-        original = PurePosixPath(COPY_SUFFIX.sub("", name))
+        original = PurePosixPath(_COPY_SUFFIX.sub("", name))
         if not wanted.isdisjoint(provided(name, text)):
             continue
         if not missing.isdisjoint(provided(str(original), text)):

@@ -1,20 +1,28 @@
 """Reads a gradebook before grading, and writes the scores into it afterwards."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Self
 
-from harness.classroom.gradebook.column import BLACKBOARD_ITEM, choose_column
-from harness.classroom.gradebook.layout import Layout, find_layout, folded, number_in
-from harness.classroom.gradebook.matching import Matching, Person, match, names_differ, person_in
-from harness.classroom.gradebook.sheet import Row, Sheet, read_sheet
+from harness.classroom.columns import (
+    BLACKBOARD_ITEM,
+    MOODLE_ITEM,
+    Layout,
+    choose_column,
+    find_layout,
+    folded,
+    number_in,
+)
+from harness.classroom.matching import Matching, Person, match, person_in
+from harness.classroom.sheet import Row, Sheet, read_sheet
 from harness.errors import InputError
-from harness.model.results import GradeResult, SubmissionResult
+from harness.model.results import GradeResult
 from harness.reports import csv_report, wording
-from harness.support.text import count_of, printable
+from harness.support.text import count_of, excerpt, printable
 
 _ROWS_TO_RECOGNISE = 80
 _NO_GRADE_YET = ("", "-", "needs grading", "in progress")
@@ -23,6 +31,8 @@ _FORMULA = re.compile(r"\s*(?:=|[+\-@]\S*[(|])")
 
 @dataclass(frozen=True, slots=True)
 class Filled:
+    """A gradebook with scores entered, and what the teacher should know before uploading it."""
+
     content: bytes
     unmatched: tuple[str, ...]
     """A line for each submission with no row, and for each row with no submission."""
@@ -32,6 +42,8 @@ class Filled:
 
 @dataclass(frozen=True, slots=True)
 class Gradebook:
+    """A gradebook or grading worksheet as the teacher downloaded it, and the column to fill."""
+
     layout: Layout
     rows: tuple[Row, ...]
     """Those below the header."""
@@ -39,11 +51,14 @@ class Gradebook:
     column: int
     maximum: float | None
     """What the sheet says that the assignment is out of."""
+    scale: tuple[str, ...]
+    """The only grades that Moodle will take, if the assignment has a scale."""
     delimiter: str
     guessed_encoding: str | None
 
     @classmethod
     def read(cls, path: Path, column: str | None) -> Self:
+        """Raises InputError if the file is no gradebook, or `column` does not pick one column."""
         sheet = read_sheet(path)
         try:
             return cls._of(sheet, column)
@@ -62,27 +77,49 @@ class Gradebook:
         # Canvas writes "(read only)", in the teacher's language, where a column has no points.
         read_only = {at for at, cell in enumerate(points_row.cells if points_row else ()) if cell.startswith("(")}
         column = choose_column(layout, wanted, read_only)
-        maximum = _maximum(layout, column, points_row, people)
-        return cls(layout, rows, people, column, maximum, delimiter, sheet.guessed_encoding)
+        scale = _scale(layout, people)
+        maximum = number_in(scale[-1]) if scale else _maximum(layout, column, points_row, people)
+        return cls(layout, rows, people, column, maximum, scale, delimiter, sheet.guessed_encoding)
 
     def fill(self, result: GradeResult) -> Filled:
-        matching = match(self.people, result.submissions, self.layout.lms)
-        decimal_mark = _decimal_mark(self.rows, self.delimiter)
+        """Returns a copy with the scores entered. A cell that gets no score keeps what it held."""
+        matching = match(self.people, result.submissions, self.layout)
+        decimal_mark = "." if self._is_for_moodle(result) else _decimal_mark(self.rows, self.delimiter)
         cells = {row.line: _padded(row, self.layout.header) for row in (self.layout.header, *self.rows)}
-        warnings = list(self._doubts(result, matching))
-        for person, graded in matching.pairs:
-            old = person.row[self.column]
-            if not _is_excused(old):
-                cells[person.row.line][self.column] = wording.points(graded.score).replace(".", decimal_mark)
-            if remark := _remark(old, graded):
-                warnings.append(f"{person}: {remark}")
-        if self.layout.lms == "canvas" and self.layout.id is not None:
-            for person in self.people:
+        for person in self.people:
+            if self.layout.lms == "canvas" and self.layout.id is not None:
                 cells[person.row.line][self.layout.id] = person.id
-        content = csv_report.encode(_without_margins(list(cells.values())), self._delimiter_for_upload(decimal_mark))
+            # The upload enters earlier marks again, and an English Moodle would cut 12,5 down to 12.
+            if self._is_for_moodle(result) and not self.scale and number_in(person.row[self.column]) is not None:
+                cells[person.row.line][self.column] = person.row[self.column].replace(",", ".")
+        warnings = [*self._warnings(result, matching), *self._locked_rows()]
+        for person, graded in matching.pairs:
+            old, score = person.row[self.column], wording.points(graded.score)
+            if old.upper() == "EX":
+                warnings.append(f"{person}: excused, so EX stays in place of {score or graded.verdict}")
+            elif not score:
+                cell = f"keeps its {old}" if old else "is blank"
+                warnings.append(f"{person}: {graded.verdict}, so the cell {cell} for you to decide")
+            elif self.scale and score not in self.scale:
+                warnings.append(f"{person}: {score} is not on the scale, so the cell is unchanged")
+            else:
+                cells[person.row.line][self.column] = score.replace(".", decimal_mark)
+                if old.casefold() not in _NO_GRADE_YET and wording.points(number_in(old)) != score:
+                    warnings.append(f"{person}: {old} was replaced by {score}")
+        content = csv_report.encode(
+            _without_margins(list(cells.values())), self._delimiter_for_upload(result, decimal_mark)
+        )
         return Filled(content, _safe(matching.unmatched), _safe(warnings))
 
-    def _doubts(self, result: GradeResult, matching: Matching) -> Iterator[str]:
+    def _is_for_moodle(self, result: GradeResult) -> bool:
+        """Whether it is a worksheet or Moodle's whole gradebook. Every language of Moodle reads a decimal point."""
+        is_item = MOODLE_ITEM.fullmatch(self.layout.header[self.column][:300])
+        return self.layout.lms == "moodle" or bool(is_item and _came_from("moodle", result))
+
+    def _warnings(self, result: GradeResult, matching: Matching) -> Iterator[str]:
+        if self.scale:
+            items = excerpt(", ".join(self.scale), 200)
+            yield f"the assignment is graded on a scale ({items}); Moodle skips any other grade"
         if self.maximum and wording.points(self.maximum) != wording.points(result.max_score):
             theirs, ours = wording.points(self.maximum), wording.points(result.max_score)
             title = self.layout.header[self.column]
@@ -95,15 +132,31 @@ class Gradebook:
         if matching.by_name:
             counted = count_of(matching.by_name, "submission")
             yield f"{counted} had no id in common with the gradebook, and matched by name"
-        for person, graded in matching.pairs:
-            if names_differ(person, graded.submission):
-                yield f"{person}: matched by id, though the submission is named {graded.submission.name}"
+        for person, submission in matching.renamed:
+            yield f"{person}: matched by id, though the submission is named {submission.name}"
 
-    def _delimiter_for_upload(self, decimal_mark: str) -> str:
-        """Moodle's worksheet needs commas. Canvas takes semicolons too, and needs them for decimal commas."""
-        if self.layout.lms == "moodle":
+    def _locked_rows(self) -> Iterator[str]:
+        """Warns of the rows that Moodle may skip. Its yes and no are in any language, so the rarer word is named."""
+        if (column := self.layout.changeable) is None:
+            return
+        words = Counter(person.row[column] for person in self.people)
+        refusals = [word for word in words if folded(word) == "no"]
+        if refusals or len(words) > 1:
+            word = refusals[0] if refusals else words.most_common()[-1][0]
+            rows = excerpt("; ".join(str(person) for person in self.people if person.row[column] == word), 600)
+            yield f'Moodle skips locked grades, and "{self.layout.header[column]}" is "{word}" for {rows}'
+
+    def _delimiter_for_upload(self, result: GradeResult, decimal_mark: str) -> str:
+        """Moodle's worksheet and Blackboard refuse semicolons. Canvas takes them, and needs them for decimal commas."""
+        has_blackboard_items = any(BLACKBOARD_ITEM.fullmatch(cell.strip()[:300]) for cell in self.layout.header.cells)
+        is_blackboard = self.layout.lms == "blackboard" and (has_blackboard_items or _came_from("blackboard", result))
+        if self.layout.lms == "moodle" or is_blackboard:
             return ","
         return ";" if self.delimiter == ";" or (self.delimiter != "," and decimal_mark == ",") else ","
+
+
+def _came_from(lms: str, result: GradeResult) -> bool:
+    return any(each.submission.student and each.submission.student.lms == lms for each in result.submissions)
 
 
 def _recognise(sheet: Sheet) -> tuple[str, Layout]:
@@ -128,7 +181,7 @@ def _require_aligned(rows: Sequence[Row], header: Row) -> None:
 
 
 def _points_row(rows: Sequence[Row], layout: Layout) -> Row | None:
-    """Canvas's "Points Possible", wherever sorting put it, or in another language just below the header."""
+    """Returns Canvas's "Points Possible", wherever sorting put it, or in another language just below the header."""
     named = (row for row in rows if any(folded(cell) == "pointspossible" for cell in row.cells[:3]))
     if (found := next(named, None)) or layout.lms != "canvas" or layout.id is None:
         return found
@@ -138,6 +191,11 @@ def _points_row(rows: Sequence[Row], layout: Layout) -> Row | None:
         if any(number_in(cell.strip()) is not None for cell in row.cells):
             return row
     return None
+
+
+def _scale(layout: Layout, people: Sequence[Person]) -> tuple[str, ...]:
+    items = "" if layout.maximum is None else max(person.row[layout.maximum] for person in people)
+    return tuple(item.strip() for item in items.split("\n")) if "\n" in items else ()
 
 
 def _maximum(layout: Layout, column: int, points_row: Row | None, people: Sequence[Person]) -> float | None:
@@ -154,20 +212,6 @@ def _decimal_mark(rows: Sequence[Row], delimiter: str) -> str:
     marks = [found[1] for row in rows for cell in row.cells if (found := re.fullmatch(r"\d+([.,])\d\d?", cell.strip()))]
     commas = marks.count(",") > marks.count(".") if marks else delimiter == ";"
     return "," if commas else "."
-
-
-def _is_excused(cell: str) -> bool:
-    return cell.upper() == "EX"
-
-
-def _remark(old: str, graded: SubmissionResult) -> str | None:
-    if _is_excused(old):
-        return f"excused, so EX stays in place of {wording.points(graded.score, graded.verdict)}"
-    if graded.score is None:
-        return f"{graded.verdict}, so the cell is blank for you to decide" + (f" (it held {old})" if old else "")
-    if old.casefold() in _NO_GRADE_YET or wording.points(number_in(old)) == wording.points(graded.score):
-        return None
-    return f"{old} was replaced by {wording.points(graded.score)}"
 
 
 def _padded(row: Row, header: Row) -> list[str]:

@@ -24,26 +24,30 @@ _NOT_TEXT = {
 
 @dataclass(frozen=True, slots=True)
 class Row:
+    """The cells of one row, and the line of the file on which it starts."""
+
     line: int
     cells: tuple[str, ...]
 
     def __getitem__(self, column: int) -> str:
-        """Without the blanks around it. Spreadsheets leave out empty cells at a row's end."""
+        """Returns a cell without the blanks around it. Spreadsheets leave out empty cells at a row's end."""
         return self.cells[column].strip() if column < len(self.cells) else ""
 
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
+    """The text of a CSV file whose delimiter is not known yet."""
+
     text: str
     guessed_encoding: str | None
 
     def delimiters(self) -> str:
-        """The one that Excel's `sep=` line names, else each likely one."""
+        """Returns the delimiters to try: the one that Excel's `sep=` line names, or else each likely one."""
         declared = _SEPARATOR_LINE.match(self.text)
         return declared[1] if declared else _DELIMITERS
 
     def rows(self, delimiter: str, *, strict: bool) -> Iterator[Row]:
-        """Those that are not blank. With `strict`, raises ValueError at a broken quotation."""
+        """Yields the rows that are not blank. With `strict`, raises ValueError at a broken quotation."""
         # Moodle puts whole online texts in a cell.
         csv.field_size_limit(max(csv.field_size_limit(), LARGEST_FILE))
         spaced = f'{delimiter} "' in self.text and f'{delimiter}"' not in self.text
@@ -59,6 +63,7 @@ class Sheet:
 
 
 def read_sheet(path: Path) -> Sheet:
+    """Decodes a CSV file. Raises InputError for a workbook, or anything else that is not text."""
     raw = read_limited(path, LARGEST_FILE)
     kind = next((kind for mark, kind in _NOT_TEXT.items() if raw.startswith(mark)), None)
     data = unwrap(raw).data.rstrip(b"\0\x1a")

@@ -33,7 +33,6 @@ def test_canvas(take_in):
 def test_canvas_resubmissions(take_in):
     rows = take_in(
         {
-            "ann_101_999_a.cpp": main("old"),
             "ann_101_1000_a-1.cpp": '#include "util.h"\n' + main("new"),
             "ann_101_1001_util-2.h": "int x;",
             "bob_102_500_first.cpp": main("old"),
@@ -44,10 +43,40 @@ def test_canvas_resubmissions(take_in):
         }
     )
     assert files_of(rows["101"]) == ["a-1.cpp", "util.h"]
-    assert "the latest attempt counted: a-1.cpp (attachment 1000)" in rows["101"].notes[0]
+    assert rows["102"].notes == ("the late attempt counted, and not the earlier first.cpp",)
     assert (files_of(rows["102"]), rows["102"].late) == (["second.cpp"], True)
     assert rows["103"].invalid_reason.startswith("a.cpp and b.cpp each have a main")
     assert rows["104"].notes == ("Main-1.java: compiled as Main.java, the name of its public class",)
+
+
+@pytest.mark.parametrize("names", [("part-1.c", "part-2.c"), ("part.c", "part (1).c"), ("Part.c", "part-1.c")])
+def test_canvas_zips_one_attempt_so_no_file_is_an_earlier_one(take_in, names):
+    rows = take_in(
+        {f"ann_101_90{n}_{name}": f"int part{n};" for n, name in enumerate(names)}
+        | {f"bob_102_91{n}_{name}": main(n) for n, name in enumerate(names)}
+        | {"ann_101_903_main.c": MAIN}
+    )
+    assert set(files_of(rows["101"])) == {"main.c", *names}
+    assert "each have a main" in rows["102"].invalid_reason
+
+
+@pytest.mark.parametrize("name", ["kayai\u0307pek", "ใจดีสมชาย", "शर्माअनु", "علی\u200cرضا"])
+def test_names_in_any_script(take_in, name):
+    rows = take_in({f"{name}_LATE_101_900_a.c": MAIN, f"{name}x_102_901_a.c": MAIN})
+    assert (rows["101"].name, rows["101"].student, rows["101"].late) == (name, Student("canvas", "101"), True)
+
+
+def test_blackboards_word_for_an_attempt_in_any_script(take_in):
+    assert list(take_in({f"HW_{user}_प्रयास_2025-03-01-10-00-00_a.c": MAIN for user in ("ann", "bob")})) == [
+        "ann",
+        "bob",
+    ]
+
+
+@pytest.mark.parametrize("rest", ["file/a.c", "file_/a.c", "file_a.c"])
+def test_moodles_default_group_has_no_id(take_in, rest):
+    rows = take_in({f"Группа 1_assignsubmission_{rest}": MAIN, "Группа 1_assignsubmission_onlinetext/a.html": "hello"})
+    assert [(row.name, row.student.lms, files_of(row)) for row in rows.values()] == [("Группа 1", "moodle", ["a.c"])]
 
 
 @pytest.mark.parametrize(

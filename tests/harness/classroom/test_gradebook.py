@@ -130,7 +130,7 @@ def test_names_survive_a_legacy_encoding(fill, encoding, names):
 def test_a_worksheet_in_another_language_is_known_by_its_shape(fill, header, prefix, yes):
     rows = [header.split(","), [f"{prefix}31", "Student One", "771", "-", "", "20,00", yes, "-"]]
     filled = fill(rows, graded("Student One", id="31", lms="moodle", score=12.5), column=None, max_score=20)
-    assert rows_of(filled) == changed(rows, {(1, 4): "12,5"})
+    assert rows_of(filled) == changed(rows, {(1, 4): "12.5"})
     assert filled.warnings == ()
 
 
@@ -201,12 +201,12 @@ def test_participant_numbers_are_not_taken_for_the_ids_of_moodles_whole_gradeboo
 def test_what_the_teacher_should_check_is_listed(fill):
     members = (*CANVAS_CLASS, invalid("threestudent", id="4823", lms="canvas"))
     filled = fill(CANVAS, *members, column="Lab 1")
-    assert grades(filled, 5)[2:] == ["100", "EX", ""]
+    assert grades(filled, 5)[2:] == ["100", "EX", "7.25"]
     assert filled.warnings == (
         '"Lab 1 (501)" is out of 10, but the scores are out of 100; run again with --max-score 10',
         "One, Student (4821), line 4: 9.50 was replaced by 100",
         "Two, Student (4822), line 5: excused, so EX stays in place of 40",
-        "Three, Student (4823), line 6: INVALID, so the cell is blank for you to decide (it held 7.25)",
+        "Three, Student (4823), line 6: INVALID, so the cell keeps its 7.25 for you to decide",
     )
 
 
@@ -307,3 +307,94 @@ def test_a_formula_in_the_download_is_copied_and_pointed_out(fill, text, warned)
     assert grades(filled, 8)[0] == text
     warning = "line 2 has text that a spreadsheet may run as a formula; it was copied as it is"
     assert filled.warnings == ((warning,) if warned else ())
+
+
+def worksheet(*people, name=True, before=(), maximum="20,00", after=()):
+    """In a language that no list knows. Each person is a number, a name, and their cells in the columns `before`."""
+    rows = [["ตัวระบุ", "ชื่อ", "สถานะ", *before, "คะแนน", "เต็ม", *after, "เปลี่ยนได้", "ส่ง", "แก้ไข"]]
+    for number, person, *cells in people:
+        rows.append([f"ผู้เข้าร่วม {number}", person, "ส่งแล้ว", *cells, "", maximum, *after, "ใช่", "-", "-"])
+    return rows if name else [[row[0], *row[2:]] for row in rows]
+
+
+def marks(fill, rows, *members):
+    """Each member is a folder's name, its number and its score."""
+    submissions = [graded(name, id=number, lms="moodle", score=score) for name, number, score in members]
+    filled = fill(rows, *submissions, column=None, max_score=20)
+    return grades(filled, rows[0].index("คะแนน")), filled
+
+
+@pytest.mark.parametrize("name", [True, False])
+@pytest.mark.parametrize("marker", [(), ("Marker One",)])
+@pytest.mark.parametrize("workflow", [(), ("ยังไม่ ตรวจ",)])
+def test_each_member_gets_the_teams_mark_whatever_the_language_and_settings(fill, name, marker, workflow):
+    teams = ["R&D_1", "Group 1.1", "R&D_1", "กลุ่มเริ่มต้น", "Group 11"]
+    people = [(11 + n, f"Student {letter}", teams[n], *marker) for n, letter in enumerate("ABCDE")]
+    rows = worksheet(*people, name=name, before=("กลุ่ม", *marker), after=workflow)
+    folders = [("Ramp;D 1", "12", 12.5), ("Group 1.1", "11", 20), ("กลุ่มเริ่มต้น", "กลุ่มเริ่มต้น", 3), ("Gone", "15", 1)]
+    entered, filled = marks(fill, rows, *folders)
+    assert entered == ["12.5", "20", "12.5", "3", ""]
+    assert filled.unmatched[0].startswith("Gone (15), score 1: line 6 has its number but another name")
+    assert filled.warnings == ()
+
+
+def test_a_team_may_be_named_after_a_member(fill):
+    rows = worksheet((11, "Student A", "Student A"), (12, "Student B", "Student A"), before=("กลุ่ม",))
+    assert marks(fill, rows, ("Student A", "12", 7))[0] == ["7", "7"]
+
+
+def test_a_renamed_teams_number_is_not_taken_for_a_participants(fill):
+    rows = worksheet((11, "Student A", "Alpha"), (12, "Student B", "Beta"), before=("กลุ่ม",))
+    assert marks(fill, rows, ("Old name", "12", 7))[0] == ["", ""]
+
+
+def test_a_renamed_student_is_matched_where_the_others_bear_the_numbers_out(fill):
+    rows = worksheet((11, "Student A", "a@example.org"), (12, "Student B", "b@example.org"), before=("อีเมล",))
+    entered, filled = marks(fill, rows, ("Student A", "11", 5), ("Old name", "12", 7))
+    assert entered == ["5", "7"]
+    assert "matched by id" in filled.warnings[0]
+
+
+@pytest.mark.parametrize("name", [True, False])
+def test_blind_marking(fill, name):
+    rows = worksheet((11, "Student A", ""), (12, "Student B", ""), name=name, before=("ผู้ตรวจ",))
+    entered, filled = marks(fill, rows, ("ผู้เข้าร่วม", "12", 7))
+    assert (entered, filled.warnings) == (["", "7"], ())
+
+
+def test_moodle_gets_decimal_points_in_earlier_marks_too(fill):
+    rows = changed(MOODLE, {(2, 4): "7,5"})
+    filled = fill(text_of(rows, delimiter=";"), graded("Student One", id="31", lms="moodle", score=12.5), column=None)
+    assert grades(filled, 4) == ["12.5", "7.5"]
+
+
+@pytest.mark.parametrize(("scale", "expected"), [("Fail\nPass", ["Pass", ""]), ("0\n10\n20", ["Pass", "20"])])
+def test_only_a_scales_own_items_are_entered(fill, scale, expected):
+    rows = changed(worksheet((11, "Student A"), (12, "Student B"), maximum=scale), {(1, 3): "Pass"})
+    entered, filled = marks(fill, rows, ("Student A", "11", 12.5), ("Student B", "12", 20))
+    assert entered == expected
+    assert "graded on a scale" in filled.warnings[0] and "12.5 is not on the scale" in filled.warnings[1]
+
+
+@pytest.mark.parametrize("workflow", [(), ("ตรวจแล้ว",)])
+def test_a_locked_row_is_pointed_out(fill, workflow):
+    rows = worksheet((11, "Student A"), (12, "Student B"), (13, "Student C"), after=workflow)
+    rows[2][-3] = "ไม่"
+    (warning,) = marks(fill, rows, ("Student B", "12", 20))[1].warnings
+    assert warning == 'Moodle skips locked grades, and "เปลี่ยนได้" is "ไม่" for Student B (12), line 3'
+
+
+@pytest.mark.parametrize("delimiter", "\t;,")
+def test_blackboard_gets_commas_with_its_decimal_commas_quoted(fill, delimiter):
+    rows = [["Username", "Lab 1 [Total Pts: 100 Score] |1", "Lab 2 [Total Pts: 100 Score] |2"], ["s01", "17,50", ""]]
+    filled = fill(text_of(rows, delimiter=delimiter), graded("s01", id="s01", lms="blackboard", score=12.5))
+    assert filled.content.endswith(b's01,"17,50","12,5"\r\n')
+
+
+@pytest.mark.parametrize("old", ["18", "B+", "Needs Grading", ""])
+@pytest.mark.parametrize("verdict", [Verdict.JE, Verdict.INVALID])
+def test_no_score_never_erases_a_mark(fill, old, verdict):
+    rows = changed(CANVAS, {(3, 6): old})
+    filled = fill(rows, graded("onestudent", id="4821", lms="canvas", verdict=verdict, score=None))
+    assert rows_of(filled) == rows
+    assert "for you to decide" in filled.warnings[0]

@@ -1,0 +1,1 @@
+from tests.harness.intake.conftest import take_in  # noqa: F401
