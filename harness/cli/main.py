@@ -6,6 +6,7 @@ import io
 import os
 import signal
 import sys
+from pathlib import Path
 from typing import NoReturn
 
 import click
@@ -106,10 +107,23 @@ def run() -> int:
         complain(f"error: {error}")
         return 2
     except Exception as error:
+        if unusable := _cache_trouble(error):
+            complain(f"error: {unusable}")
+            return 2
         complain(f"judge error: {_describe(error)}")
         if os.environ.get("HARNESS_DEBUG"):
             raise
         return 3
+
+
+def _cache_trouble(error: Exception) -> InputError | None:
+    """Names the cache as the cause, wherever in it a file could not be used."""
+    from harness.support.files import cache_error, cache_root
+
+    if isinstance(error, OSError) and error.errno in (errno.EACCES, errno.EPERM, errno.EROFS) and error.filename:
+        path = Path(str(error.filename))
+        return cache_error(path, error.strerror) if path.is_relative_to(cache_root()) else None
+    return None
 
 
 def _describe(error: Exception) -> str:

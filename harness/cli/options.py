@@ -126,7 +126,8 @@ def open_cases(problem: "Problem", executor: "Executor", seed: int = 0, cases: P
 
     suite = open_suite(problem, executor, seed, cases, stages=stage)
     for warning in suite.warnings:
-        warn(warning)
+        if warning not in problem.warnings:
+            warn(warning)
     return suite
 
 

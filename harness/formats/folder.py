@@ -44,6 +44,7 @@ class ProblemFolder:
     def __init__(self, file: YamlFile, settings: ProblemFile) -> None:
         self.file = file
         self.path = file.path.parent
+        self.warnings: list[str] = []
         self._settings = settings
 
     def tools(self) -> dict[Role, tuple[Tool, ...]]:
@@ -97,7 +98,9 @@ class ProblemFolder:
 
     def _groups_by_convention(self, free_spacing: bool) -> tuple[GroupPlan, ...]:
         samples, cases = (
-            read_stored_cases(self._within((), name), free_spacing, self.path) if (self.path / name).is_dir() else ()
+            read_stored_cases(self._within((), name), free_spacing, self.path, self.warnings)
+            if (self.path / name).is_dir()
+            else ()
             for name in ("samples", "cases")
         )
         sample_group = GroupPlan(GroupRules("samples", 0, public=True, sample=True), samples)
@@ -122,7 +125,7 @@ class ProblemFolder:
             sample=section.sample,
             requires=tuple(section.requires),
         )
-        stored = read_stored_cases(folder, free_spacing, self.path) if folder else ()
+        stored = read_stored_cases(folder, free_spacing, self.path, self.warnings) if folder else ()
         return GroupPlan(rules, stored, tuple(families.values()))
 
     def _tool(self, location: Location, section: ProgramSection) -> Tool:

@@ -1,148 +1,83 @@
-"""From a name or a path to a Problem. Nothing of the user's is run."""
+"""The dispatcher: finds which format a problem is in, and calls that format's reader. Nothing of the user's is run.
 
+To add a format, write a module with `recognises(folder)` and `read(folder)`, and list it in `_READERS`.
+"""
+
+import importlib
 from dataclasses import replace
 from pathlib import Path
+from typing import Protocol, cast
 
 from harness.errors import InputError
-from harness.formats.folder import ProblemFolder
-from harness.formats.schema import ProblemFile
-from harness.formats.solutions import read_faults, read_solutions
-from harness.formats.variant import inherit
-from harness.formats.yaml_file import YamlFile, read_yaml
-from harness.judging.calling import BuiltinFunction, ProgramTool
-from harness.model.includes import with_includes
-from harness.model.problem import Comparison, Problem, Rules, Tool
+from harness.formats import native
+from harness.formats.schema import tolerance_warnings
+from harness.formats.tree import Tree
+from harness.model.problem import Problem
 from harness.model.roles import Role
-from harness.running.facts import Limits
-from harness.support.builtin import builtin_problems
-from harness.support.text import did_you_mean
 
-MAX_ANCESTORS = 8
-_BLANK = Problem("", "", Rules("", Limits(time_seconds=2, memory_mib=512)), ())
-_PARTNERS = ((Role.SPLIT, Role.JOIN), (Role.SPACE, Role.ENUMERATE))
-_OUR_KEYS = {"format", "extends", "tools", "groups", "parameters"}
+# In the order in which they are asked. Each is imported when its turn comes, so our own format loads no other.
+_READERS = ("native", "kattis.package")
+
+
+class Reader(Protocol):
+    """The module that reads one format."""
+
+    def recognises(self, folder: Path) -> bool: ...
+
+    def read(self, folder: Path) -> Problem: ...
 
 
 def load_problem(spec: str) -> Problem:
-    path = _locate(spec, Path())
-    file = read_yaml(path / "problem.yaml") if (path / "problem.yaml").exists() else None
-    empty_package = file is not None and file.data is None and (path / "data").is_dir()
-    if file is None or empty_package or (isinstance(file.data, dict) and not _OUR_KEYS & set(file.data)):
-        from harness.formats.foreign import load_foreign
-
-        return _with_known_right(load_foreign(path, file))
-    return _with_known_right(_with_default_solver(_load(file, MAX_ANCESTORS)))
-
-
-def _locate(spec: str, base: Path) -> Path:
-    builtins = builtin_problems()
-    path = builtins.get(spec) or base / spec
-    if not spec or not path.exists():
-        raise InputError(f"{spec!r} is neither a built-in problem nor a path; {did_you_mean(spec, builtins)}")
-    if path.suffix in (".yaml", ".yml") and path.is_file():
-        if path.name != "problem.yaml":
-            raise InputError(f"{path}: a problem is a folder, and its settings must be called problem.yaml")
-        return path.parent
-    return path
+    """Returns the problem that `spec` names: a built-in one, a folder in any format, or a zip of such a folder."""
+    path = native.locate(spec, Path())
+    problem = _read_zip(path) if path.is_file() and path.suffix.lower() in (".zip", ".kpp") else _read_folder(path)
+    if not problem.rules.mode.needs_answer:
+        # An interactive problem has no solver to show that a shrunk input can be passed at all.
+        problem = native.with_accepted_as(Role.KNOWN_RIGHT, problem)
+    comparison = problem.rules.comparison
+    doubts = tolerance_warnings(comparison.absolute_tolerance, comparison.relative_tolerance)
+    return replace(problem, warnings=(*problem.warnings, *doubts))
 
 
-def _load(file: YamlFile, ancestors_left: int) -> Problem:
-    settings = file.parse(ProblemFile)
-    folder = ProblemFolder(file, settings)
-    parent = inherit(_parent(file, settings, ancestors_left), settings.parameters) if settings.extends else _BLANK
-    name = settings.name or folder.path.resolve().name
-    rules = _merged_rules(replace(parent.rules, problem=name), folder, settings)
-    _check_builtin_parameters(file, rules)
-
-    known = {solution.name: solution for solution in parent.solutions}
-    for index, skipped in enumerate(settings.skip_solutions):
-        if not known.pop(skipped, None):
-            raise file.error(("skip_solutions", index), f"{skipped} is not inherited; {did_you_mean(skipped, known)}")
-    solutions, warnings = read_solutions(folder.path / "solutions")
-    known |= {solution.name: solution for solution in solutions}
-    faults = {fault.name: fault for fault in (*parent.faults, *read_faults(folder.path, known))}
-    keeps_groups = settings.extends and settings.groups is None
-    return Problem(
-        name=name,
-        title=settings.title or parent.title or name,
-        rules=rules,
-        groups=parent.groups if keeps_groups else folder.groups(rules.free_spacing),
-        solutions=tuple(known.values()),
-        faults=tuple(faults.values()),
-        statement=folder.statement() or parent.statement,
-        origin=settings.origin or parent.origin,
-        warnings=(*parent.warnings, *warnings),
-        solution_parameters=tuple(settings.solution_parameters or parent.solution_parameters),
-    )
+def _reader_of(folder: Path) -> Reader | None:
+    readers = (cast(Reader, importlib.import_module(f"harness.formats.{name}")) for name in _READERS)
+    return next((reader for reader in readers if reader.recognises(folder)), None)
 
 
-def _parent(file: YamlFile, settings: ProblemFile, ancestors_left: int) -> Problem:
-    if not ancestors_left:
-        raise file.error(["extends"], f"extends itself, or more than the limit of {MAX_ANCESTORS} problems in a row")
+def _read_folder(folder: Path) -> Problem:
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a problem: name a built-in one such as maze, a folder, a .zip or a .kpp")
+    if reader := _reader_of(folder):
+        return reader.read(folder)
+    for inner in Tree(folder).entries(folder):
+        if inner.is_dir() and _reader_of(inner):
+            raise InputError(f"{folder} is not itself a problem, but {inner} is: name one problem's own folder")
+    from harness.formats import bare
+
+    return bare.read(folder)
+
+
+def _read_zip(path: Path) -> Problem:
+    from harness.formats.archive import unpack
+
+    top = unpack(path)
+
+    def as_named(text: str) -> str:
+        return text.replace(str(top), str(path))
+
     try:
-        path = _locate(settings.extends or "", file.path.parent)
+        problem = _read_folder(_within_wrappers(top))
     except InputError as error:
-        raise file.error(["extends"], str(error)) from error
-    parent = _load(read_yaml(path / "problem.yaml"), ancestors_left - 1)
-    known = parent.rules.parameters
-    # With tools of its own, a variant may well need parameters of its own.
-    for name in () if settings.tools or settings.groups else settings.parameters:
-        if name not in known:
-            raise file.error(["parameters", name], f"{parent.name} has no such parameter; {did_you_mean(name, known)}")
-    return parent
-
-
-def _merged_rules(parent: Rules, folder: ProblemFolder, settings: ProblemFile) -> Rules:
-    given = settings.limits.model_dump(exclude_none=True) if settings.limits else {}
-    limits = Limits(
-        given.get("time", parent.limits.time_seconds),
-        given.get("memory", parent.limits.memory_mib),
-        given.get("output", parent.limits.output_mib),
+        raise InputError(as_named(str(error))) from error
+    groups = tuple(
+        replace(group, stored=tuple(replace(case, origin=as_named(case.origin)) for case in group.stored))
+        for group in problem.groups
     )
-    comparison: Comparison = parent.comparison
-    if settings.comparison:
-        comparison = replace(comparison, **settings.comparison.model_dump(exclude_unset=True))
-    own_tools = folder.tools()
-    validators = own_tools.pop(Role.VALIDATE, parent.validators)
-    tools: dict[Role, Tool] = {role: tool for role, tool in parent.tools.items() if role not in own_tools}
-    tools |= {role: named[0] for role, named in own_tools.items() if named}
-    for role, partner in (*_PARTNERS, *(pair[::-1] for pair in _PARTNERS)):
-        if role in tools and partner not in tools:
-            raise folder.file.error(["tools", role.value], f"needs the tool {partner} as well")
-    return replace(
-        parent,
-        limits=limits,
-        parameters={**parent.parameters, **settings.parameters},
-        tools=tools,
-        validators=validators,
-        comparison=comparison,
-        tool_limits=replace(parent.tool_limits, time_seconds=given.get("tool_time", parent.tool_limits.time_seconds)),
-        **settings.model_dump(include={"reference_effort_limit", "free_spacing"}, exclude_unset=True),
-    )
+    return replace(problem, groups=groups, warnings=tuple(map(as_named, problem.warnings)))
 
 
-def _check_builtin_parameters(file: YamlFile, rules: Rules) -> None:
-    """Built-in tools run inside the harness, so they must never meet parameters that they cannot serve."""
-    if isinstance(tool := rules.tools.get(Role.CHECK_PARAMETERS), BuiltinFunction):
-        try:
-            tool.load()(rules.parameters)
-        except ValueError as error:
-            named = [name for name in file.data.get("parameters", {}) if name in str(error)]
-            raise file.error(["parameters", *sorted(named, key=str(error).find)[:1]], str(error)) from error
-
-
-def _with_default_solver(problem: Problem) -> Problem:
-    return _with_accepted_as(Role.SOLVE, problem) if problem.rules.mode.needs_answer else problem
-
-
-def _with_known_right(problem: Problem) -> Problem:
-    """An interactive problem has no solver to show that a shrunk input can be passed at all."""
-    return problem if problem.rules.mode.needs_answer else _with_accepted_as(Role.KNOWN_RIGHT, problem)
-
-
-def _with_accepted_as(role: Role, problem: Problem) -> Problem:
-    accepted = next((solution for solution in problem.solutions if solution.accepted), None)
-    if role in problem.rules.tools or not accepted:
-        return problem
-    tools = {**problem.rules.tools, role: ProgramTool(with_includes(accepted.program, problem.rules.includes))}
-    return replace(problem, rules=replace(problem.rules, tools=tools))
+def _within_wrappers(folder: Path) -> Path:
+    """Returns the problem's own folder, which a zip often wraps in one or two others."""
+    inner = [path for path in Tree(folder).entries(folder) if path.is_dir() or path.suffix.lower() == ".in"]
+    is_wrapper = not _reader_of(folder) and len(inner) == 1 and inner[0].is_dir() and not inner[0].is_symlink()
+    return _within_wrappers(inner[0]) if is_wrapper else folder

@@ -8,8 +8,18 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from harness.model.problem import Aggregate, Convention
 
 FORMAT = 1
-MAX_SECONDS = 3600
+MIN_SECONDS, MAX_SECONDS = 0.001, 3600
+MIN_POINTS, MAX_POINTS = 1e-9, 1e12
 MAX_MEMORY_MIB = 1 << 20
+
+
+def tolerance_warnings(absolute: float | None, relative: float | None) -> list[str]:
+    """Returns a warning if a tolerance is so large that it is probably a slip, such as 1e6 for 1e-6."""
+    if relative and relative >= 0.5:
+        return [f"a relative tolerance of {relative:g} accepts almost any number; a usual one is 1e-6"]
+    if absolute and absolute > 1:
+        return [f"an absolute tolerance of {absolute:g} accepts numbers that are far off; a usual one is 1e-6"]
+    return []
 
 
 def _known_format(version: int) -> int:
@@ -30,6 +40,13 @@ def _not_a_boolean(value: Any) -> Any:
     return value
 
 
+def _countable(points: float) -> float:
+    # Beyond these, sums and ratios of scores overflow.
+    if points and not MIN_POINTS <= points <= MAX_POINTS:
+        raise ValueError(f"should be 0, or from {MIN_POINTS:g} to {MAX_POINTS:g}")
+    return points
+
+
 def _as_list(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
@@ -37,6 +54,9 @@ def _as_list(value: Any) -> Any:
 FormatVersion = Annotated[int, BeforeValidator(_not_a_boolean), AfterValidator(_known_format)]
 Name = Annotated[str, AfterValidator(_usable_as_file_name)]
 Number = Annotated[float, BeforeValidator(_not_a_boolean), Field(allow_inf_nan=False)]
+Points = Annotated[Number, Field(ge=0), AfterValidator(_countable)]
+Seconds = Annotated[Number, Field(ge=MIN_SECONDS, le=MAX_SECONDS)]
+Mebibytes = Annotated[Number, Field(ge=1, le=MAX_MEMORY_MIB)]
 
 
 class _Section(BaseModel):
@@ -56,10 +76,10 @@ ToolSection = Annotated[
 
 
 class LimitsSection(_Section):
-    time: Number | None = Field(None, gt=0, le=MAX_SECONDS)
-    memory: Number | None = Field(None, gt=0, le=MAX_MEMORY_MIB)
+    time: Seconds | None = None
+    memory: Mebibytes | None = None
     output: Number | None = Field(None, gt=0, le=256)
-    tool_time: Number | None = Field(None, gt=0, le=MAX_SECONDS)
+    tool_time: Seconds | None = None
 
 
 class ComparisonSection(_Section):
@@ -78,7 +98,7 @@ class FamilySection(_Section):
 
 class GroupSection(_Section):
     name: Name
-    points: Number | None = Field(None, ge=0)
+    points: Points | None = None
     aggregate: Aggregate = "all"
     visibility: Literal["public", "secret"] = "secret"
     sample: bool = False

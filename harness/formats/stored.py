@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from harness.errors import InputError
 from harness.model.problem import GroupPlan, GroupRules, StoredCase
 from harness.support.blob import Blob
 from harness.support.files import MIB, read_limited
-from harness.support.text import natural_order, tidy_case
+from harness.support.text import excerpt, natural_order, tidy_case
 
 MAX_CASE_BYTES = 256 * MIB
 MAX_FILES = 100_000
@@ -29,20 +30,32 @@ def read_case_file(path: Path, free_spacing: bool) -> Blob:
     return Blob.of(clean.data, path.absolute() if len(saved) > _SMALL_BYTES and not clean.changes else None)
 
 
-def read_stored_cases(folder: Path, free_spacing: bool, root: Path | None = None) -> tuple[StoredCase, ...]:
+def read_stored_cases(
+    folder: Path, free_spacing: bool, root: Path | None = None, warnings: list[str] | None = None
+) -> tuple[StoredCase, ...]:
     """Every case in the folder and below, in natural order, named by its path without the extension.
 
-    No link may lead out of `root`, where one is given.
+    No link may lead out of `root`, where one is given. Files that look like part of a case, but are left out, are
+    named in `warnings`.
     """
     if (folder / JOURNAL).exists():
         raise InputError(f"{folder} is half written: run `harness generate` into it again")
     files: dict[str, dict[str, Path]] = {}
+    strays = []
     for count, (name, path) in enumerate(_files_below(folder, root), 1):
         if count > MAX_FILES:
             raise InputError(f"{folder} holds more than the limit of {MAX_FILES:,} files")
         stem, _, extension = name.rpartition(".")
         if stem and extension.lower() in ("in", "ans", "out"):
-            files.setdefault(stem, {})[extension.lower()] = path
+            if (other := files.setdefault(stem, {}).setdefault(extension.lower(), path)) != path:
+                raise InputError(f"{path} and {other.name} are the same part of one case; keep one")
+        elif name.lower().endswith((".in.txt", ".ans.txt", ".out.txt")):  # As Notepad names them.
+            strays.append(path)
+    strays += [paths["out"] for paths in files.values() if paths.keys() == {"out"} and not _is_compiled(paths["out"])]
+    if strays and warnings is not None:
+        first, *others = sorted(map(str, strays), key=natural_order)
+        more = f", and so {'are' if others[1:] else 'is'} {excerpt(', '.join(others), 300)}" if others else ""
+        warnings.append(f"{first} is left out{more}: a case is NAME.in with NAME.ans or NAME.out")
     cases = (_pair(name, files[name], free_spacing) for name in sorted(files, key=natural_order))
     return tuple(filter(None, cases))
 
@@ -69,7 +82,7 @@ def _pair(name: str, paths: dict[str, Path], free_spacing: bool) -> StoredCase |
     if "in" not in paths:
         if "ans" in paths:
             raise InputError(f"{paths['ans']} has no input: {paths['ans'].with_suffix('.in').name} is missing")
-        return None  # A lone NAME.out is as likely a compiler's a.out.
+        return None  # A lone NAME.out gets only a warning: it may be what a program printed.
     answer = paths.get("ans") or paths.get("out")
     return StoredCase(
         name,
@@ -77,6 +90,13 @@ def _pair(name: str, paths: dict[str, Path], free_spacing: bool) -> StoredCase |
         read_case_file(answer, free_spacing=False) if answer else None,
         origin=str(paths["in"]),
     )
+
+
+def _is_compiled(path: Path) -> bool:
+    """Whether a file is a Linux or macOS executable, as a compiler's a.out is."""
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(4) in (b"\x7fELF", b"\xcf\xfa\xed\xfe")
+    return False
 
 
 def _files_below(folder: Path, root: Path | None, prefix: str = "") -> Iterator[tuple[str, Path]]:

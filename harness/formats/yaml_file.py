@@ -17,6 +17,8 @@ from harness.support.text import did_you_mean, excerpt, unwrap
 MAX_BYTES = MIB
 MAX_DEPTH = 32
 MAX_VALUES = 100_000
+MAX_CHARACTERS = 4_000_000
+MAX_DIGITS = 100
 
 Location = Sequence[str | int]
 Model = TypeVar("Model", bound=BaseModel)
@@ -39,6 +41,8 @@ class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[mi
 
 @dataclass(frozen=True)
 class YamlFile:
+    """A parsed YAML file, which knows the line of each value."""
+
     path: Path
     data: Any
     root: yaml.Node | None
@@ -82,7 +86,7 @@ def parse_yaml(path: Path, content: bytes) -> YamlFile:
         return YamlFile(path, loader.construct_document(root) if root else None, root)
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(path, text, error) from error
-    except (yaml.YAMLError, ValueError, KeyError, AttributeError) as error:
+    except (yaml.YAMLError, ValueError, KeyError, AttributeError, OverflowError) as error:
         raise InputError(f"{path}: not valid YAML: {str(error).splitlines()[0]}") from error
 
 
@@ -95,22 +99,31 @@ def _syntax_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> InputEr
 
 
 def _require_modest_size(text: str) -> None:
-    """Counts values as aliases would expand them, before anything recursive sees the document."""
-    total = 0
-    open_collections: list[tuple[str | None, int]] = []
-    sizes: dict[str | None, int] = {}
+    """Counts values and characters as aliases would expand them, before anything recursive sees the document."""
+    values = characters = 0
+    open_collections: list[tuple[str | None, int, int]] = []
+    sizes: dict[str | None, tuple[int, int]] = {}
     for event in yaml.parse(text, _Loader):
-        if isinstance(event, yaml.CollectionStartEvent):
-            open_collections.append((event.anchor, total))
-            sizes[event.anchor] = MAX_VALUES  # An alias inside its own anchor never ends.
+        size = (1, 0)
+        if isinstance(event, yaml.ScalarEvent):
+            size = sizes[event.anchor] = (1, len(event.value))
+            if event.tag in (_TAG + "int", _TAG + "float") and len(event.value) > MAX_DIGITS:
+                raise _refusal(f"a number longer than the limit of {MAX_DIGITS} digits", event.start_mark)
+        elif isinstance(event, yaml.AliasEvent):
+            size = sizes.get(event.anchor, size)
+        elif isinstance(event, yaml.CollectionStartEvent):
+            open_collections.append((event.anchor, values, characters))
+            sizes[event.anchor] = (MAX_VALUES, 0)  # An alias inside its own anchor never ends.
         elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, start = open_collections.pop()
-            sizes[anchor] = total - start
-        total += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+            anchor, values_before, characters_before = open_collections.pop()
+            sizes[anchor] = (values - values_before, characters - characters_before)
+        values, characters = values + size[0], characters + size[1]
         if len(open_collections) > MAX_DEPTH:
             raise _refusal(f"nested deeper than the limit of {MAX_DEPTH}", event.start_mark)
-        if total > MAX_VALUES:
+        if values > MAX_VALUES:
             raise _refusal(f"more than the limit of {MAX_VALUES:,} values, counting aliases", event.start_mark)
+        if characters > MAX_CHARACTERS:
+            raise _refusal(f"more than the limit of {MAX_CHARACTERS:,} characters, counting aliases", event.start_mark)
 
 
 def _require_unique_keys(node: yaml.Node | None) -> None:

@@ -22,11 +22,12 @@ def open_suite(
 ) -> Suite:
     if cases is None:
         return cached_suite(problem, seed, executor, stages)
+    warnings: list[str] = []
     with locked(cases, reading=True):
-        stored, manifest = read_stored_cases(cases, problem.rules.free_spacing), read_manifest(cases)
+        stored = read_stored_cases(cases, problem.rules.free_spacing, warnings=warnings)
+        manifest = read_manifest(cases)
     if not stored:
         raise InputError(f"{cases} holds no cases: expected NAME.in with NAME.ans or NAME.out")
-    warnings = []
     if unanswered := [case.origin for case in stored if case.answer is None]:
         if not problem.rules.can_judge_new_inputs:
             raise InputError(f"{unanswered[0]} has no .ans or .out beside it")

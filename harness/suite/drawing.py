@@ -1,11 +1,14 @@
 """Drawing each family's inputs from its generator: seeded, repeatable and without duplicates."""
 
 import hashlib
+import re
+import time
 from dataclasses import dataclass
 
 from harness.errors import JudgeError
+from harness.judging.calling import ProgramTool
 from harness.judging.tools import Tools
-from harness.model.problem import Family, Problem, Rules
+from harness.model.problem import Family, Problem, Rules, Tool
 from harness.support.blob import Blob
 from harness.support.progress import Progress
 from harness.support.text import as_bytes, tidy_case
@@ -13,6 +16,9 @@ from harness.work.executor import Executor
 from harness.work.machine import Machine
 
 _ATTEMPTS = 12
+_CLOCK_TICK_SECONDS = 1.02
+"""A generator that calls `srand(time(0))` repeats itself within a second."""
+_CLOCK = re.compile(rb"\b(time|timespec|datetime|chrono|Date|Instant|Calendar)\b|[a-z]Time|clock_gettime|gettimeofday")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,16 +35,9 @@ class Draw:
     rules: Rules
     family: Family
     seed: int
-    twice: bool
 
     def run(self, machine: Machine) -> Blob | None:
-        tools = Tools(self.rules, machine)
-        text = tools.generate(self.family, self.seed)
-        if self.twice and text != tools.generate(self.family, self.seed):
-            raise JudgeError(
-                f"the generator of {self.family.name} is not repeatable: seed {self.seed} gave two different "
-                "inputs. Take all its randomness from the seed"
-            )
+        text = Tools(self.rules, machine).generate(self.family, self.seed)
         if text is None:
             return None
         return Blob.of(tidy_case(as_bytes(text), keep_spacing=not self.rules.free_spacing).data)
@@ -60,16 +59,20 @@ def draw_inputs(problem: Problem, seed: int, executor: Executor, advance: Progre
     ]
 
     def unit(group: str, family: Family, number: int, attempt: int) -> Draw:
-        twice = number == 1 and not family.generator.in_process
-        return Draw(problem.rules, family, case_seed(seed, group, family.name, number, attempt), twice)
+        return Draw(problem.rules, family, case_seed(seed, group, family.name, number, attempt))
 
     seen = {case.input for group in problem.groups for case in group.stored}
     drawn, warnings = [], []
     first_of_family: dict[tuple[str, str], Blob | None] = {}
     unvarying, declining = set(), set()
+    to_repeat, repeat_at = [], 0.0
     for (group, family, number), made in zip(places, executor.map(unit(*place, 0) for place in places), strict=True):
         advance(1)
         first = first_of_family.setdefault((group, family.name), made)
+        if number == 1 and not family.generator.in_process:
+            to_repeat.append((unit(group, family, number, 0), made))
+            if _may_read_clock(family.generator):
+                repeat_at = time.monotonic() + _CLOCK_TICK_SECONDS
         attempt, tried = 0, {made}
         while made in seen and attempt < _ATTEMPTS and (group, family.name) not in unvarying:
             attempt += 1
@@ -89,4 +92,17 @@ def draw_inputs(problem: Problem, seed: int, executor: Executor, advance: Progre
         elif attempt and tried == {first}:
             unvarying.add((group, family.name))
             warnings.append(f"the generator of {family.name} ignores its seed, so its repeated cases are left out")
+    time.sleep(max(0, repeat_at - time.monotonic()))
+    for (draw, made), again in zip(to_repeat, executor.map(draw for draw, _ in to_repeat), strict=True):
+        if again != made:
+            raise JudgeError(
+                f"the generator of {draw.family.name} is not repeatable: seed {draw.seed} gave two different "
+                "inputs. Take all its randomness from the seed, and none from the clock"
+            )
     return drawn, warnings
+
+
+def _may_read_clock(generator: Tool) -> bool:
+    """Whether its source names the clock. Only then is it worth a second's wait to see if it repeats."""
+    files = generator.program.files if isinstance(generator, ProgramTool) else getattr(generator, "files", ())
+    return any(_CLOCK.search(blob.read()) for name, blob in files if not name.endswith("testlib.h"))

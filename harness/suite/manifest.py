@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from harness.errors import InputError
-from harness.formats.schema import FormatVersion, Number
+from harness.formats.schema import FormatVersion, Points
 from harness.model.problem import Aggregate, CheckerScores, GroupRules
 from harness.model.suite import Suite
 from harness.support.files import MIB, read_limited
@@ -29,7 +29,7 @@ class ListedCase(BaseModel):
 
 class ListedGroup(BaseModel):
     name: str
-    points: Number = Field(ge=0)
+    points: Points
     aggregate: Aggregate
     visibility: Literal["public", "secret"]
     sample: bool = False

@@ -13,21 +13,31 @@ from harness.errors import InputError
 MIB = 1 << 20
 
 
+def cache_root() -> Path:
+    """The cache's folder, which may not exist yet."""
+    if chosen := os.environ.get("HARNESS_CACHE"):
+        return Path(os.path.expanduser(chosen)).absolute()  # noqa: PTH111 (Path's raises for an unknown user.)
+    import platformdirs
+
+    return platformdirs.user_cache_path("judge-harness")
+
+
 def cache_folder(*parts: str) -> Path:
     """A folder of the cache, made if need be. Private, because it holds answers and students' builds."""
-    if chosen := os.environ.get("HARNESS_CACHE"):
-        root = Path(chosen).expanduser().absolute()
-    else:
-        import platformdirs
-
-        root = platformdirs.user_cache_path("judge-harness")
+    root = cache_root()
     folder = root.joinpath(*parts)
     try:
         root.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(f"cannot use the cache {folder}: {error.strerror}; set HARNESS_CACHE elsewhere") from error
+        raise cache_error(folder, "it is not a folder" if error.errno == errno.EEXIST else error.strerror) from error
+    if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
+        raise cache_error(folder, "it is read-only, or another user's")
     return folder
+
+
+def cache_error(path: Path, cause: str | None) -> InputError:
+    return InputError(f"cannot use the cache {path}: {cause}; make it writable, or set HARNESS_CACHE elsewhere")
 
 
 def read_limited(path: Path | None, limit: int) -> bytes:

@@ -22,6 +22,7 @@ DEFAULT_COMPARISON = Comparison(case_sensitive=False)
 _SETTINGS = ("test_group.yaml", "testdata.yaml")
 _NOT_INHERITED = ("max_score", "score_aggregation", "require_pass", "scoring")
 _NOT_JUDGED = ("invalid_input", "invalid_inputs", "invalid_output", "invalid_answer", "valid_output", "bad")
+_INPUT_ENDINGS = (".in", ".in.statement", ".in.download", ".interaction")
 _ONLY_SHOWN = ("sample/statement", "sample/download")
 """The 2023-07 drafts keep samples for the reader there. They need not be valid."""
 
@@ -101,6 +102,9 @@ class _Reader:
         lone = [entry for entry in entries.values() if entry.suffix == ".ans" and f"{entry.stem}.in" not in entries]
         if lone and name:
             raise InputError(f"{lone[0]} has no input: {lone[0].stem}.in is missing")
+        for entry in entries.values():
+            if name and entry.suffix == ".out" and not any(f"{entry.stem}{end}" in entries for end in _INPUT_ENDINGS):
+                self.tree.warn(entry, f"left out, since {entry.stem}.in is missing")
         return folder
 
     def _settings_file(self, entries: dict[str, Path]) -> YamlFile | None:

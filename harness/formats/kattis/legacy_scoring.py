@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from harness.errors import InputError
 from harness.formats.kattis.data import Folder
 from harness.formats.kattis.metadata import Metadata
+from harness.formats.schema import MAX_POINTS
 from harness.formats.tree import Tree
 from harness.model.problem import Aggregate, GroupPlan, GroupRules
 from harness.support.text import did_you_mean
@@ -140,4 +141,6 @@ def _top_of_range(folder: Folder) -> float:
         raise folder.error("range", "should be two numbers, such as 0 100") from error
     if not top >= 0:
         raise folder.error("range", "negative scores are not supported")
+    if MAX_POINTS < top < math.inf:
+        raise folder.error("range", f"should end at {MAX_POINTS:g} at most")
     return top

@@ -1,17 +1,17 @@
-"""A Kattis package as a Problem."""
+"""The reader of Kattis and DOMjudge packages."""
 
 import re
 from dataclasses import replace
+from pathlib import Path
 from typing import Literal, cast
 
 from harness.formats.kattis.data import DEFAULT_COMPARISON, read_data
 from harness.formats.kattis.labels import read_solutions
-from harness.formats.kattis.metadata import Metadata, read_metadata
+from harness.formats.kattis.metadata import DOMJUDGE_INI, Metadata, read_metadata
 from harness.formats.kattis.programs import read_includes
 from harness.formats.kattis.scoring import plan_groups
 from harness.formats.kattis.validators import Validators, read_validators
 from harness.formats.tree import Tree
-from harness.formats.yaml_file import YamlFile
 from harness.judging.calling import ProgramTool
 from harness.judging.compare import with_flags
 from harness.model.problem import GroupPlan, Problem, Rules, Solution, Statement, StoredCase, Timing, Tool
@@ -24,12 +24,25 @@ from harness.support.text import unwrap
 FALLBACK_SECONDS = 10
 """DOMjudge's choice, where no limit is stated and none can be inferred."""
 
+_PACKAGE_PARTS = (
+    *(".timelimit", "submissions", "statement", "problem_statement", "include", "graders"),
+    *("input_validators", "input_format_validators", "output_validator", "output_validators"),
+    *(f"data/{group}{name}.yaml" for group in ("", "secret/") for name in ("testdata", "test_group")),
+)
 _MAX_STATEMENT_BYTES = 64 * MIB
 _STATEMENT = re.compile(r"problem(?:\.(?P<language>[\w-]+))?\.(?P<format>md|tex|html|txt|pdf)")
 
 
-def load_package(tree: Tree, name: str, yaml: YamlFile | None) -> Problem:
-    metadata = read_metadata(tree, yaml)
+def recognises(folder: Path) -> bool:
+    """Whether the folder is a package. A legacy one may lack problem.yaml, since all its keys are optional."""
+    tree = Tree(folder)
+    return bool(tree.find("problem.yaml", DOMJUDGE_INI) or (tree.find("data") and tree.find(*_PACKAGE_PARTS)))
+
+
+def read(folder: Path) -> Problem:
+    tree, name = Tree(folder), folder.resolve().name
+    settings = tree.find("problem.yaml")
+    metadata = read_metadata(tree, tree.yaml(settings) if settings else None)
     tree.constants = metadata.constants
     validators = read_validators(tree, metadata)
     groups = plan_groups(tree, metadata, read_data(tree, metadata, validators))

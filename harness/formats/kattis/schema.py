@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from harness.formats.schema import MAX_MEMORY_MIB, MAX_SECONDS, Number
+from harness.formats.schema import MAX_POINTS, MAX_SECONDS, Mebibytes, Number, Points, Seconds
 
 
 def _as_words(value: Any) -> Any:
@@ -25,10 +25,7 @@ def _as_arguments(value: Any) -> Any:
 Words = Annotated[list[str], BeforeValidator(_as_words)]
 Arguments = Annotated[list[str], BeforeValidator(_as_arguments)]
 ArgumentsByName = Arguments | dict[str, Arguments]
-Seconds = Annotated[Number, Field(gt=0, le=MAX_SECONDS)]
-Mebibytes = Annotated[Number, Field(gt=0, le=MAX_MEMORY_MIB)]
 Factor = Annotated[Number, Field(gt=0, le=1000)]
-Score = Annotated[Number, Field(ge=0)]
 Aggregation = Literal["pass-fail", "sum", "min"]
 
 
@@ -43,7 +40,7 @@ class Multipliers(_Section):
 
 class LimitsSection(_Section):
     time_limit: Seconds | None = None
-    time_resolution: Seconds = 1
+    time_resolution: Number = Field(default=1, ge=1e-9, le=MAX_SECONDS)
     time_multipliers: Multipliers | None = None
     time_multiplier: Factor | None = None
     time_safety_margin: Factor | None = None
@@ -104,7 +101,7 @@ class CaseFile(_Section):
 
 
 class DraftScoring(_Section):
-    score: Score | Literal["unbounded"] | None = None
+    score: Points | Literal["unbounded"] | None = None
     aggregation: Aggregation | None = None
     require_pass: Words = Field(default=[], alias="require-pass")
 
@@ -114,7 +111,7 @@ class DraftScoring(_Section):
 class GroupFile(CaseFile):
     """test_group.yaml, or testdata.yaml before it."""
 
-    max_score: Score | Literal["unbounded"] | None = None
+    max_score: Points | Literal["unbounded"] | None = None
     score_aggregation: Aggregation | None = None
     require_pass: Words = []
     static_validation_score: Any = None
@@ -126,7 +123,7 @@ class GroupFile(CaseFile):
     on_reject: Literal["break", "continue"] = "break"
     grading: Literal["default", "custom"] = "default"
     grader_flags: Words = []
-    accept_score: Number = 1
+    accept_score: Number = Field(default=1, le=MAX_POINTS)
     reject_score: Number = 0
     range: Words = []
 

@@ -4,6 +4,7 @@ from harness.errors import InputError
 from harness.formats.kattis.data import Folder
 from harness.formats.kattis.legacy_scoring import LEGACY_KEYS, legacy_groups
 from harness.formats.kattis.metadata import Metadata
+from harness.formats.schema import MIN_POINTS
 from harness.formats.tree import Tree
 from harness.model.problem import GroupPlan, GroupRules
 
@@ -29,7 +30,7 @@ def plan_groups(tree: Tree, metadata: Metadata, root: Folder) -> tuple[GroupPlan
         plans = legacy_groups(tree, metadata, root)
     else:
         plans = _scored_groups(tree, secret, has_samples=bool(sample))
-    if not any(plan.rules.points for plan in plans):
+    if sum(plan.rules.points for plan in plans) < MIN_POINTS:
         raise InputError(f"{secret.path}: no case can earn any points")
     return (*samples, *plans)
 

@@ -18,7 +18,14 @@ LAUGHS = "format: 1\nparameters:\n  a0: &a0 [x, x]\n" + "".join(
     [
         ("format: 1\nlimts: {time: 1}", "line 2: limts: unknown key; did you mean limits?"),
         ("format: 1\nlimits:\n  time: fast", "line 3: limits.time: 'fast' should be a valid number"),
-        ("format: 1\nlimits:\n  time: -1", "line 3: limits.time: -1 should be greater than 0"),
+        ("format: 1\nlimits:\n  time: -1", "line 3: limits.time: -1 should be greater than or equal to 0.001"),
+        ("format: 1\nlimits: {memory: 1.0e-300}", "line 2: limits.memory: 1e-300 should be greater than or equal to 1"),
+        ("groups: [{name: a, points: 1.0e+308}]", "groups[0].points: 1e+308 should be 0, or from 1e-09 to 1e+12"),
+        ("groups: [{name: a, points: 1.0e-320}]", "groups[0].points: 1e-320 should be 0, or from"),
+        (f"parameters: {{a: &a {'x' * 10_000}, b: [{'*a, ' * 500}]}}", "limit of 4,000,000 characters"),
+        (f"parameters: {{a: &a [{{{'k' * 999}: 1}}], b: [{'*a, ' * 5000}]}}", "limit of 4,000,000 characters"),
+        ("parameters: {a: !!int 1" + ":1" * 999 + "}", "longer than the limit of 100 digits"),
+        ("parameters: {a: 1" + ":1" * 999 + ".0}", "not valid YAML"),
         ("format: 1\nlimits: {time: .nan}", "line 2: limits.time: nan should be a finite number"),
         ("format: 1\nlimits: 3", "line 2: limits: 3 should be a mapping"),
         ("format: 2", "line 1: format: 2 is not a format that this release reads"),
@@ -143,3 +150,30 @@ def test_a_placeholder_that_nothing_fills_is_named(harness, write, command):
     said = done.stdout + done.stderr
     assert "{{mots}}, which is no parameter; did you mean most?" in said
     assert said.count("which is no parameter") == 1
+
+
+@pytest.mark.parametrize("settings", ["title: Sum\nlimits: {time: 1}", "limits: {time: 1}", "name: sum", "# to do"])
+@pytest.mark.parametrize("generated", [False, True])
+def test_our_problem_needs_no_format_line(write, tmp_path, settings, generated):
+    write("sum/problem.yaml", settings), write("sum/cases/1.in", "2 3\n"), write("sum/cases/1.ans", "5\n")
+    if generated:
+        write("sum/data/secret/1.in", ""), write("sum/data/manifest.json", "{}")
+    assert [group.rules.name for group in load_problem(str(tmp_path / "sum")).groups] == ["cases"]
+
+
+@pytest.mark.parametrize(
+    ("comparison", "warned"),
+    [("relative_tolerance: 1", True), ("absolute_tolerance: 1e6", True), ("absolute_tolerance: 0.5", False)],
+)
+def test_a_huge_tolerance_gets_a_warning(write, comparison, warned):
+    folder = write("sum/problem.yaml", f"format: 1\ncomparison: {{{comparison}}}").parent
+    assert any("tolerance of" in warning for warning in load_problem(str(folder)).warnings) == warned
+
+
+@pytest.mark.parametrize("stray", ["2.out", "big/2.OUT", "2.in.txt"])
+@pytest.mark.parametrize(("problem", "cases"), [("sum/cases", ()), ("sum", ()), ("sum", ("--cases", "sum/cases"))])
+def test_a_case_file_that_is_left_out_is_named(harness, write, stray, problem, cases):
+    write("sum/problem.yaml", "format: 1"), write("sum/cases/1.in", "2 3\n"), write("sum/cases/1.ans", "5\n")
+    write(f"sum/cases/{stray}", "9\n"), write("sum/cases/a.out", b"\x7fELF\0")
+    done = harness("grade", problem, write("add.py", "print(5)"), *cases)
+    assert done.stderr.count(f"{stray} is left out:") == 1 and "a.out" not in done.stderr

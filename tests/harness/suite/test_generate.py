@@ -166,3 +166,9 @@ def test_the_manifest_records_family_seed_and_hash(harness, tmp_path):
     assert (manifest["format"], manifest["seed"], case["answered_by"]) == (1, 3, "both")
     assert case["family"] in case["name"]
     assert case["input_sha256"] == hashlib.sha256((tmp_path / f"one/{case['name']}.in").read_bytes()).hexdigest()
+
+
+def test_a_generator_seeded_by_the_clock_is_a_judge_error(build):
+    code = "import time\ndef clocked(seed, params): return f'{int(time.time()) % 1000} {seed % 1000}\\n'"
+    with pytest.raises(JudgeError, match="generator of now is not repeatable"):
+        build("{name: now, generator: 'tools.py:clocked', count: 2}", code)
