@@ -21,13 +21,32 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class Amount(click.FloatRange):
-    """A range that also refuses `nan`, which passes every comparison."""
+    """A number in a range. It also refuses `nan`, which passes every comparison, and sizes that would overflow."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         number = super().convert(value, param, ctx)
         if not math.isfinite(number):
             self.fail(f"{value} is not a finite number.", param, ctx)
+        if number and not 1e-9 <= number <= 1e9:
+            self.fail(f"{value} is too {'large' if number > 1 else 'small'}.", param, ctx)
         return number
+
+
+class _Tolerance(click.FloatRange):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        from harness.formats.schema import tolerance_warnings
+
+        number = super().convert(value, param, ctx)
+        if not math.isfinite(number):
+            self.fail(f"{value} is not a finite number.", param, ctx)
+        for warning in tolerance_warnings(number, number):
+            warn(warning)
+        return number
+
+
+TOLERANCE = _Tolerance(min=0)
+TIME_LIMIT = Amount(0.001, 3600)
+MEMORY_LIMIT = Amount(1, 1 << 20)
 
 
 def complete_problem(ctx: click.Context, param: click.Parameter, start: str) -> list[Any]:
@@ -60,10 +79,8 @@ def running_options(function: Function) -> Function:
 
 
 def limit_options(function: Function) -> Function:
-    time = click.option(
-        "--time-limit", type=Amount(0, 3600, min_open=True), metavar="SECONDS", help="In place of the problem's."
-    )
-    memory = click.option("--memory-limit", type=Amount(1, 1 << 20), metavar="MIB", help="In place of the problem's.")
+    time = click.option("--time-limit", type=TIME_LIMIT, metavar="SECONDS", help="In place of the problem's.")
+    memory = click.option("--memory-limit", type=MEMORY_LIMIT, metavar="MIB", help="In place of the problem's.")
     return time(memory(function))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from harness.cli import findings
-from harness.cli.options import Amount, running_options, workers
+from harness.cli.options import MEMORY_LIMIT, TIME_LIMIT, TOLERANCE, running_options, workers
 
 
 @click.command()
@@ -31,9 +31,9 @@ from harness.cli.options import Amount, running_options, workers
     help="How long to search.",
 )
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="The generator's first seed.  [default: a new one]")
-@click.option("--time-limit", type=findings.SECONDS, default=2, show_default=True, metavar="SECONDS", help="For a run.")
-@click.option("--memory-limit", type=Amount(min=1), default=1024, show_default=True, metavar="MIB", help="For a run.")
-@click.option("--tolerance", type=Amount(min=0), metavar="E", help="Absolute or relative error allowed in numbers.")
+@click.option("--time-limit", type=TIME_LIMIT, default=2, show_default=True, metavar="SECONDS", help="For a run.")
+@click.option("--memory-limit", type=MEMORY_LIMIT, default=1024, show_default=True, metavar="MIB", help="For a run.")
+@click.option("--tolerance", type=TOLERANCE, metavar="E", help="Absolute or relative error allowed in numbers.")
 @findings.sanitize_option
 @findings.finding_options
 @running_options

@@ -143,7 +143,7 @@ class SubmissionRule(Requirements):
     """An entry of submissions.yaml. Any other key is a glob of cases."""
 
     model_config = ConfigDict(extra="allow")
-    __pydantic_extra__: dict[str, Requirements] = Field(init=False)
+    __pydantic_extra__: dict[str, Requirements]
 
     language: str | None = None
     entrypoint: str | None = None
