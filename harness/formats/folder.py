@@ -1,15 +1,16 @@
 """The files that a problem.yaml names: its tools, its stored cases and its statement."""
 
+import json
 import os
 import re
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from harness.errors import InputError
 from harness.formats.schema import GroupSection, ProblemFile, ProgramSection
 from harness.formats.stored import equal_share_groups, read_stored_cases
+from harness.formats.tool_files import ToolFiles
 from harness.formats.yaml_file import Location, YamlFile
 from harness.intake.read import read_program
 from harness.judging.calling import BuiltinFunction, ProgramTool, UserFunction
@@ -21,7 +22,6 @@ from harness.support.builtin import is_builtin_module
 from harness.support.files import MIB, read_limited
 from harness.support.text import did_you_mean, unwrap
 
-MAX_TOOL_FILES = 500
 MAX_TOOL_FILE_BYTES = 16 * MIB
 
 _FUNCTION = re.compile(r"(?P<place>[\w./-]+):(?P<function>\w+)")
@@ -41,11 +41,14 @@ def path_within(folder: Path, file: YamlFile, location: Location, relative: str)
 
 
 class ProblemFolder:
+    """Reads the files that one problem.yaml names."""
+
     def __init__(self, file: YamlFile, settings: ProblemFile) -> None:
         self.file = file
         self.path = file.path.parent
         self.warnings: list[str] = []
         self._settings = settings
+        self._module_files: dict[str, Files] = {}
 
     def tools(self) -> dict[Role, tuple[Tool, ...]]:
         """By role. A role set to null has no tool, even if the parent has one."""
@@ -136,16 +139,16 @@ class ProblemFolder:
         if place.endswith(".py"):
             path = self._within(location, place)
             module = ".".join(Path(os.path.relpath(path, self.path)).with_suffix("").parts)
-            return UserFunction(module, function, self._files_with(path))
+            return self._function_tool(module, function, path)
         top = self.path / place.partition(".")[0]
         own = self.path.joinpath(*place.split("."))
         if own.with_suffix(".py").is_file() or (own / "__init__.py").is_file():
-            return UserFunction(place, function, self._python_files)
+            return self._function_tool(place, function)
         if is_builtin_module(place):
             return BuiltinFunction(place, function)
         if top.name in ("reference", "generators"):
             raise self.file.error(location, f"the module {place} is neither built in nor beside this file")
-        return UserFunction(place, function, self._python_files)
+        return self._function_tool(place, function)
 
     def _program_tool(self, location: Location, section: ProgramSection) -> ProgramTool:
         path = self._within(location, section.program)
@@ -156,38 +159,30 @@ class ProblemFolder:
         if program.language in ("c", "cpp") and path.is_file():
             # Such as testlib.h, kept beside the source or beside problem.yaml.
             beside = [*self.path.iterdir(), *path.parent.iterdir()]
-            headers = {header.name: self._blob(header) for header in beside if header.suffix in _HEADERS}
+            unused = {header.name: header for header in beside if header.suffix in _HEADERS}
+            headers: dict[str, Blob] = {}
+            texts = [blob.text() for _, blob in program.files]
+            for text in texts:
+                for name in [name for name in unused if re.search(rf'["</]{re.escape(name)}[">]', text)]:
+                    headers[name] = self._blob(unused.pop(name))
+                    texts.append(headers[name].text())
             program = replace(program, files=tuple(sorted((headers | dict(program.files)).items())))
         return ProgramTool(
             replace(program, packages=program.language == "python"), section.convention, tuple(section.args)
         )
 
-    def _files_with(self, path: Path) -> Files:
-        files = dict(self._python_files) | {Path(os.path.relpath(path, self.path)).as_posix(): self._blob(path)}
-        return tuple(sorted(files.items()))
-
-    @cached_property
-    def _python_files(self) -> Files:
-        """What a function may import or open: the problem's modules, and the files listed as `tool_files`."""
-        paths = [self._within(("tool_files", index), name) for index, name in enumerate(self._settings.tool_files)]
-        for folder, subfolders, names in os.walk(self.path):
-            subfolders[:] = [name for name in subfolders if _may_hold_tools(Path(folder, name))]
-            paths += [Path(folder, name) for name in names if name.endswith(".py") and not name.startswith(".")]
-            if len(paths) > MAX_TOOL_FILES:
-                raise InputError(f"{self.path} holds more than the limit of {MAX_TOOL_FILES} Python files")
-        files = {path.relative_to(self.path).as_posix(): self._blob(path) for path in paths}
-        # Without an __init__.py, a folder would lose to the installed package of the same name.
-        for package in {name.partition("/")[0] for name in files} & {"reference", "generators", "cases"}:
-            files.setdefault(f"{package}/__init__.py", Blob.of(b""))
-        return tuple(sorted(files.items()))
+    def _function_tool(self, module: str, function: str, *source: Path) -> UserFunction:
+        if module not in self._module_files:
+            settings = self._settings
+            listed = [self._within(("tool_files", index), name) for index, name in enumerate(settings.tool_files)]
+            families = [family for group in settings.groups or () for family in group.families]
+            values = json.dumps([settings.parameters, [family.args for family in families]], ensure_ascii=False)
+            collector = ToolFiles(self.path, self._blob, values.split('"'))
+            self._module_files[module] = collector.of(module, [*source, *listed])
+        return UserFunction(module, function, self._module_files[module])
 
     def _blob(self, path: Path) -> Blob:
         return Blob.of(read_limited(self._within((), os.path.relpath(path, self.path)), MAX_TOOL_FILE_BYTES))
 
     def _within(self, location: Location, relative: str) -> Path:
         return path_within(self.path, self.file, location, relative)
-
-
-def _may_hold_tools(folder: Path) -> bool:
-    is_environment = (folder / "pyvenv.cfg").exists()
-    return folder.name != "solutions" and not folder.name.startswith((".", "__")) and not is_environment
