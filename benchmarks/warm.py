@@ -10,7 +10,8 @@ from pathlib import Path
 from tabulate import tabulate
 
 from harness.programs.program import Program
-from harness.running.facts import Job, Limits, Runner
+from harness.running.facts import Job, Limits
+from harness.running.runner import Runner
 from harness.support.blob import Blob
 from harness.work.machine import Machine
 

@@ -29,8 +29,8 @@ def command(jobs: int | None, no_sandbox: bool) -> int:
     """
     from harness.cli.checkup import LanguageTest, probe_guards, probe_limits
     from harness.programs.languages import LANGUAGES
-    from harness.running.bounds import inherited_limit_warnings
     from harness.running.choose import sandbox_obstacle
+    from harness.running.runner import inherited_limit_warnings
     from harness.support.files import cache_folder
     from harness.work.choose import open_executor
 

@@ -90,7 +90,7 @@ def workers(
 ) -> Iterator["Executor"]:
     """Where this machine cannot isolate, `untrusted` programs are refused and others run with a warning."""
     from harness.programs.build import prune
-    from harness.running.bounds import inherited_limit_warnings
+    from harness.running.runner import inherited_limit_warnings
     from harness.support.blob_files import prune_blobs
     from harness.work.choose import open_executor
 

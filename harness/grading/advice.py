@@ -11,6 +11,7 @@ from harness.programs.conditionals import judge_code
 from harness.programs.languages import language_of
 from harness.programs.lexing import code_only, line_at, without_comments
 from harness.programs.program import Program
+from harness.running.folder import SCRATCH_FILES
 
 _MOST_NOTES = 5
 _DECLARED_IN = {
@@ -46,12 +47,37 @@ _REDIRECTIONS = {
     "java": re.compile(r'\bSystem\.set(In|Out)\s*\([^;"]{0,200}\bnew File\w*\s*\(\s*"(?!/dev/)'),
 }
 _NO_PROCESSES = re.compile(r"Cannot fork|\b(?:fork|exec): .*(?:not permitted|unavailable)")
+_NEW_FILE = rf"""\s*["'](?!/dev/|{"|".join(map(re.escape, SCRATCH_FILES))})"""
+_REFUSAL = re.compile(
+    r"(?i)not permitted|permission ?(?:denied|error)|AccessDenied|\bE(?:PERM|ACCES|NOSYS)\b|not implemented"
+    r"|no usable temporary directory"
+)
+# What the sandbox refuses, and the names by which programs in any language ask for it.
+_REFUSED = {
+    "starting a process; use threads, or one process": re.compile(
+        r"\b(?:multiprocessing|subprocess|ProcessPoolExecutor|ProcessBuilder|child_process|Command::new|exec\.Command)\b"
+        r"|\b(?:v?fork|popen|posix_spawnp?|exec[lv]p?e?|getRuntime\(\)\.exec)(?=\s*\()"
+        r'|\bsystem(?=\s*\((?!\s*"(?i:pause|cls|clear|color|title|chcp|mode)))'
+    ),
+    "sockets and the network": re.compile(
+        r"\b(?:socket|socketpair|(?:Server|Datagram)?Socket|urlopen|create_connection|createServer|net\.\w+)(?=\s*\()"
+        r"|\b(?:TcpStream|TcpListener|UdpSocket|start_server)\b"
+    ),
+    f"making files and folders; keep the data in memory, or write to {SCRATCH_FILES[0]}": re.compile(
+        r"\b(?:tempfile|mk[sd]temp\w*|tmpnam|[cC]reateTemp\w*|[mM]kdir\w*|makedirs|shm_open|File::create|os\.Create)\b"
+        rf"""|\b(?:f?open(?=\s*\({_NEW_FILE}[^"'\n]*["']\s*,\s*["'][wax])"""
+        rf"|(?:ofstream(?=\s*\w*\s*\({_NEW_FILE})|(?:FileWriter|FileOutputStream|PrintWriter|writeFileSync)(?=\s*\({_NEW_FILE})))"
+    ),
+}
+_WINDOWS_FORMAT = re.compile(r"%[-+ #0-9.*]{0,20}I(64|32)([diouxX])")
+_NAMED_LOCALE = re.compile(r'\b(?:setlocale\s*\(\s*\w+\s*,|locale\s*\w*\s*\()\s*"(?!C"|C\.|POSIX")[^"\n]+"')
 _PYTHON_2_NAMES = {"raw_input": "input", "xrange": "range"}
 
 
 def advice(
-    program: Program, verdict: Verdict, compiler_message: str, first_failure: CaseResult | None
+    program: Program, verdict: Verdict, compiler_message: str, first_failure: CaseResult | None, sandboxed: bool = True
 ) -> tuple[str, ...]:
+    """Returns the notes for a graded program, the likeliest cause first."""
     if verdict == Verdict.CE:
         notes = [*_compile_errors(program, compiler_message)]
     elif verdict in (Verdict.AC, Verdict.JE, Verdict.INVALID) or first_failure is None:
@@ -59,6 +85,9 @@ def advice(
     else:
         redirections = islice(_redirections(program), _MOST_NOTES)
         notes = [*redirections, *_missing_returns(compiler_message), *_from_the_run(program, first_failure)]
+        notes += _windows_habits(program)
+        if sandboxed:
+            notes += _refusals(program, first_failure)
     return tuple(dict.fromkeys(notes))[:_MOST_NOTES]
 
 
@@ -157,6 +186,33 @@ def _from_the_run(program: Program, failure: CaseResult) -> Iterator[str]:
             yield f"{name}: void main leaves the exit status to chance; write int main and return 0"
         if program.language == "python":
             yield from _python_crash(code, failure.stderr)
+
+
+def _windows_habits(program: Program) -> Iterator[str]:
+    """What builds without an error here, but works only with the C library of Windows or of another machine."""
+    for name, text in _texts(program) if program.language in ("c", "cpp") else ():
+        live = judge_code(text)
+        if found := _WINDOWS_FORMAT.search(live):
+            size, kind = found.groups()
+            portable = f"%ll{kind}" if size == "64" else f"%{kind}"
+            yield f"{name} line {line_at(live, found.start())}: %I{size}{kind} works only on Windows; write {portable}"
+        if found := _NAMED_LOCALE.search(live):
+            yield f'{name} line {line_at(live, found.start())}: the judge may lack this locale; name "" to get UTF-8'
+
+
+def _refusals(program: Program, failure: CaseResult) -> Iterator[str]:
+    """Names what the sandbox refused. C and C++ fail in silence, but other languages must have reported a refusal."""
+    may_be_reported = _REFUSAL.search(failure.stderr) or failure.stderr.endswith("...")  # Or cut from the excerpt.
+    if program.language not in ("c", "cpp") and not may_be_reported:
+        return
+    for name, text in _texts(program):
+        live = judge_code(text) if program.language in ("c", "cpp") else text
+        code = code_only(program.language, live)
+        for what, pattern in _REFUSED.items():
+            # JavaScript names its modules in quotes.
+            uses = (use for use in pattern.finditer(live) if code[use.start()] != " " or use[0] == "child_process")
+            if use := next(uses, None):
+                yield f"{name} line {line_at(live, use.start())} uses {use[0]}, but the sandbox refuses {what}"
 
 
 def _python_crash(code: str, stderr: str) -> Iterator[str]:

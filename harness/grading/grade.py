@@ -54,7 +54,7 @@ def grade(
         grader = Grader(problem.rules, executor, store)
         for record in grader.run([(program, batches) for program in authors], advance, keep_details=keep_details):
             for submission in authors[record.program]:
-                result = _marked(submission, record, suite, max_score)
+                result = _marked(submission, record, suite, max_score, executor.sandbox)
                 results[submission.id] = replace(result, notes=(*submission.notes, *result.notes))
     return GradeResult(
         problem=problem.name,
@@ -69,7 +69,9 @@ def grade(
     )
 
 
-def _marked(submission: Submission, record: Record, suite: Suite, max_score: float) -> SubmissionResult:
+def _marked(
+    submission: Submission, record: Record, suite: Suite, max_score: float, sandboxed: bool
+) -> SubmissionResult:
     assert record.built
     failure, messages = record.built.failure, record.built.messages
     if failure is Verdict.JE:
@@ -88,4 +90,4 @@ def _marked(submission: Submission, record: Record, suite: Suite, max_score: flo
     if verdict is Verdict.JE and (culprit := result.first_failure):
         note = f"Not marked: the judge failed on {culprit.name}, through no fault of this program."
         return replace(result, notes=(note,))
-    return replace(result, notes=advice(record.program, verdict, messages, result.first_failure))
+    return replace(result, notes=advice(record.program, verdict, messages, result.first_failure, sandboxed))

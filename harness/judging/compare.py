@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Context, Decimal, localcontext
 from functools import lru_cache
 from itertools import islice
 
@@ -32,6 +33,7 @@ _SWITCH_FLAGS = {"case_sensitive": "case_sensitive", "space_change_sensitive": "
 
 
 def compare(answer: bytes, output: bytes, comparison: Comparison) -> Judgement:
+    """Returns AC, or WA with the first difference between the answer and the output."""
     if answer == output:
         return ACCEPTED
     if comparison.case_sensitive:
@@ -110,8 +112,13 @@ def _within_tolerance(wanted: bytes, given: bytes, comparison: Comparison) -> bo
     right, offered = parse_number(wanted), parse_number(given)
     if right is None or offered is None:
         return False
-    error = abs(offered - right)
-    return (absolute is not None and error <= absolute) or (relative is not None and error <= relative * abs(right))
+    excess = abs(offered - right) - max(absolute or 0, (relative or 0) * abs(right))
+    if not 0 < excess <= 8 * math.ulp(max(abs(right), abs(offered))):
+        return excess <= 0
+    # So near the edge, binary rounding may be all of the excess: 0.100001 - 0.1 is a little over 1e-6.
+    with localcontext(Context(prec=1000, traps=[])) as context:
+        exact, other = context.create_decimal(wanted.decode()), context.create_decimal(given.decode())
+        return abs(other - exact) <= max(Decimal(repr(absolute or 0)), Decimal(repr(relative or 0)) * abs(exact))
 
 
 def _locate(data: bytes, index: int, with_spaces: bool) -> re.Match[bytes] | None:

@@ -32,7 +32,7 @@ def interact(
     limits: Limits,
     checker_args: tuple[str, ...] = (),
 ) -> tuple[Judgement, Run]:
-    """In order: the interactor's own fault, its rejection if it ended first, the submission's ending, its word."""
+    """Returns the verdict of an interactive run. When both sides fail, the one that failed first decides."""
     tool = rules.tools[Role.INTERACT]
     submission, run = executable.job(limits), _NO_RUN
     try:
@@ -41,6 +41,9 @@ def interact(
         interactor = _interactor_job(machine, rules, tool, input, answer, submission.limits, checker_args)
         dialogue = machine.runner.connect(submission, interactor)
         run = dialogue.submission
+        if dialogue.endless:
+            message = f"was still talking to the interactor long after {submission.limits.time_seconds:g} s"
+            return Judgement(Verdict.TLE, message=message), run
         judgement = read_judgement(tool.program, tool.convention, "interactor", dialogue.interactor, interactor.limits)
     except JudgeError as error:
         return Judgement(Verdict.JE, message=str(error)), run

@@ -9,7 +9,8 @@ from harness.model.roles import Role
 from harness.model.verdict import Judgement, Verdict
 from harness.programs.build import Build
 from harness.programs.program import Files, Program
-from harness.running.facts import Limits, Runner
+from harness.running.facts import Limits
+from harness.running.runner import Runner
 from harness.support.blob import Blob
 
 T = TypeVar("T")

@@ -1,14 +1,18 @@
 """The one place where facts become a verdict."""
 
+import re
 import signal
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
 from harness.running.facts import OVERRUN, Limits, Run
+from harness.support.text import printable
 
 
 class Verdict(StrEnum):
+    """The outcome of a case or of a whole submission."""
+
     AC = "AC"
     WA = "WA"
     TLE = "TLE"
@@ -46,10 +50,18 @@ _OUT_OF_MEMORY = (
     b"Array buffer allocation failed",
     b"memory allocation of ",
 )
+# Python, Java and Rust report a thread's uncaught error, and may still exit with status 0. The group is the error.
+_THREAD_CRASH = re.compile(
+    rb"^(?:Exception (?:ignored )?in thread [^\n]*+|Task exception was never retrieved\nfuture: [^\n]*+)"
+    rb"\nTraceback [^\n]*+\n(?: [^\n]*+\n)*+([^\n]*)"
+    rb'|^Exception in thread "[^"\n]*+" ([^\n]*)'
+    rb"|^thread '[^'\n]*+' (?:\(\d+\) )?(panicked at [^\n]*+(?:(?<=:)\n[^\n]*)?)",
+    re.MULTILINE,
+)
 
 
 def decide(run: Run, limits: Limits, check: Callable[[], Judgement]) -> Judgement:
-    """The checker's word is asked for only when the run kept its limits and ended well."""
+    """Returns the verdict of a run. `check` judges the output, and is called only if the run ended well."""
     if run.stopped_for == "memory" or run.peak_mib > limits.memory_mib:
         return Judgement(Verdict.MLE, message=f"used more than {limits.memory_mib:g} MiB")
     if run.stopped_for == "output":
@@ -58,10 +70,18 @@ def decide(run: Run, limits: Limits, check: Callable[[], Judgement]) -> Judgemen
         waiting = ", mostly asleep or waiting" if run.idle_seconds > run.cpu_seconds else ""
         return Judgement(Verdict.TLE, message=f"took more than {limits.time_seconds:g} s{waiting}")
     if run.exit_code == 0:
-        return check()
+        judgement = check()
+        # A thread's crash explains a wrong output, but does not spoil a right one.
+        is_wrong = judgement.verdict is Verdict.WA and not judgement.fraction
+        if not (crash := is_wrong and _THREAD_CRASH.search(run.stderr)):
+            return judgement
+        error = b"".join(crash.groups(b""))[:200].decode(errors="replace")
+        ending = f"a thread crashed: {printable(' '.join(error.split()))}"
+    else:
+        ending = describe_ending(run)
     if run.refused_allocation or any(sign in run.stderr for sign in _OUT_OF_MEMORY):
         return Judgement(Verdict.MLE, message=f"ran out of memory under a limit of {limits.memory_mib:g} MiB")
-    return Judgement(Verdict.RE, message=describe_ending(run))
+    return Judgement(Verdict.RE, message=ending)
 
 
 def is_near_miss(run: Run, limits: Limits) -> bool:

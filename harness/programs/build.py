@@ -15,7 +15,8 @@ from harness.programs.program import Files, Program
 from harness.programs.recipes import RECIPES, native, python
 from harness.programs.store import prune
 from harness.programs.toolchains import find_toolchain, recipe_digest
-from harness.running.facts import Command, Job, Limits, Runner
+from harness.running.facts import Command, Job, Limits
+from harness.running.runner import Runner, inherited_limits
 from harness.support.blob import digest_of
 from harness.support.text import excerpt
 
@@ -145,4 +146,4 @@ def _toolchain_for(program: Program) -> Toolchain:
 
 def _key(program: Program, toolchain: Toolchain, runner: Runner) -> str:
     # An unconfined compiler may have included what a confined one may not, so runners share no builds.
-    return digest_of(program, toolchain, recipe_digest(), type(runner).__name__)[:32]
+    return digest_of(program, toolchain, recipe_digest(), type(runner).__name__, inherited_limits())[:32]

@@ -1,7 +1,6 @@
 """One build in progress: its folder, and confined runs of the compiler in it."""
 
 import re
-import signal
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -11,7 +10,8 @@ from harness.errors import JudgeError
 from harness.programs.languages import LANGUAGES, language_of
 from harness.programs.probing import Toolchain
 from harness.programs.program import Program
-from harness.running.facts import Command, Job, Limits, Run, Runner
+from harness.running.facts import Command, Job, Limits, Run
+from harness.running.runner import OUTSIDE_SIGNALS, Runner
 
 COMPILE_LIMITS = Limits(time_seconds=30, memory_mib=2048, output_mib=256)
 MESSAGE_LIMIT = 8000
@@ -20,13 +20,12 @@ OUTPUT = ".out"
 SCRATCH = ".tmp"
 
 _MACHINE_FAULT = re.compile(
-    r"no space left on device|disk quota exceeded|input/output error|too many open files"
+    r"no space left on device|disk quota exceeded|input/output error|read-only file system|too many open files"
     r"|resource temporarily unavailable|(?:killed|terminated|interrupt|hangup) signal terminated program"
     r"|terminated with signal (?:9|15)\b|unable to execute command: (?:killed|terminated)|signal: (?:9|15), sig"
     r"|cannot execute '|error while loading shared libraries|error occurred during initialization of",
     re.IGNORECASE,
 )
-_OUTSIDE_SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,24 +78,33 @@ class Builder:
             workspace=self.folder,
         )
         run = self.runner.run(Job(command, COMPILE_LIMITS))
-        if run.stopped_for == "time" and run.idle_seconds > run.cpu_seconds:
-            run = self.runner.run(Job(command, COMPILE_LIMITS))  # The machine may have slept, or a disk stalled.
-        messages = (run.stdout[: 1 << 16] + run.stderr).decode(errors="replace").replace(f"{self.folder}/", "")
+        # The machine may have slept, a disk stalled, or one of the compiler's processes been killed.
+        if (run.stopped_for == "time" and run.idle_seconds > run.cpu_seconds) or self._machine_fault(run):
+            run = self.runner.run(Job(command, COMPILE_LIMITS))
+        if fault := self._machine_fault(run):
+            raise JudgeError(f"the {self.language.title} compiler failed through no fault of the program: {fault}")
+        messages = self._messages(run)
         if breach := _breach(run):
             return Compiled(False, f"{breach}\n{messages}", hopeless=True)
         if run.exit_code != 0:
-            self._refuse_machine_fault(run, messages)
             messages = messages or "the compiler failed without a message"
         return Compiled(run.exit_code == 0, messages, start)
 
-    def _refuse_machine_fault(self, run: Run, messages: str) -> None:
-        failure = f"the {self.language.title} compiler failed through no fault of the program"
-        if run.signal in _OUTSIDE_SIGNALS:
-            raise JudgeError(f"{failure}: it was killed by signal {run.signal}")
+    def _messages(self, run: Run) -> str:
+        return (run.stdout[: 1 << 16] + run.stderr).decode(errors="replace").replace(f"{self.folder}/", "")
+
+    def _machine_fault(self, run: Run) -> str | None:
+        """Why the compiler failed, if the machine is to blame."""
+        if run.exit_code == 0 or run.stopped_for:
+            return None
+        if (number := run.signal or (run.exit_code or 0) - 128) in OUTSIDE_SIGNALS:
+            return f"it was killed by signal {number}"
+        messages = self._messages(run)
         for sign in {match[0] for match in _MACHINE_FAULT.finditer(messages)}:
             # Compilers quote the source, which may hold the same words.
             if not any(sign in name or sign in self.text(name) for name in self.files):
-                raise JudgeError(f"{failure}: {next(line for line in messages.splitlines() if sign in line).strip()}")
+                return next(line for line in messages.splitlines() if sign in line).strip()
+        return None
 
 
 def first_that_builds(dialects: Iterable[tuple[str, ...]], attempt: Callable[[tuple[str, ...]], Compiled]) -> Compiled:

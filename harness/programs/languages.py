@@ -45,8 +45,9 @@ class Language:
 
 
 _NATIVE_FLAGS = ("-O2", "-pipe", "-DONLINE_JUDGE", "-Wreturn-type", "-Wno-unused-result")
-# New compilers refuse what old textbooks teach.
-_OLD_C = ("implicit-int", "implicit-function-declaration", "int-conversion", "incompatible-pointer-types")
+# What `setlocale(LC_ALL, "")` chooses. A program that does not call it stays in the C locale.
+_UTF_8 = (("LANG", "C.UTF-8"),)
+_NATIVE_ENVIRONMENT = (*_UTF_8, ("STACK_MIB", "{stack}"))
 
 _ROWS = (
     Language(
@@ -57,7 +58,8 @@ _ROWS = (
         tools=("gcc", "clang", "cc"),
         variable="HARNESS_CC",
         install="gcc (Debian and Ubuntu: apt install gcc)",
-        compile_flags=(*_NATIVE_FLAGS, "-fcommon", *(f"-Wno-error={warning}" for warning in _OLD_C)),
+        compile_flags=(*_NATIVE_FLAGS, "-fcommon"),
+        run_environment=_NATIVE_ENVIRONMENT,
         dialects=(("-std=gnu17",), ("-std=gnu2x", "-fgnu89-inline")),
         self_test='#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }\n',
     ),
@@ -70,6 +72,7 @@ _ROWS = (
         variable="HARNESS_CXX",
         install="g++ (Debian and Ubuntu: apt install g++)",
         compile_flags=(*_NATIVE_FLAGS, "-Wno-register"),
+        run_environment=_NATIVE_ENVIRONMENT,
         # Old programs name their globals `data`, `size` or `next`, which later standards took for `std`.
         dialects=(("-std=gnu++17",), ("-std=gnu++2a",), ("-std=gnu++14",), ("-std=gnu++98",)),
         self_test='#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b << "\\n"; }\n',
@@ -99,7 +102,7 @@ _ROWS = (
         variable="HARNESS_PYTHON",
         install="Python 3 (Debian and Ubuntu: apt install python3)",
         run_flags=("-B", "-s"),
-        run_environment=(("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1")),
+        run_environment=(("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("PYTHONINTMAXSTRDIGITS", "0")),
         time_factor=3,
         memory_allowance_mib=32,
         self_test="print(sum(map(int, input().split())))\nexit()\n",
@@ -145,7 +148,12 @@ _ROWS = (
         self_test='const [a, b] = require("fs").readFileSync("/dev/stdin", "utf8").split(" ");\n'
         "console.log(Number(a) + Number(b));\n",
     ),
-    Language(name="executable", title="Executable", self_test="#!/bin/sh\nread a b\necho $((a + b))\n"),
+    Language(
+        name="executable",
+        title="Executable",
+        run_environment=_UTF_8,
+        self_test="#!/bin/sh\nread a b\necho $((a + b))\n",
+    ),
 )
 
 LANGUAGES = {language.name: language for language in _ROWS}

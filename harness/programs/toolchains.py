@@ -13,6 +13,7 @@ from harness.errors import InputError
 from harness.programs.languages import LANGUAGES, Language
 from harness.programs.probing import MissingToolchain, Toolchain
 from harness.programs.recipes import RECIPES
+from harness.running.runner import inherited_limits
 from harness.support.blob import digest_of
 from harness.support.files import cache_folder, write_atomically
 
@@ -40,8 +41,8 @@ def find_toolchain(language: str) -> Toolchain:
 
 
 def toolchain_identity(language: str) -> str:
-    """Changes with everything about a language that can change a verdict."""
-    return f"{find_toolchain(language).version} [{recipe_digest()[:16]}]"
+    """Returns text that changes with the tools, their flags and the shell's limits, as a verdict may."""
+    return f"{find_toolchain(language).version} [{digest_of(recipe_digest(), inherited_limits())[:16]}]"
 
 
 @cache

@@ -6,7 +6,8 @@ from contextlib import closing
 from functools import cache
 
 from harness.errors import JudgeError
-from harness.running.facts import Command, Job, Limits, Runner
+from harness.running.facts import Command, Job, Limits
+from harness.running.runner import Runner
 
 
 def open_runner(sandbox: bool) -> Runner:

@@ -1,19 +1,30 @@
 """What a runner is asked to do, and the facts that it reports. No judgement is made here."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Literal
+
+from harness.support.files import MIB
 
 OVERRUN = 1.5
 """A run is stopped at this multiple of its time limit, so that a near miss can be told from a clear one.
 The margin is wide because a busy sibling hyperthread can slow a run by more than a quarter."""
+
+STDERR_HALF = 32 << 10
+"""This much is kept of the start of stderr, and as much of its end."""
+PHYSICAL_MEMORY = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+GRACE_SECONDS = 1
+"""How long an interactor may take over what a crashed submission had said, before it is shown the end of input."""
 
 Breach = Literal["time", "memory", "output"]
 
 
 @dataclass(frozen=True, slots=True)
 class Limits:
+    """The time, memory and output that one run may use."""
+
     time_seconds: float
     """CPU time plus time asleep. Waiting for a busy core is not counted."""
     memory_mib: float
@@ -24,6 +35,8 @@ class Limits:
 
 @dataclass(frozen=True, slots=True)
 class Command:
+    """How to start a program, and what it may reach when confined."""
+
     argv: tuple[str, ...]
     """The first word is an absolute path."""
     environment: tuple[tuple[str, str], ...] = ()
@@ -35,11 +48,15 @@ class Command:
     workspace: Path | None = None
     """For compilers only: the working folder, freely writable. It also allows child processes."""
     socket_pairs: bool = False
-    """Allow a pair of sockets that reach only each other. Java's file channels do not start without one."""
+    """Allow a pair of sockets that reach only each other. Java's file channels and asyncio need one."""
+    own_stack: bool = False
+    """The program makes its own stack, so an inherited `ulimit -s` does not bind it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
+    """One run to be made: a command, its limits and its input."""
+
     command: Command
     limits: Limits
     stdin: bytes = b""
@@ -53,6 +70,8 @@ class Job:
 
 @dataclass(frozen=True, slots=True)
 class Run:
+    """The facts of a finished run: how it ended, what it used and what it wrote."""
+
     exit_code: int | None
     """None when a signal ended the program."""
     signal: int | None
@@ -78,18 +97,30 @@ class Run:
 
 @dataclass(frozen=True, slots=True)
 class Dialogue:
-    """Two programs, each one's stdout wired to the other's stdin. Waiting for the other is not idle time."""
+    """The runs of a submission and its interactor. Waiting for the other is not idle time."""
 
     submission: Run
     interactor: Run
     interactor_ended_first: bool
+    """It ended before it could see the submission end, so it judged only what the submission said."""
+    endless: bool = False
+    """The submission kept the interactor answering for longer than `patience_seconds`, and both were stopped."""
 
 
-class Runner(Protocol):
-    """Serves one thread. Raises JudgeError when a job cannot be started."""
+def stack_bytes(limits: Limits) -> int:
+    """Recursion may use the whole memory limit. Each thread reserves as much, which fails if it nears all RAM."""
+    return min(max(int(limits.memory_mib), 8) * MIB, 4096 * MIB, PHYSICAL_MEMORY // MIB // 2 * MIB)
 
-    def run(self, job: Job) -> Run: ...
 
-    def connect(self, submission: Job, interactor: Job) -> Dialogue: ...
+def output_bytes(limits: Limits) -> int:
+    return int(limits.output_mib * MIB)
 
-    def close(self) -> None: ...
+
+def backstop_seconds(limits: Limits) -> float:
+    """The wall time at which even a program that is only starved of a core is stopped."""
+    return 30 + 30 * limits.time_seconds
+
+
+def patience_seconds(submission: Limits, interactor: Limits) -> float:
+    """The time that an interactor may spend on answering one submission. It is less than the interactor's own limit."""
+    return min(4 + 3 * submission.time_seconds, interactor.time_seconds)

@@ -9,8 +9,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from harness.errors import JudgeError
-from harness.running.bounds import output_bytes, read_output
-from harness.running.facts import Job
+from harness.running.facts import STDERR_HALF, Job, Limits, output_bytes
 from harness.support.files import cache_folder
 
 # No name for input: programs often read such a file instead of stdin if it exists.
@@ -18,6 +17,8 @@ SCRATCH_FILES = ("scratch.txt", "tmp.txt", "temp.txt", "debug.txt", "log.txt", "
 
 
 class WorkFolder:
+    """A folder in the cache in which programs run, one after another."""
+
     def __init__(self) -> None:
         self._owner = os.getpid()
         parent = cache_folder("runs")
@@ -38,6 +39,8 @@ class WorkFolder:
     def collect(self, job: Job) -> tuple[dict[str, bytes], bool]:
         """The job's outputs, and whether any file broke the output limit. Leaves the folder as new."""
         outputs, flooded = {}, False
+        if job.outputs:
+            require_room(self.descriptor)
         for name in job.outputs:
             with suppress(OSError), self._place_of(job, name).open("rb") as file:
                 content, too_long = read_output(file.fileno(), job.limits)
@@ -70,6 +73,20 @@ class WorkFolder:
                 shutil.rmtree(entry, ignore_errors=True)
             elif entry.name not in SCRATCH_FILES:
                 entry.unlink()
+
+
+def read_output(descriptor: int, limits: Limits) -> tuple[bytes, bool]:
+    """A file's content and whether it broke the limit. Of a flood, only the start is worth its memory."""
+    size = os.lseek(descriptor, 0, os.SEEK_END)
+    flooded = size > output_bytes(limits)
+    return os.pread(descriptor, min(size, STDERR_HALF) if flooded else size, 0), flooded
+
+
+def require_room(descriptor: int) -> None:
+    """Raises JudgeError if the file's disk is full, since what a program wrote there may have been cut short."""
+    disk = os.fstatvfs(descriptor)
+    if disk.f_blocks and not (disk.f_bavail if os.geteuid() else disk.f_bfree):
+        raise JudgeError("the disk that holds the program's output is full; free some space")
 
 
 def _remove_abandoned(parent: Path) -> None:

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from harness.programs.build import Build, build
 from harness.programs.program import Program
 from harness.running.choose import open_runner
-from harness.running.facts import Runner
+from harness.running.runner import Runner
 
 
 class Machine:

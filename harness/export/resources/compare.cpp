@@ -1,6 +1,7 @@
 // A checker written by judge-harness: it compares tokens under the rule in the constants above.
 // It is called as a testlib checker is: compare INPUT OUTPUT ANSWER.
 #include <cctype>
+#include <cfloat>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
@@ -32,8 +33,13 @@ static bool matches(const std::string &wanted, const std::string &given) {
     double right, offered;
     if (wanted == given) return true;
     if (!read_number(wanted, right) || !read_number(given, offered)) return false;
-    const double error = std::fabs(offered - right);
-    return error <= ABSOLUTE_TOLERANCE || (RELATIVE_TOLERANCE >= 0 && error <= RELATIVE_TOLERANCE * std::fabs(right));
+    if (ABSOLUTE_TOLERANCE < 0 && RELATIVE_TOLERANCE < 0) return false;
+    const double allowed = std::fmax(std::fmax(ABSOLUTE_TOLERANCE, RELATIVE_TOLERANCE * std::fabs(right)), 0);
+    if (std::fabs(offered - right) <= allowed) return true;
+    // An error equal to the tolerance is accepted, though in binary 0.100001 - 0.1 is a little over 1e-6.
+    const long double exact = strtold(wanted.c_str(), nullptr), other = strtold(given.c_str(), nullptr);
+    const long double rounding = LDBL_EPSILON * (std::fabs(exact) + std::fabs(other)) + 2 * DBL_EPSILON * allowed;
+    return std::fabs(other - exact) <= allowed + rounding;
 }
 
 int main(int argc, char **argv) {

@@ -1,6 +1,7 @@
 """C and C++, with GCC or Clang."""
 
 import os
+import platform
 import re
 import shutil
 import sys
@@ -15,9 +16,10 @@ from harness.programs.languages import LANGUAGES, language_of
 from harness.programs.lexing import code_only, without_comments
 from harness.programs.probing import MissingToolchain, Toolchain, ask, existing, own_libraries, without_python
 from harness.programs.program import Program
-from harness.programs.recipes import sanitizers
+from harness.programs.recipes import native_support
 from harness.programs.references import mentioned
-from harness.running.facts import Command, Runner
+from harness.running.facts import Command
+from harness.running.runner import Runner, inherited_limits
 from harness.support.blob import digest_of
 
 BINARY = "main"
@@ -26,6 +28,19 @@ _LIBRARIES = ("libc.a", "libm.a", "libstdc++.a", "libgcc.a", "crt1.o", "libc.so"
 # An old glibc's static threads crash unless the whole library is linked.
 _STATIC = ("-static", "-s", "-Wl,--whole-archive", "-lpthread", "-Wl,--no-whole-archive")
 _OVER_2_GIB = "relocation truncated to fit: R_X86_64"
+# New compilers refuse what old textbooks teach and older ones only warned of. These flags undo that.
+_CLANG_ERRORS = """implicit-int implicit-function-declaration int-conversion incompatible-pointer-types
+    incompatible-function-pointer-types return-type return-mismatch"""
+_LENIENCE = (  # The compiler, its first version that needs the flags, the languages, and the flags.
+    ("gcc", 14, ("c",), ("-fpermissive",)),
+    ("gcc", 15, ("cpp",), ("-Wno-template-body",)),
+    ("gcc", 15, ("c", "cpp"), ("-fzero-init-padding-bits=unions",)),
+    ("clang", 0, ("c", "cpp"), ("-Wno-unknown-warning-option",)),
+    ("clang", 0, ("c",), tuple(f"-Wno-error={name}" for name in _CLANG_ERRORS.split())),
+    ("clang", 0, ("cpp",), ("-Wno-c++11-narrowing", "-Wno-reserved-user-defined-literal")),
+)
+# From GCC 13, <string> and <iostream> no longer bring in <cstdint>.
+_NEEDS_CSTDINT = re.compile(r"is defined in header '<cstdint>'")
 _GETS = '#ifdef __cplusplus\nextern "C"\n#endif\nchar *gets(char *);\n'
 _EVERYTHING = "bits/stdc++.h"
 _STARTS_WITH_EVERYTHING = re.compile(r"\s*#\s*include\s*<bits/stdc\+\+\.h>")
@@ -74,6 +89,8 @@ def compile(shop: Builder) -> Compiled:
         compiled = _run(shop, (*dialect, *arguments), header)
         if not compiled.ok and _OVER_2_GIB in compiled.messages:
             compiled = _run(shop, (*dialect, "-mcmodel=medium", *(word for word in arguments if word != "-static")))
+        if not compiled.ok and _NEEDS_CSTDINT.search(compiled.messages) and _is_at_least(shop.toolchain, "gcc", 13):
+            compiled = _run(shop, (*dialect, "-include", "cstdint", *arguments))
         return replace(compiled, hopeless=compiled.hopeless or "fatal error: " in compiled.messages)
 
     compiled = first_that_builds(_dialects(shop), attempt)
@@ -81,7 +98,8 @@ def compile(shop: Builder) -> Compiled:
 
 
 def command(program: Program, toolchain: Toolchain, folder: Path, start: str) -> Command:
-    return Command((str(folder / BINARY),), readable=(folder, *map(Path, toolchain.readable)))
+    readable = (folder, *map(Path, toolchain.readable))
+    return Command((str(folder / BINARY),), readable=readable, own_stack=_needs_own_stack(program))
 
 
 def can_use_precompiled_header(program: Program) -> bool:
@@ -100,7 +118,7 @@ def precompile_header(toolchain: Toolchain, runner: Runner) -> None:
         shop = Builder(program, toolchain, runner, folder)
         # GCC falls back on the header beside the precompiled one, as it does for a second #include.
         header = shop.write(f"{OUTPUT}/{_EVERYTHING}", f"#include_next <{_EVERYTHING}>\n")
-        flags = (*shop.language.compile_flags, *shop.language.dialects[0])
+        flags = (*_flags(shop), *shop.language.dialects[0])
         compiled = _run(shop, (*flags, "-x", "c++-header", original, "-o", f"{header}.gch"))
         if not compiled.ok:
             raise JudgeError(f"cannot precompile {_EVERYTHING}: {compiled.messages}")
@@ -141,13 +159,40 @@ def _run(shop: Builder, arguments: tuple[str, ...], header: Path | None = None) 
     return shop.run(*argv, readable=[header] if header else [], environment=[("PATH", shop.toolchain.details["PATH"])])
 
 
+def _is_at_least(toolchain: Toolchain, family: str, major: int) -> bool:
+    version = re.search(rf"\b{family} version (\d+)", toolchain.version)
+    return bool(version and int(version[1]) >= major)
+
+
+def _flags(shop: Builder) -> list[str]:
+    flags = [*shop.language.compile_flags]
+    for family, major, languages, more in _LENIENCE:
+        if shop.language.name in languages and _is_at_least(shop.toolchain, family, major):
+            flags += more
+    return flags
+
+
+def _needs_own_stack(program: Program) -> bool:
+    return "-s" in inherited_limits() and not program.sanitize and platform.libc_ver()[0] == "glibc"
+
+
+def _calls(shop: Builder, function: str) -> bool:
+    texts = (text for text in map(shop.text, shop.files) if function in text)
+    return any(re.search(rf"\b{function}\s*\(", code_only("cpp", text)) for text in texts)
+
+
 def _arguments(shop: Builder) -> list[str]:
-    flags, units = [*shop.language.compile_flags], _translation_units(shop)
+    flags, units = _flags(shop), _translation_units(shop)
     linking: tuple[str, ...] = _STATIC if shop.toolchain.details["linking"] == "static" else ("-pthread",)
     if shop.program.sanitize:
-        flags += [*sanitizers.COMPILE_FLAGS, f"-fdebug-prefix-map={shop.folder}=."]
-        linking = sanitizers.LINK_FLAGS
-        units.append(str(shop.write(f"{SCRATCH}/sanitizer-support", sanitizers.SUPPORT_SOURCE)))
+        flags += [*native_support.SANITIZER_FLAGS, f"-fdebug-prefix-map={shop.folder}=."]
+        linking = native_support.SANITIZER_LINK_FLAGS
+        units.append(str(shop.write(f"{SCRATCH}/sanitizer-support", native_support.SANITIZER_SOURCE)))
+    if _needs_own_stack(shop.program):
+        linking += ("-Wl,--wrap=main",)
+        units.append(str(shop.write(f"{SCRATCH}/stack-support", native_support.STACK_SOURCE)))
+    if sys.platform == "linux" and _calls(shop, "tmpfile"):
+        units.append(str(shop.write(f"{SCRATCH}/tmpfile-support", native_support.TMPFILE_SOURCE)))
     # IDEs put a project's header folders on the search path. Last, so that they hide no standard header.
     for folder in sorted({str(PurePosixPath(name).parent) for name in shop.files if not language_of(name)}):
         flags += ["-idirafter", folder]
@@ -158,7 +203,7 @@ def _arguments(shop: Builder) -> list[str]:
 def _dialects(shop: Builder) -> Iterable[tuple[str, ...]]:
     """The library still has `gets`, but no longer declares it. The last try is for a program that has its own."""
     dialects = shop.language.dialects
-    if not any(re.search(r"\bgets\s*\(", code_only("cpp", shop.text(name))) for name in shop.files):
+    if not _calls(shop, "gets"):
         return dialects
     declaration = str(shop.write(f"{SCRATCH}/gets.h", _GETS))
     return [*((*dialect, "-include", declaration) for dialect in dialects), dialects[0]]

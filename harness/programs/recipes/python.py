@@ -88,7 +88,7 @@ def compile(shop: Builder) -> Compiled:
     starter = _START.format(recursion_limit=RECURSION_LIMIT, sources=_SOURCES, entry=shop.entry, position=position)
     shop.write(f"{OUTPUT}/{_STARTER}", starter)
     needed = needed_by(shop.entry, sources)
-    check = (shop.toolchain.path, "-I", "-S", "-B", "-X", "utf8", "-c", _CHECK_SYNTAX, *needed)
+    check = (shop.toolchain.path, "-I", "-S", "-B", "-Xutf8", "-Xint_max_str_digits=0", "-c", _CHECK_SYNTAX, *needed)
     return shop.run(*check, start=shop.entry)
 
 
@@ -96,7 +96,11 @@ def command(program: Program, toolchain: Toolchain, folder: Path, start: str) ->
     arguments = (str(folder / _SOURCES / start),) if program.packages else ("-S", str(folder / _STARTER))
     readable = (folder, *map(Path, toolchain.readable))
     return Command(
-        (toolchain.path, *arguments), tuple(toolchain.details.items()), readable, tuple(map(Path, toolchain.listable))
+        (toolchain.path, *arguments),
+        tuple(toolchain.details.items()),
+        readable,
+        tuple(map(Path, toolchain.listable)),
+        socket_pairs=True,
     )
 
 

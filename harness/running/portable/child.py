@@ -11,19 +11,18 @@ from contextlib import suppress
 from typing import IO
 
 from harness.errors import JudgeError
-from harness.running.bounds import STDERR_HALF, backstop_seconds, output_bytes, read_output, stack_bytes
-from harness.running.facts import OVERRUN, Breach, Job, Run
-from harness.running.folder import WorkFolder
+from harness.running.facts import OVERRUN, STDERR_HALF, Breach, Job, Run, backstop_seconds, output_bytes, stack_bytes
+from harness.running.folder import WorkFolder, read_output, require_room
 from harness.running.portable.sampling import Sample
 from harness.support.files import MIB
 
 _MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
-def _limiting_script(job: Job, ignore_broken_pipe: bool) -> str:
+def _limiting_script(job: Job, is_interactor: bool) -> str:
     """A shell sets the limits, as `preexec_fn` is unsafe beside threads. macOS refuses a stack over 64 MiB."""
     return (
-        ("trap '' PIPE; " if ignore_broken_pipe else "")
+        ("trap '' PIPE; " if is_interactor else "")
         + f'{{ ulimit -S -s {stack_bytes(job.limits) >> 10} || ulimit -S -s "$(ulimit -H -s)"; ulimit -c 0; '
         + f"ulimit -f {output_bytes(job.limits) // 512 + 1}; "
         + f"ulimit -t {math.ceil(job.limits.time_seconds * OVERRUN) + 2}; "
@@ -32,18 +31,20 @@ def _limiting_script(job: Job, ignore_broken_pipe: bool) -> str:
 
 
 class Child:
-    def __init__(self, job: Job, stdin: IO[bytes], stdout: IO[bytes], ignore_broken_pipe: bool = False) -> None:
+    """A started program: enforces its limits from samples, and gives the facts when it has ended."""
+
+    def __init__(self, job: Job, stdin: IO[bytes], stdout: IO[bytes], is_interactor: bool = False) -> None:
         program = job.command.argv[0]
         if not os.access(program, os.X_OK):
             raise JudgeError(f"cannot start {program}: it is missing or not executable")
         self._job, self._stdin, self._stdout = job, stdin, stdout
-        self._piped = not stdout.seekable()
+        self._piped, self._is_interactor = not stdout.seekable(), is_interactor
         self._folder = WorkFolder()
         try:
             self._folder.prepare(job)
             self._started = time.monotonic()
             self._process = subprocess.Popen(
-                ["/bin/sh", "-c", _limiting_script(job, ignore_broken_pipe), "sh", *job.command.argv],
+                ["/bin/sh", "-c", _limiting_script(job, is_interactor), "sh", *job.command.argv],
                 bufsize=0,
                 stdin=stdin,
                 stdout=stdout,
@@ -58,7 +59,7 @@ class Child:
         assert self._process.stderr
         self.pid, self.stderr = self._process.pid, self._process.stderr
         os.set_blocking(self.stderr.fileno(), False)
-        self.idle = self.stopped = self.ended = self._sampled_cpu = 0.0
+        self.idle = self.activity = self.stopped = self.ended = self._sampled_cpu = 0.0
         self._messages = bytearray()
         self._sampled_peak = 0
         self._breach: Breach | None = None
@@ -77,14 +78,25 @@ class Child:
         limits = self._job.limits
         self._sampled_peak = max(self._sampled_peak, sample.resident_bytes)
         self._sampled_cpu = max(self._sampled_cpu, sample.cpu_seconds)
+        self.activity = sample.active_seconds or sample.cpu_seconds  # Grows whenever the program wakes.
         wall = time.monotonic() - self._started
         charged = sample.cpu_seconds + min(self.idle, max(0, wall - sample.cpu_seconds))
         if sample.resident_bytes > limits.memory_mib * MIB:
-            self._stop("memory")
+            self.stop("memory")
         elif not self._piped and os.fstat(self._stdout.fileno()).st_size > output_bytes(limits):
-            self._stop("output")
+            self.stop("output")
         elif charged > limits.time_seconds * OVERRUN or wall > backstop_seconds(limits):
-            self._stop("time")
+            self.stop("time")
+
+    @property
+    def spent_seconds(self) -> float:
+        """Its CPU time and its sleep, as last sampled."""
+        return self._sampled_cpu + self.idle
+
+    @property
+    def hides_its_end(self) -> bool:
+        """Whether our copy of its output pipe is still open, so that its partner cannot have read to the end."""
+        return not self._stdout.closed
 
     def discard_input(self) -> bool:
         """What is said to a submission that has ended is dropped, as a failed write could crash a sound interactor."""
@@ -104,13 +116,16 @@ class Child:
             if pid:
                 self.ended = time.monotonic()
                 self._process.returncode = os.waitstatus_to_exitcode(status)
-                self._stop(None)
+                self.stop(None)
                 self.read_stderr()
-                if self._piped:
+                # After a crash, the interactor first judges what was said. It sees the end once it asks for more.
+                if self._piped and (self._is_interactor or not status):
                     self._stdout.close()
         return bool(self.ended)
 
     def facts(self) -> Run:
+        if not self._piped:
+            require_room(self._stdout.fileno())
         stdout, flooded = (b"", False) if self._piped else read_output(self._stdout.fileno(), self._job.limits)
         outputs, flooded_files = self._folder.collect(self._job)
         code, wall = self._process.returncode, self.ended - self._started
@@ -131,12 +146,12 @@ class Child:
 
     def close(self) -> None:
         if not self.ended:
-            self._stop(None)
+            self.stop(None)
             self._process.wait()
         self.stderr.close()
         self._folder.close()
 
-    def _stop(self, breach: Breach | None) -> None:
+    def stop(self, breach: Breach | None) -> None:
         self._breach = self._breach or breach
         self.stopped = self.stopped or time.monotonic()
         with suppress(ProcessLookupError, PermissionError):  # macOS gives the latter for a group of zombies.

@@ -1,18 +1,22 @@
 """Watching unconfined programs until they end, and ending them with the harness."""
 
+import fcntl
 import os
 import select
 import subprocess
+import sys
 import tempfile
+import termios
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from typing import IO
 
-from harness.running.facts import Dialogue, Job, Run
+from harness.running.facts import GRACE_SECONDS, Dialogue, Job, Run, patience_seconds
 from harness.running.portable.child import Child
 from harness.running.portable.sampling import HAS_PROC, look
+from harness.running.runner import Runner
 
 _TICK_SECONDS = 0.01 if HAS_PROC else 0.05
 _FULL_PIPE_BYTES = 16 << 10  # The least among systems.
@@ -20,8 +24,10 @@ _FULL_PIPE_BYTES = 16 << 10  # The least among systems.
 _WATCHDOG = 'while read -r line; do groups=$line; done; [ -z "$groups" ] || kill -s KILL -- $groups'
 
 
-class PortableRunner:
-    def run(self, job: Job) -> Run:
+class PortableRunner(Runner):
+    """Runs programs under limits but without isolation, on any POSIX system."""
+
+    def _run(self, job: Job) -> Run:
         with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stdout, self._guarding() as stack:
             stdin.write(job.stdin)
             stdin.seek(0)
@@ -29,15 +35,18 @@ class PortableRunner:
             self._supervise([child])
             return child.facts()
 
-    def connect(self, submission: Job, interactor: Job) -> Dialogue:
+    def _connect(self, submission: Job, interactor: Job) -> Dialogue:
         with self._guarding() as stack:
             (questions, ask), (replies, reply) = _pipe(stack), _pipe(stack)
             first = stack.enter_context(closing(Child(submission, replies, ask)))
-            second = stack.enter_context(closing(Child(interactor, questions, reply, ignore_broken_pipe=True)))
-            self._supervise([first, second])
+            second = stack.enter_context(closing(Child(interactor, questions, reply, is_interactor=True)))
+            watch = _DialogueWatch(
+                first, second, (questions, replies), patience_seconds(submission.limits, interactor.limits)
+            )
+            self._supervise([first, second], watch.follow)
             # One that was stopped counts as ended from then, even if the other is quicker to be gone.
-            interactor_ended_first = second.ended < (first.stopped or first.ended)
-            return Dialogue(first.facts(), second.facts(), interactor_ended_first)
+            interactor_ended_first = first.hides_its_end or second.ended < (first.stopped or first.ended)
+            return Dialogue(first.facts(), second.facts(), interactor_ended_first, watch.endless)
 
     def close(self) -> None:
         if watchdog := self.__dict__.pop("_watchdog", None):
@@ -70,7 +79,7 @@ class PortableRunner:
         finally:
             self._guard([])
 
-    def _supervise(self, children: list[Child]) -> None:
+    def _supervise(self, children: list[Child], each_tick: Callable[[], None] = lambda: None) -> None:
         self._guard(children)
         sampled, pause = time.monotonic(), 0.00005
         while alive := [child for child in children if not child.reap()]:
@@ -82,7 +91,39 @@ class PortableRunner:
             _drain(alive, wait)
             if (now := time.monotonic()) >= sampled + _TICK_SECONDS:
                 _inspect(children, alive, now - sampled)
+                each_tick()
                 sampled = now
+
+
+class _DialogueWatch:
+    """Stops a submission that keeps its interactor answering for ever, as `follow_dialogue` does in the launcher."""
+
+    def __init__(self, submission: Child, interactor: Child, pipes: tuple[IO[bytes], ...], patience: float) -> None:
+        self._submission, self._interactor, self._pipes, self._patience = submission, interactor, pipes, patience
+        self._position: object = None
+        self._moved_at = 0.0
+        self.endless = False
+
+    def follow(self) -> None:
+        submission, interactor = self._submission, self._interactor
+        silence = interactor.spent_seconds - self._moved_at
+        if submission.stopped or interactor.stopped:
+            if submission.ended and not interactor.ended and silence > GRACE_SECONDS:
+                submission.release_pipes(keep_input=True)
+            return
+        position = submission.activity, [_unread_bytes(pipe) for pipe in self._pipes if not pipe.closed]
+        if position != self._position:
+            self._position, self._moved_at = position, interactor.spent_seconds
+            self._patience -= min(silence, GRACE_SECONDS)
+        if self._patience < 0:
+            self.endless = True
+            submission.idle += interactor.spent_seconds
+            submission.stop("time")
+            interactor.stop("time")
+
+
+def _unread_bytes(pipe: IO[bytes]) -> int:
+    return int.from_bytes(fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)), sys.byteorder)
 
 
 def _pipe(stack: ExitStack) -> tuple[IO[bytes], IO[bytes]]:

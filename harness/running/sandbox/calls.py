@@ -15,7 +15,7 @@ import termios
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 
-from harness.running.bounds import PHYSICAL_MEMORY
+from harness.running.facts import PHYSICAL_MEMORY
 from harness.running.sandbox.bpf import ALLOW, ASK_LAUNCHER, Rule, Test, fail
 
 
@@ -48,7 +48,7 @@ _HARMLESS = """
 _FOR_THE_LAUNCHER = "recvmsg wait4 pidfd_open landlock_restrict_self"
 # Landlock keeps these inside the workspace, except for the changes of mode and times.
 _FOR_COMPILERS = """
-    execve fork vfork waitid creat mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 flock recvfrom
+    execve fork vfork waitid creat mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 flock
     chmod fchmod fchmodat utimensat
 """
 # Unlisted calls fail too, but these are the ones that people try, and "not permitted" explains more.
@@ -84,9 +84,11 @@ def shared_rules(kind: Kind, password: int, socket_pairs: bool) -> Iterator[Rule
     if kind is Kind.COMPILER:
         yield from _each(_FOR_COMPILERS, ALLOW)
     if kind is Kind.COMPILER or socket_pairs:
-        # javac and rustc use these as pipes. Unlike a datagram pair, they can reach nothing else.
+        # javac, rustc and asyncio use these as pipes. Unlike a datagram pair, they can reach nothing else.
         for connected in (socket.SOCK_STREAM, socket.SOCK_SEQPACKET):
             yield Rule("socketpair", ALLOW, (Test(0, socket.AF_UNIX), Test(1, connected, 0xF)))
+        yield Rule("sendto", ALLOW, (Test(4, 0), Test(4, 0, high_half=True)))  # Only without an address.
+        yield from _each("recvfrom getsockname", ALLOW)
     # It can reserve disk beyond the limit on file size. Linkers accept this answer.
     yield Rule("fallocate", fail(errno.EOPNOTSUPP))
     yield from _each(_REFUSED, _DENY)

@@ -13,8 +13,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from harness.errors import JudgeError
-from harness.running.bounds import STDERR_HALF, backstop_seconds, output_bytes, stack_bytes
-from harness.running.facts import OVERRUN, Limits
+from harness.running.facts import OVERRUN, STDERR_HALF, Limits, backstop_seconds, output_bytes, stack_bytes
+from harness.running.runner import LauncherLost
 from harness.running.sandbox import bpf, calls, landlock, toolkit
 from harness.running.sandbox.calls import Kind
 from harness.support.files import MIB
@@ -26,7 +26,7 @@ COMPILER_DISK_FACTOR = 4
 
 _POLICY = struct.Struct("=4qQ2q")
 _JOB = struct.Struct("=9q")
-_REPORT = struct.Struct("=9q")
+_REPORT = struct.Struct("=10q")
 _MAX_WORDS = 128 << 10
 _MICRO = 1_000_000
 
@@ -40,6 +40,8 @@ class Profile(NamedTuple):
 
 
 class Report(NamedTuple):
+    """The launcher's account of one run."""
+
     error: int
     status: int
     cpu_microseconds: int
@@ -49,10 +51,13 @@ class Report(NamedTuple):
     breach: int
     refused_allocation: int
     ended_first: int
+    endless: int
     stderr: bytes
 
 
 class Launcher:
+    """A running launcher: the process that starts confined programs and watches them."""
+
     def __init__(self, profile: Profile, start: Callable[[int], subprocess.Popen[bytes]]) -> None:
         """`start` is given the descriptor to serve on, and must start the process in a new session."""
         policy = _policy(profile)
@@ -81,7 +86,7 @@ class Launcher:
         try:
             self._channel.sendmsg((job,), (rights,), socket.MSG_NOSIGNAL)
         except OSError as error:
-            raise JudgeError(f"the sandbox's launcher is gone: {error.strerror}") from error
+            raise LauncherLost(f"the sandbox's launcher is gone: {error.strerror}") from error
 
     def receive(self) -> Report:
         try:
@@ -89,7 +94,7 @@ class Launcher:
         except OSError:
             message = b""
         if not message:
-            raise JudgeError("the sandbox's launcher died; this machine may be out of memory or processes")
+            raise LauncherLost("the sandbox's launcher died; this machine may be out of memory or processes")
         return Report._make((*_REPORT.unpack_from(message), message[_REPORT.size :]))
 
     def close(self) -> None:
@@ -117,14 +122,14 @@ def start_plain(channel: int) -> subprocess.Popen[bytes]:
 
 @lru_cache(maxsize=32)
 def encode_job(
-    argv: tuple[str, ...], environment: tuple[tuple[str, str], ...], limits: Limits, has_partner: bool
+    argv: tuple[str, ...], environment: tuple[tuple[str, str], ...], limits: Limits, patience: float
 ) -> bytes:
     words = [*argv, *(f"{name}={value}" for name, value in environment)]
     text = os.fsencode("".join(f"{word}\0" for word in words))
     if len(text) > _MAX_WORDS or text.count(0) != len(words):
         raise JudgeError(f"cannot start {argv[0]}: its arguments exceed 128 KiB or hold a zero byte")
     numbers = (
-        has_partner,
+        patience * _MICRO,
         limits.time_seconds * OVERRUN * _MICRO,
         backstop_seconds(limits) * _MICRO,
         limits.memory_mib * MIB,

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from harness.errors import JudgeError
-from harness.running.bounds import read_output, stack_bytes
-from harness.running.facts import Breach, Command, Dialogue, Job, Run
-from harness.running.folder import WorkFolder
+from harness.running.facts import Breach, Command, Dialogue, Job, Run, patience_seconds, stack_bytes
+from harness.running.folder import WorkFolder, read_output
+from harness.running.runner import Runner
 from harness.running.sandbox import landlock, warm
 from harness.running.sandbox.calls import Kind
 from harness.running.sandbox.grants import grants_for
@@ -35,7 +35,9 @@ class _Cell:
             self.interpreter.close()
 
 
-class SandboxRunner:
+class SandboxRunner(Runner):
+    """Runs programs isolated by Landlock and seccomp, through launcher processes that it keeps."""
+
     def __init__(self, landlock_version: int | None = None) -> None:
         """An older `landlock_version` than the kernel's gives the guards of an older kernel."""
         self._landlock_version = landlock_version or landlock.version()
@@ -45,7 +47,7 @@ class SandboxRunner:
         self._cells: dict[tuple[object, ...], _Cell] = {}
         self._last: tuple[tuple[object, ...], _Cell] | None = None
 
-    def run(self, job: Job) -> Run:
+    def _run(self, job: Job) -> Run:
         stdin, stdout = memory_file(), memory_file()
         try:
             fill_and_seal(stdin, job.stdin)
@@ -60,22 +62,23 @@ class SandboxRunner:
             os.close(stdin)
             os.close(stdout)
 
-    def connect(self, submission: Job, interactor: Job) -> Dialogue:
+    def _connect(self, submission: Job, interactor: Job) -> Dialogue:
         try:
             cells = self._cell(submission), self._cell(interactor, is_interactor=True)
             launcher = self._launcher(submission, interactor)
             with _pipe() as (questions, ask), _pipe() as (replies, reply):
-                _send(launcher, submission, cells[0], replies, ask, has_partner=True)
+                _send(
+                    launcher, submission, cells[0], replies, ask, patience_seconds(submission.limits, interactor.limits)
+                )
                 _send(launcher, interactor, cells[1], questions, reply)
             first, second = launcher.receive(), launcher.receive()
             runs = _facts(submission, cells[0], first, None), _facts(interactor, cells[1], second, None)
-            return Dialogue(*runs, interactor_ended_first=bool(second.ended_first))
+            return Dialogue(*runs, interactor_ended_first=bool(second.ended_first), endless=bool(first.endless))
         except BaseException:
             self.close()
             raise
 
     def close(self) -> None:
-        """The runner may be used again afterwards."""
         self._last = None
         for held in (self._launchers, self._cells, self._folders):
             while held:
@@ -136,12 +139,12 @@ def _pipe() -> Iterator[tuple[int, int]]:
         os.close(writing)
 
 
-def _send(launcher: Launcher, job: Job, cell: _Cell, stdin: int, stdout: int, has_partner: bool = False) -> None:
+def _send(launcher: Launcher, job: Job, cell: _Cell, stdin: int, stdout: int, patience: float = 0) -> None:
     command = job.command
     if cell.interpreter:
         message = warm.encode_warm_job(job)
     else:
-        message = encode_job(command.argv, command.environment, job.limits, has_partner)
+        message = encode_job(command.argv, command.environment, job.limits, patience)
     cell.folder.prepare(job)
     folder = os.open(command.workspace, os.O_PATH) if command.workspace else cell.folder.descriptor
     try:

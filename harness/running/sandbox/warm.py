@@ -6,8 +6,7 @@ import tempfile
 from pathlib import Path
 
 from harness.errors import JudgeError
-from harness.running.bounds import stack_bytes
-from harness.running.facts import Job
+from harness.running.facts import Job, stack_bytes
 from harness.running.sandbox import landlock, toolkit
 from harness.running.sandbox.calls import Kind
 from harness.running.sandbox.grants import READ, grants_for
@@ -24,7 +23,7 @@ def script_position(argv: tuple[str, ...]) -> int:
 def encode_warm_job(job: Job) -> bytes:
     """The interpreter has its environment already. The script and its arguments travel as one word."""
     argv = job.command.argv
-    return encode_job((os.fsencode("\0".join(argv[script_position(argv) :])).hex(),), (), job.limits, False)
+    return encode_job((os.fsencode("\0".join(argv[script_position(argv) :])).hex(),), (), job.limits, 0)
 
 
 def start_interpreter(job: Job, folder: Path, landlock_version: int) -> Launcher | None:
@@ -58,7 +57,7 @@ def start_interpreter(job: Job, folder: Path, landlock_version: int) -> Launcher
         return process
 
     try:
-        return Launcher(Profile(Kind.WARM, landlock_version), start)
+        return Launcher(Profile(Kind.WARM, landlock_version, job.command.socket_pairs), start)
     except JudgeError:
         return None
     finally:

@@ -121,3 +121,17 @@ def test_millions_of_tokens_are_never_held_at_once():
 
 def test_a_huge_token_that_is_nearly_a_number_is_rejected():
     assert judgement(b"1", b"1" * (1 << 22) + b"x", "float_tolerance 1").verdict == Verdict.WA
+
+
+@pytest.mark.parametrize(
+    ("answer", "edge", "beyond", "tolerance"),
+    [
+        ("0.100000", "0.100001", "0.10000100000001", {"absolute_tolerance": 1e-6}),
+        ("-123456.7", "-123456.8", "-123456.80000000001", {"absolute_tolerance": 0.1}),
+        ("0.3", "0.33", "0.3300000000000001", {"relative_tolerance": 0.1}),
+        ("1e15", "1.000001e15", "1000001000000001", {"relative_tolerance": 1e-6, "absolute_tolerance": 1e-6}),
+    ],
+)
+def test_an_error_equal_to_the_tolerance_is_accepted(answer, edge, beyond, tolerance):
+    verdicts = [compare(answer.encode(), given.encode(), Comparison(**tolerance)).verdict for given in (edge, beyond)]
+    assert verdicts == ["AC", "WA"]

@@ -1,9 +1,12 @@
+from contextlib import closing
+
 import pytest
 
 from harness.judging.calling import ProgramTool
 from harness.judging.interactive import interact
 from harness.model.verdict import Verdict
 from harness.running.facts import Limits
+from harness.work.machine import Machine
 from tests.harness.judging.tools import LIMITS, program, rules, tool
 
 SHORT = Limits(time_seconds=0.3, memory_mib=256)
@@ -95,3 +98,29 @@ def test_a_checker_reads_what_a_testlib_interactor_wrote(machine):
     problem = rules(interact=interactor, check=checker)
     assert converse(machine, problem, ANSWERS).verdict == Verdict.AC
     assert converse(machine, problem, "print(41)").verdict == Verdict.WA
+
+
+@pytest.fixture(params=[True, False], ids=["sandbox", "portable"])
+def either_machine(request):
+    with closing(Machine(request.param)) as machine:
+        yield machine
+
+
+@pytest.mark.parametrize(("reply", "verdict"), [("0", "WA"), ("42", "RE"), ("end=''", "RE")])
+def test_a_wrong_reply_comes_before_the_crash_that_follows_it(either_machine, reply, verdict):
+    late = tool("time.sleep(0.2); sys.exit(42 if sys.stdin.readline() == '42\\n' else 43)", "kattis")
+    assert converse(either_machine, rules(interact=late), f"print({reply}, flush=True); os._exit(3)").verdict == verdict
+
+
+@pytest.mark.verify
+def test_an_interactor_that_polls_sees_a_crash_in_the_end(either_machine):
+    polling = tool("import select; select.select([0], [], []); sys.exit(43)", "kattis")
+    assert converse(either_machine, rules(interact=polling), "os._exit(3)").verdict == Verdict.RE
+
+
+@pytest.mark.verify
+@pytest.mark.parametrize("source", ["while True: print('?')", "while True: print('?', flush=True); input()"])
+def test_endless_questions_to_a_slow_interactor_are_the_submissions_fault(either_machine, source):
+    slow = tool("for line in sys.stdin: time.sleep(0.02); print('no', flush=True)", "kattis")
+    problem = rules(interact=slow, tool_limits=Limits(1, 256))
+    assert converse(either_machine, problem, source, SHORT).verdict == Verdict.TLE

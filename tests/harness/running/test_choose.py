@@ -45,7 +45,7 @@ def test_a_python_built_for_old_systems_is_no_obstacle():
     ("option", "value"), [("-s", 8192), ("-v", 1 << 22), ("-d", 1 << 22), ("-f", 9999), ("-t", 99)]
 )
 def test_an_inherited_limit_is_named(option, value):
-    script = "from harness.running.bounds import inherited_limit_warnings as w; print(*w())"
+    script = "from harness.running.runner import inherited_limit_warnings as w; print(*w())"
     command = ["sh", "-c", f'ulimit {option} {value} && exec "$@"', "sh", sys.executable, "-c", script]
     assert f" {option}` " in subprocess.run(command, capture_output=True, text=True, check=True).stdout
 

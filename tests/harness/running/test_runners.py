@@ -11,8 +11,7 @@ from pathlib import Path
 import pytest
 
 from harness.errors import JudgeError
-from harness.running.bounds import STDERR_HALF
-from harness.running.facts import Command, Job, Limits
+from harness.running.facts import STDERR_HALF, Command, Job, Limits
 from harness.running.folder import SCRATCH_FILES, WorkFolder
 from harness.running.portable import sampling
 from tests.harness.running.helpers import LIMITS, build, eventually, shell, verdict_of

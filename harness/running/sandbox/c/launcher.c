@@ -39,7 +39,7 @@ const char *serve(int socket) {
     reply(programs);
     for (;;) {
         receive(&programs[0]);
-        int count = programs[0].job.has_partner ? 2 : 1;
+        int count = programs[0].job.patience ? 2 : 1;
         if (count == 2) receive(&programs[1]);
         for (int i = 0; i < count; i++)
             if (start(&programs[i], i == 1)) return programs[i].job.words;

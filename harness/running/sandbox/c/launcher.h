@@ -17,7 +17,8 @@
 /* Older headers lack these. They are the same on every architecture. */
 enum { PIDFD_OPEN = 434, CLOSE_RANGE = 436, LANDLOCK_RESTRICT_SELF = 446 };
 
-enum { STDERR_HALF = 32 << 10, OWN_PID = 0x7ffffffe };
+/* The first two are explained in facts.py. */
+enum { STDERR_HALF = 32 << 10, GRACE = 1000000, OWN_PID = 0x7ffffffe };
 enum kind { PROGRAM, COMPILER, WARM };
 enum breach { NO_BREACH, TIME, MEMORY, OUTPUT };
 enum descriptor { STDIN, STDOUT, FOLDER, RULESET, DESCRIPTORS };
@@ -32,14 +33,14 @@ struct policy {
 
 /* Comes with one of each `enum descriptor`. */
 struct job {
-    int64_t has_partner; /* The next job is its interactor, to be run at the same time. */
+    int64_t patience; /* If not zero, the next job is its interactor, which may spend this long on answering it. */
     int64_t time, backstop, memory, output, disk, stack, argc, envc;
     char words[128 << 10]; /* The arguments, then the environment, each ending in a zero. */
 };
 
 /* The answer to each message. */
 struct report {
-    int64_t error, status, cpu, wall, idle, peak, breach, refused_allocation, ended_first;
+    int64_t error, status, cpu, wall, idle, peak, breach, refused_allocation, ended_first, endless;
     char messages[2 * STDERR_HALF]; /* The start and the end of stderr. */
 };
 

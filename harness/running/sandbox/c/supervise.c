@@ -91,7 +91,37 @@ static bool is_ready(int descriptor, short event) { return poll(&(struct pollfd)
 static bool waits_for_launcher(struct program *programs, int count) {
     for (int i = 0; i < count; i++)
         if (programs[i].pid && !is_ready(programs[i].stderr_pipe[1], POLLOUT)) return true;
-    return is_ready(listener, POLLIN);
+    return is_ready(listener, POLLIN) || (!programs[0].pid && is_ready(programs[0].descriptors[STDIN], POLLIN));
+}
+
+/* How a dialogue stood when it last moved. Times are the interactor's: its CPU time and its sleep. */
+static struct { int64_t position, moved_at, answering; } dialogue;
+
+static int unread_bytes(int descriptor) {
+    int count = 0;
+    ioctl(descriptor, FIONREAD, &count);
+    return count;
+}
+
+/* Stops a submission that keeps its interactor answering for ever. A long silence is the interactor's own affair. */
+static void follow_dialogue(struct program *submission, struct program *interactor) {
+    int64_t spent = interactor->report.cpu + interactor->report.idle, silence = spent - dialogue.moved_at;
+    if (!submission->pid) {
+        if (silence > GRACE) release(&submission->descriptors[STDOUT]);
+        return;
+    }
+    int64_t position = cpu_used(submission, 1) + unread_bytes(submission->descriptors[STDIN]) -
+                       unread_bytes(interactor->descriptors[STDIN]);
+    if (position == dialogue.position || submission->report.breach) return;
+    dialogue.position = position;
+    dialogue.moved_at = spent;
+    dialogue.answering += least(silence, GRACE);
+    if (dialogue.answering <= submission->job.patience) return;
+    submission->report.endless = true;
+    submission->report.idle += dialogue.answering;
+    submission->report.breach = interactor->report.breach = TIME;
+    kill(submission->pid, SIGKILL);
+    kill(interactor->pid, SIGKILL);
 }
 
 static void inspect(struct program *programs, int count, int64_t now, int64_t elapsed) {
@@ -113,6 +143,7 @@ static void inspect(struct program *programs, int count, int64_t now, int64_t el
         report->breach = breach_of(&programs[i], samples[i], now - programs[i].started);
         if (report->breach) kill(programs[i].pid, SIGKILL);
     }
+    if (count == 2 && programs[1].pid) follow_dialogue(&programs[0], &programs[1]);
 }
 
 static void kill_process(pid_t pid, struct sample *unused) {
@@ -138,11 +169,13 @@ static void reap(struct program *program) {
         for_each_descendant(kill_process, NULL);
         waitpid(-1, NULL, 0);
     }
-    for (int unread; ioctl(program->stderr_pipe[0], FIONREAD, &unread) == 0 && unread;) read_stderr(program);
+    while (unread_bytes(program->stderr_pipe[0])) read_stderr(program);
     release(&program->stderr_pipe[0]);
     release(&program->stderr_pipe[1]);
     release(&program->pidfd);
-    release(&program->descriptors[STDOUT]);
+    /* After a crash, the interactor first judges what was said. It sees the end only once it asks for more. */
+    if (status && program->job.patience) dialogue.moved_at = program[1].report.cpu + program[1].report.idle;
+    else release(&program->descriptors[STDOUT]);
 }
 
 /* What is said to a submission that has ended is dropped, as a failed write could crash a sound interactor. */
@@ -155,6 +188,7 @@ void supervise(struct program *programs, int count) {
     /* A compiler's sample costs a walk over all of /proc, and its limits are wide. */
     int64_t tick = policy.kind == COMPILER ? 50000 : 10000;
     int64_t inspected = microseconds(CLOCK_MONOTONIC), now = inspected;
+    memset(&dialogue, 0, sizeof dialogue);
     for (int alive = count; alive;) {
         struct pollfd events[8] = {{channel, POLLIN, 0}, {harness_pidfd, POLLIN, 0}, {listener, POLLIN, 0}};
         struct pollfd *stderr_event = events + 3, *end_event = stderr_event + count, *unheard = end_event + count;
@@ -170,8 +204,10 @@ void supervise(struct program *programs, int count) {
         for (int i = 0; i < count; i++) {
             if (stderr_event[i].revents) read_stderr(&programs[i]);
             if (!end_event[i].revents) continue;
-            /* A partner that we have stopped counts as ended, even if this one is quicker to be gone. */
-            programs[i].report.ended_first = alive-- == count && !programs[count - 1 - i].report.breach;
+            /* A submission that we have stopped counts as ended, even if the interactor is quicker to be gone. */
+            bool is_going = programs[0].pid && !programs[0].report.breach;
+            programs[i].report.ended_first = is_going || programs[0].descriptors[STDOUT] >= 0;
+            alive--;
             reap(&programs[i]);
         }
         now = microseconds(CLOCK_MONOTONIC);
