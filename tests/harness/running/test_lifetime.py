@@ -78,12 +78,13 @@ def test_ctrl_c_does_not_reach_the_program(stage, user, place, runner):
 @pytest.mark.parametrize("act", ["linger", "linger-in-child"])
 def test_a_killed_launcher_takes_its_programs_along_and_is_replaced(stage, agent, place, act):
     agent.send("sandbox", lingering(stage, act, None if act == "linger" else place))
-    pid = find_pid(agent, place)
-    os.kill(os.getpgid(pid), signal.SIGKILL)
+    for _ in range(3):  # The run is tried so often before the harness gives up.
+        pid = find_pid(agent, place)
+        os.kill(os.getpgid(pid), signal.SIGKILL)
+        assert eventually(lambda pid=pid: not is_alive(pid), seconds=10)
     error = agent.receive()
     assert isinstance(error, JudgeError)
     assert "launcher died" in str(error)
-    assert eventually(lambda: not is_alive(pid), seconds=10)
     assert agent.run("sandbox", shell("echo again")).stdout == b"again\n"
 
 
