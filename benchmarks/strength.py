@@ -42,7 +42,10 @@ def score(problem: str, cases: Path) -> list[str]:
     if done.returncode > 1:
         sys.exit(done.stderr)
     result = json.loads(report.read_text())
-    return [f"{part['caught']} of {part['counted']}" for part in (result, result["mutation"])]
+    # The catalogue alone: a labelled solution's name is its path.
+    faults = [each["status"] for each in result["faults"] if "/" not in each["name"]]
+    counted = faults.count("caught") + faults.count("survived")
+    return [f"{faults.count('caught')} of {counted}", "{caught} of {counted}".format(**result["mutation"])]
 
 
 def main() -> None:
@@ -57,7 +60,7 @@ def main() -> None:
             for number, path in enumerate(inputs):
                 (uniform / f"{number}.in").write_text(uniform_like(problem, path.read_text(), dice))
             rows += [[problem, cases.name, len(inputs), *score(problem, cases)] for cases in (default, uniform)]
-    print(tabulate(rows, ["Problem", "Data", "Files", "Known faults caught", "Mutants caught"], "github"))
+    print(tabulate(rows, ["Problem", "Data", "Files", "Faults of `faults.yaml` caught", "Mutants caught"], "github"))
 
 
 if __name__ == "__main__":

@@ -2,23 +2,28 @@
 
 Building and running the whole catalogue would cost far more than grading. So the submission first meets each fault's
 witness, which rules most faults out; the rest are tried on a few of its failures, and only then on every case.
-Where none matches, the faults whose outputs depend on harmless details of a program may still match nearly.
+Where no fault gives the very same outputs, one may give equivalent ones, if the problem allows several right outputs.
+Failing that, the faults whose outputs depend on harmless details of a program may still match nearly.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from harness.analysis.witnesses import witness_cases
 from harness.grading.record import Batch, Record
 from harness.grading.schedule import Grader
-from harness.model.problem import Fault
+from harness.judging.compare import compare
+from harness.model.problem import Comparison, Fault, Rules
 from harness.model.results import CaseResult, Diagnosis
+from harness.model.roles import Role
 from harness.model.suite import Case
 from harness.model.verdict import Verdict
 from harness.programs.program import Program
 from harness.support.blob import digest_of
 from harness.support.progress import Stages
 from harness.support.store import Unsaved, recall_or_compute
+from harness.support.text import as_bytes
 
 Behaviour = dict[str, CaseResult]
 """By case name."""
@@ -33,10 +38,15 @@ _LEAST_SHARED_FAILURES = 10
 
 
 class Agreement(NamedTuple):
+    """How a submission's results compare with a fault's."""
+
     failures: int
     """Cases that the submission or the fault fails."""
     shared: int
     """Those that both fail in the same way."""
+    same_verdicts: bool
+    equivalent: bool
+    """They have the same verdicts, and wrong outputs that the problem's checker or comparison treats alike."""
 
 
 Suspects = dict[Program, list[Fault]]
@@ -46,6 +56,7 @@ Test = Callable[[Fault, Agreement], bool]
 def diagnose(
     grader: Grader, faults: Sequence[Fault], ran: Sequence[Case], graded: Mapping[Program, Behaviour], stages: Stages
 ) -> dict[Program, Diagnosis]:
+    """Returns the known fault of each program that behaves as exactly one does, on the cases in `ran`."""
     faults = [fault for fault in faults if not fault.sanitizer_only]
     if not faults:
         return {}
@@ -67,12 +78,15 @@ def _diagnose_afresh(
 ) -> tuple[dict[Program, Diagnosis], bool]:
     """The diagnoses, and whether a judge error had a part in them."""
     undecided = False
+    varied = Role.CHECK in grader.rules.tools or grader.rules.comparison != Comparison()
 
     def observe(batches: Mapping[Program, Batch]) -> dict[Program, Behaviour]:
         nonlocal undecided
         with stages("Diagnosing", sum(len(batch.cases) for batch in batches.values()), "cases") as advance:
             behaviours = {}
-            for record in grader.run([(program, [batch]) for program, batch in batches.items()], advance):
+            for record in grader.run(
+                [(program, [batch]) for program, batch in batches.items()], advance, keep_details=varied
+            ):
                 undecided |= record.halted or bool(record.built and record.built.failure is Verdict.JE)
                 behaviours[record.program] = _behaviour(record)
         return behaviours
@@ -91,7 +105,9 @@ def _diagnose_afresh(
                 program: [
                     fault
                     for fault in listed
-                    if test(fault, _compare(behaviours[program], of_faults[fault.program], evidence[program]))
+                    if test(
+                        fault, _compare(grader.rules, behaviours[program], of_faults[fault.program], evidence[program])
+                    )
                 ]
                 for program, listed in suspects.items()
             }
@@ -102,6 +118,13 @@ def _diagnose_afresh(
         for program, behaviour in behaviours.items()
     }
     found = matching(possible, (_FAILURES_TRIED_FIRST, _same), (None, _same))
+    if varied and (unmatched := {program: possible[program] for program, listed in found.items() if not listed}):
+        # The grades keep few excerpts of output. These results are recalled, not run again.
+        detailed = observe(
+            {program: Batch(tuple(_evidence(behaviours[program], cases, None))) for program in unmatched}
+        )
+        behaviours |= {program: behaviours[program] | detailed[program] for program in unmatched}
+        found |= matching(unmatched, (_FAILURES_TRIED_FIRST, _same_verdicts), (None, _equivalent))
     varying = [fault for fault in faults if fault.likeness < 1]
     unmatched = {program: varying for program, listed in found.items() if not listed}
     found |= matching(unmatched, (_LEAST_SHARED_FAILURES, _shares_half), (None, _like_enough))
@@ -113,6 +136,14 @@ def _same(_: Fault, agreement: Agreement) -> bool:
     return agreement.shared == agreement.failures
 
 
+def _same_verdicts(_: Fault, agreement: Agreement) -> bool:
+    return agreement.same_verdicts
+
+
+def _equivalent(_: Fault, agreement: Agreement) -> bool:
+    return agreement.equivalent
+
+
 def _shares_half(_: Fault, agreement: Agreement) -> bool:
     return 2 * agreement.shared >= _LEAST_SHARED_FAILURES
 
@@ -121,11 +152,35 @@ def _like_enough(fault: Fault, agreement: Agreement) -> bool:
     return agreement.shared >= max(_LEAST_SHARED_FAILURES, fault.likeness * agreement.failures)
 
 
-def _compare(ours: Behaviour, theirs: Behaviour, cases: list[Case]) -> Agreement:
+def _compare(rules: Rules, ours: Behaviour, theirs: Behaviour, cases: list[Case]) -> Agreement:
     pairs = [(ours[case.name], theirs.get(case.name)) for case in cases]
     differing = sum(not _alike(*pair) for pair in pairs)
     shared = sum(pair[0].verdict is not Verdict.AC and _alike(*pair) for pair in pairs)
-    return Agreement(shared + differing, shared)
+    matched = [(one, other) for one, other in pairs if other and one.verdict is other.verdict]
+    same_verdicts = len(matched) == len(pairs)
+    return Agreement(shared + differing, shared, same_verdicts, same_verdicts and _wrong_alike(rules, matched))
+
+
+def _wrong_alike(rules: Rules, pairs: list[tuple[CaseResult, CaseResult]]) -> bool:
+    """Whether two programs with the same verdicts have wrong outputs that differ only as right ones may."""
+    wrong = [(ours, theirs) for ours, theirs in pairs if ours.verdict is Verdict.WA]
+    if not all(ours.output_digest for ours, _ in wrong):
+        return False
+    if Role.CHECK not in rules.tools:
+        return all(_alike(*pair) or _compare_equal(rules.comparison, *pair) for pair in wrong)
+    # A checker's messages tell how each output is wrong, unless it always says the same.
+    uniform = len({result.message for pair in wrong for result in pair}) == 1
+    if uniform and min(len(wrong), len(pairs) - len(wrong)) >= _LEAST_SHARED_FAILURES:
+        return True
+    alike = sum(_alike(ours, theirs) or (not uniform and ours.message == theirs.message) for ours, theirs in wrong)
+    return 2 * alike >= len(wrong)
+
+
+def _compare_equal(comparison: Comparison, ours: CaseResult, theirs: CaseResult) -> bool:
+    """Judges by the excerpts around each output's first mistake, since whole outputs are not kept."""
+    if not ours.mismatch or not theirs.mismatch or ours.mismatch.position != theirs.mismatch.position:
+        return False
+    return compare(as_bytes(theirs.mismatch.actual), as_bytes(ours.mismatch.actual), comparison).verdict is Verdict.AC
 
 
 def _batches_for(suspects: Suspects, evidence: Mapping[Program, list[Case]]) -> dict[Program, Batch]:
@@ -138,10 +193,7 @@ def _batches_for(suspects: Suspects, evidence: Mapping[Program, list[Case]]) -> 
 
 
 def _behaviour(record: Record) -> Behaviour:
-    return {
-        result.name: CaseResult(result.name, result.verdict, output_digest=result.output_digest)
-        for result in record.results(record.batches[0])
-    }
+    return {result.name: replace(result, stderr="") for result in record.results(record.batches[0])}
 
 
 def _may_have(behaviour: Behaviour, witness: Case | None) -> bool:

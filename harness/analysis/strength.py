@@ -1,5 +1,6 @@
-"""Running known faults and mutants on a suite."""
+"""How strong a suite is: which known faults, wrong solutions and mutants its cases catch."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -11,10 +12,11 @@ from harness.analysis.witnesses import witness_cases
 from harness.errors import InputError, JudgeError
 from harness.grading.record import Batch, Record
 from harness.grading.schedule import Grader
+from harness.grading.scoring import score_groups
 from harness.judging.tools import Tools
-from harness.model.problem import Fault, Problem, Solution
+from harness.model.problem import Expectation, Fault, Problem, Solution
 from harness.model.roles import Role
-from harness.model.suite import Suite
+from harness.model.suite import Group, Suite
 from harness.model.verdict import Verdict
 from harness.programs.program import Program
 from harness.suite.drawing import case_seed
@@ -22,17 +24,20 @@ from harness.support.progress import Stages
 from harness.support.text import as_text, did_you_mean
 
 _FAILURES = frozenset({Verdict.WA, Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RE})
+_SCORE_ROUNDING = 1e-3
 _COSTLY = frozenset({Verdict.TLE})
 
 
 def measure(
     grader: Grader, problem: Problem, suite: Suite, mutated: Solution | None, most_mutants: int, stages: Stages
 ) -> Strength:
-    known = [*problem.faults, *_labelled_wrong(problem)]
+    listed = {fault.program for fault in problem.faults}
+    wrong = [each for each in problem.solutions if _must_lose(each.expectation, suite) and each.program not in listed]
+    known = [*problem.faults, *(Fault(each.name, "", each.program, None) for each in wrong)]
     if not known and not mutated:
         raise InputError(
             f"{problem.name} has no known faults to measure with: add a faults.yaml or a solution in "
-            "solutions/wrong_answer/, or use --mutate"
+            "solutions/wrong_answer/ (in a Kattis package, submissions/wrong_answer/), or use --mutate"
         )
     faults = _against_faults(grader, problem, suite, known, stages)
     mutants = _against_mutants(grader, suite, mutated, most_mutants, stages) if mutated else ()
@@ -65,10 +70,14 @@ def solution_to_mutate(problem: Problem, name: str | None) -> Solution:
     return min(usable.values(), key=lambda each: (-edited[each.program.entry], LANGUAGES.index(each.program.language)))
 
 
-def _labelled_wrong(problem: Problem) -> list[Fault]:
-    """Where there is no catalogue, the solutions labelled as failing stand in for one."""
-    wrong = (each for each in problem.solutions if each.expectation.required <= _FAILURES and each.expectation.required)
-    return [] if problem.faults else [Fault(each.name, "", each.program, None) for each in wrong]
+def _must_lose(expectation: Expectation, suite: Suite) -> bool:
+    """Whether a solution's label says that it fails some case or misses some points."""
+    for part in (expectation, *expectation.also):
+        points = sum(group.rules.points for group in suite.groups if re.match(part.cases, group.rules.name))
+        fails = any(verdicts and verdicts <= _FAILURES for verdicts in (part.required, part.permitted, part.overall))
+        if fails or part.partial or (part.score and part.score[1] < points - _SCORE_ROUNDING):
+            return True
+    return False
 
 
 def _against_faults(
@@ -77,8 +86,17 @@ def _against_faults(
     names = {fault.program: fault.name for fault in known if not fault.sanitizer_only}
     batches = [Batch(group.cases, _COSTLY) for group in suite.groups]
     with stages("Known faults", len(names) * len(suite.cases), "cases") as advance:
-        records = grader.run([(program, batches) for program in names], advance)
-        caught_by = {record.program: _catchers(record, names[record.program], must_build=True) for record in records}
+        listed = {fault.program for fault in problem.faults}
+        caught_by: dict[Program, tuple[str, ...] | None] = {}
+        for record in grader.run([(program, batches) for program in names], advance):
+            program, labelled = record.program, record.program not in listed
+            # With a catalogue to measure by, a solution in a language that is not installed must not stop the work.
+            if labelled and listed and record.built and record.built.failure:
+                caught_by[program] = None
+                continue
+            caught_by[program] = _catchers(record, names[program], must_build=True)
+            if labelled and not caught_by[program]:
+                caught_by[program] = _cases_that_cost_points(record, suite.groups)
     subjects = [
         Subject(fault.name, fault.program, Status.SANITIZER_ONLY, hint=fault.hint)
         if fault.sanitizer_only
@@ -147,6 +165,13 @@ def _catchers(record: Record, name: str, *, must_build: bool) -> tuple[str, ...]
         if result.verdict is Verdict.JE:
             raise JudgeError(f"while {name} ran on {result.name}: {result.message}")
     return tuple(result.name for result in results if result.verdict in _FAILURES)
+
+
+def _cases_that_cost_points(record: Record, groups: Sequence[Group]) -> tuple[str, ...]:
+    """Returns the cases that a checker accepts, but with less than their full score."""
+    results = [(group.rules, record.results(batch)) for group, batch in zip(groups, record.batches, strict=True)]
+    scored, _ = score_groups(results, max_score=100)
+    return tuple(case.name for group in scored if group.rules.points for case in group.cases if case.fraction < 1)
 
 
 def _subject(name: str, program: Program, caught_by: tuple[str, ...] | None, hint: str = "") -> Subject:

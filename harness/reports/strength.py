@@ -94,6 +94,7 @@ def _findings(strength: Strength, width: int) -> Iterator[str]:
     yield from listing("Caught by only one case", lone)
     for status, title in (
         (Status.INAPPLICABLE, "Inapplicable, as no legal input was found to expose them"),
+        (Status.NOT_BUILT, "Not counted, as they do not build here"),
         (Status.SANITIZER_ONLY, "Sanitizer-only, as the output stays right"),
     ):
         yield from listing(title, [each.name for each in faults if each.status is status])

@@ -89,3 +89,25 @@ def test_failing_tools_cost_no_marks(harness, write, tmp_path):
     (result,) = json.loads(done.stdout)["submissions"]
     assert (result["verdict"], result["score"], result["diagnosis"]) == ("WA", 80, [])
     assert "the marks stand, but there are no diagnoses: on the witness of narrow" in done.stderr
+
+
+FIRST_WORD = """
+def check(text, answer, output, params):
+    return output.split()[0] == answer.strip() or ("WA", 0, f"{output.split()[0]} is not {answer}")
+"""
+
+
+@pytest.mark.parametrize(
+    ("settings", "tail"),
+    [
+        (SETTINGS.replace("tools:\n", "tools:\n  check: tools.py:check\n"), " by another route"),
+        (SETTINGS + "comparison: {absolute_tolerance: 0.01}", ".001"),
+    ],
+)
+def test_a_fault_is_named_though_its_wrong_outputs_differ_as_right_ones_may(harness, write, tmp_path, settings, tail):
+    make_problem(write, settings, TOOLS + FIRST_WORD)
+    write("add/faults.yaml", CATALOGUE.partition("  - name: zero")[0])
+    for name, wrong in {"same.py": "s % 256", "other.py": "min(s, 255)"}.items():
+        write(f"class/{name}", f"s = sum(map(int, input().split()))\nprint(str({wrong}) + {tail!r})")
+    result = graded(harness, tmp_path, "add", "class", "--shrink-seconds", 0, status=1)
+    assert {each["id"]: each["diagnosis"] for each in result["submissions"]} == {"same.py": ["narrow"], "other.py": []}

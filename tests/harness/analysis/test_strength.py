@@ -73,3 +73,16 @@ def test_mutants_that_do_not_build_are_not_counted(strength, write):
 def test_a_problem_without_faults_is_told_what_to_add(harness, write):
     make_problem(write)
     assert "add a faults.yaml" in harness("strength", "add", status=2).stderr
+
+
+def test_labelled_solutions_count_beside_the_catalogue(strength, write):
+    write("add/solutions/wrong_answer/listed.py", "print(-1)")
+    write("add/solutions/wrong_answer/lucky.py", "print(sum(map(int, input().split())) % 1500)")
+    write("add/solutions/wrong_answer/broken.py", "print(")
+    write("add/faults.yaml", "faults: [{name: negative, hint: h, solution: solutions/wrong_answer/listed.py}]")
+    result, _ = strength(status=1)
+    assert {each["name"]: each["status"] for each in result["faults"]} == {
+        "negative": "caught",
+        "wrong_answer/lucky.py": "survived",
+        "wrong_answer/broken.py": "not built",
+    }

@@ -96,3 +96,19 @@ def test_a_bare_folder(harness, package, write, tmp_path):
 def test_an_included_driver_is_not_mutated(harness, package):
     files = {".timelimit": "2", "include/python3/main.py": "import right", "submissions/accepted/right.py": RIGHT}
     assert "that is a driver" in harness("strength", package(cases("secret/1") | files), "--mutate", status=2).stderr
+
+
+def test_strength_counts_every_label_that_must_lose_points(harness, package, tmp_path):
+    more = {
+        "submissions/partially_accepted/lucky.py": RIGHT + "\n# Right on all of this data.",
+        "submissions/other/scored.py": wrong_on(2),
+        "submissions/submissions.yaml": "other/scored.py: {score: [0, 99]}",
+    }
+    harness("strength", package(SCORED | more), "--json", "result.json", status=1)
+    faults = json.loads((tmp_path / "result.json").read_text())["faults"]
+    assert {each["name"]: each["cases"] for each in faults} == {
+        "partially_accepted/lucky.py": [],
+        "partially_accepted/near.py": ["secret/b/1", "secret/b/2"],
+        "other/scored.py": ["secret/b/1"],
+        "wrong_answer/last.py": ["secret/b/2"],
+    }
