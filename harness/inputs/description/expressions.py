@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Union
 
-from .values import Scalar
+from .values import Scalar, spell
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,10 @@ class Constant:
 
     value: Scalar
 
+    def __repr__(self) -> str:
+        # Python refuses to print an integer of over 4,300 digits.
+        return f"Constant(value={spell(self.value) if isinstance(self.value, int) else repr(self.value)})"
+
 
 @dataclass(frozen=True)
 class Name:
@@ -52,6 +56,7 @@ class Name:
 
     name: str
     routes: tuple[Route, ...] = field(default=(), repr=False)
+    is_decimal: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -156,3 +161,61 @@ def parts(expression: Expression) -> Iterator[Expression]:
 def names_in(expression: Expression) -> tuple[str, ...]:
     """Returns the fields and positions that the expression names, each once, from left to right."""
     return tuple(dict.fromkeys(part.name for part in parts(expression) if isinstance(part, Name)))
+
+
+def spread_names(expression: Expression) -> Iterator[tuple[Name, int]]:
+    """Yields the names for whose every value the expression is evaluated, each with how many indexes it was given.
+
+    In `a[i] + b <= sum(c)` those are `a` and `b`, if they have routes. `sum` takes the values of `c` together.
+    """
+    if isinstance(expression, Name):
+        if expression.routes:
+            yield expression, 0
+    elif isinstance(expression, Index):
+        yield expression.array, len(expression.indexes)
+        for index in expression.indexes:
+            yield from spread_names(index)
+    elif not (isinstance(expression, Call) and expression.gathers):
+        for operand in operands(expression):
+            yield from spread_names(operand)
+
+
+def gathered(call: Call) -> tuple[Expression, ...]:
+    """Returns the arguments of a gathering call that stand for many values: `u` and `v` in `tree(n, u, v)`."""
+    if call.function in ("tree", "connected"):
+        return call.arguments[1:3]
+    return call.arguments[:1] if call.function == "count" else call.arguments
+
+
+_TIGHTNESS = {"or": 1, "and": 2, **dict.fromkeys(COMPARISONS, 4), "+": 5, "-": 5, "*": 6, "//": 6, "%": 6, "**": 8}
+
+
+def show(expression: Expression, within: int = 0) -> str:
+    """Returns the expression as a description would write it. `within` is how tightly its surroundings bind."""
+    if isinstance(expression, Constant):
+        value = expression.value
+        if isinstance(value, str):
+            return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
+        text, tightness = spell(value), 7 if value < 0 else 9
+    elif isinstance(expression, Name):
+        return expression.name.partition("'")[0]
+    elif isinstance(expression, Index):
+        return show(expression.array) + "".join(f"[{show(index)}]" for index in expression.indexes)
+    elif isinstance(expression, Letter):
+        return f"{show(expression.text, 9)}[{show(expression.index)}]"
+    elif isinstance(expression, Call):
+        written = expression.arguments[:3] if expression.function in ("tree", "connected") else expression.arguments
+        return f"{expression.function}({', '.join(map(show, written))})"
+    elif isinstance(expression, Unary):
+        sign, tightness = ("-", 7) if expression.operator == "-" else ("not ", 3)
+        text = sign + show(expression.operand, tightness)
+    elif isinstance(expression, Among):
+        text, tightness = f"{show(expression.value, 5)} in ({', '.join(map(show, expression.options))})", 4
+    elif isinstance(expression, IfElse):
+        text = f"{show(expression.then, 1)} if {show(expression.condition, 1)} else {show(expression.otherwise)}"
+        tightness = 0
+    else:
+        tightness = _TIGHTNESS[expression.operator]
+        left = show(expression.left, tightness + (tightness in (4, 8)))
+        text = f"{left} {expression.operator} {show(expression.right, tightness + 1)}"
+    return f"({text})" if tightness < within else text

@@ -27,6 +27,32 @@ Scalar = Union[int, Decimal, str]
 Pass = dict[str, Any]
 """One pass through a block. A whole input is one pass through the description."""
 
+MAX_DIGITS = 10_000
+MAX_BITS = 33_230
+"""A little more than `10**MAX_DIGITS` takes."""
+
+
+def spell(value: Scalar) -> str:
+    """Returns a value as an input holds it."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, int) and value.bit_length() < 10_000:
+        return str(int(value))
+    # Through Decimal, an integer escapes Python's limit of 4,300 digits. Zero must lose its sign.
+    return format(Decimal(value) if value else Decimal(value).copy_abs(), "f")
+
+
+def shorten(text: str, most: int = 40) -> str:
+    """Returns text cut to fit in a message."""
+    return text if len(text) <= most else f"{text[: most - 10]}... ({len(text):,} characters)"
+
+
+def quote(value: Scalar) -> str:
+    """Returns a value for a message: short, and with a text's control characters escaped."""
+    if not isinstance(value, str):
+        return shorten(spell(value))
+    return repr(value) if len(value) <= 40 else f"{value[:30]!r}... ({len(value):,} characters)"
+
 
 @dataclass
 class Passes:

@@ -1,0 +1,154 @@
+"""The arithmetic and the functions that expressions call."""
+
+from __future__ import annotations
+
+import decimal
+import operator
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+from .errors import NoValues, Undefined
+from .values import MAX_BITS, MAX_DIGITS, Number, Scalar
+
+EXACT = decimal.Context(prec=10 * MAX_DIGITS, traps=[decimal.Inexact, decimal.InvalidOperation, decimal.DivisionByZero])
+"""Decimal arithmetic that never rounds."""
+
+
+def power(base: Number, exponent: Number) -> Number:
+    if exponent != int(exponent):
+        raise Undefined("a power's exponent must be a whole number")
+    exact, times = base if isinstance(base, int) else Fraction(base), int(exponent)
+    if (max(abs(exact.numerator), exact.denominator).bit_length() - 1) * abs(times) > MAX_BITS:
+        raise Undefined(f"a power has more than the limit of {MAX_DIGITS:,} digits")
+    if isinstance(exact, int) and times >= 0:
+        return int(exact**times)
+    result = Fraction(exact) ** times
+    try:
+        return EXACT.divide(result.numerator, result.denominator)
+    except decimal.Inexact:
+        raise Undefined("a power has endless digits after the point") from None
+
+
+def floor_divide(left: Number, right: Number) -> int:
+    """Python's `//`. Decimal's own rounds towards zero."""
+    return Fraction(left) // Fraction(right)
+
+
+def remainder(left: Number, right: Number) -> Number:
+    return left - right * floor_divide(left, right)
+
+
+def item(items: Sequence[Any] | None, offset: int) -> Any:
+    if items is not None and not 0 <= offset < len(items):
+        raise Undefined("an index is out of range")
+    if items is None or items[offset] is None:
+        raise NoValues("that line of `one of` was not taken")
+    return items[offset]
+
+
+def keep(cache: list[Any], value: Any) -> Any:
+    cache.append(value)
+    return value
+
+
+def least(values: list[Any]) -> Any:
+    if not values:
+        raise NoValues("there is no least of no values")
+    return min(values)
+
+
+def most(values: list[Any]) -> Any:
+    if not values:
+        raise NoValues("there is no greatest of no values")
+    return max(values)
+
+
+def count(values: list[Any], wanted: Scalar) -> int:
+    is_letter = isinstance(wanted, str) and len(wanted) == 1
+    return "".join(values).count(str(wanted)) if is_letter else values.count(wanted)
+
+
+def distinct(*columns: list[Any]) -> bool:
+    return len(set(columns[0] if len(columns) == 1 else zip(*columns))) == len(columns[0])
+
+
+def never_falling(values: list[Any]) -> bool:
+    return all(map(operator.le, values, islice(values, 1, None)))
+
+
+def increasing(values: list[Any]) -> bool:
+    return all(map(operator.lt, values, islice(values, 1, None)))
+
+
+def simple(starts: list[Any], ends: list[Any]) -> bool:
+    edges = set(zip(starts, ends))
+    return len(edges) == len(starts) and edges.isdisjoint(zip(ends, starts))
+
+
+def acyclic(starts: list[Any], ends: list[Any]) -> bool:
+    waiting: dict[Any, int] = {}
+    after: dict[Any, list[Any]] = {}
+    for start, end in zip(starts, ends):
+        after.setdefault(start, []).append(end)
+        waiting[end] = waiting.get(end, 0) + 1
+    free = [vertex for vertex in after if vertex not in waiting]
+    for vertex in free:
+        for end in after.get(vertex, ()):
+            waiting[end] -= 1
+            if not waiting[end]:
+                free.append(end)
+    return not any(waiting.values())
+
+
+def within(vertices: int, starts: list[int], ends: list[int], first: int) -> bool:
+    """Whether every edge joins two of the vertices."""
+    both = starts + ends
+    return not both or (first <= min(both) and max(both) < first + vertices)
+
+
+def cycle_edges(vertices: int, starts: list[int], ends: list[int], first: int) -> list[int]:
+    """Returns the indexes of the edges that join vertices which earlier edges have already connected."""
+    if first not in (0, 1):
+        starts, ends = [vertex - first for vertex in starts], [vertex - first for vertex in ends]
+    parent = list(range(vertices + 1))
+    closing = []
+    for index, (a, b) in enumerate(zip(starts, ends)):
+        while (up := parent[a]) != a:
+            parent[a] = a = parent[up]
+        while (up := parent[b]) != b:
+            parent[b] = b = parent[up]
+        if a == b:
+            closing.append(index)
+        parent[b] = a
+    return closing
+
+
+def connected(vertices: int, starts: list[int], ends: list[int], first: int) -> bool:
+    if not 0 <= vertices <= len(starts) + 1 or not within(vertices, starts, ends, first):
+        return False
+    return len(starts) - len(cycle_edges(vertices, starts, ends, first)) >= vertices - 1
+
+
+def tree(vertices: int, starts: list[int], ends: list[int], first: int) -> bool:
+    return len(starts) == vertices - 1 and connected(vertices, starts, ends, first)
+
+
+GATHERING: dict[str, Any] = {
+    "sum": sum,
+    "min": least,
+    "max": most,
+    "any": any,
+    "all": all,
+    "count": count,
+    "distinct": distinct,
+    "sorted": never_falling,
+    "increasing": increasing,
+    "tree": tree,
+    "connected": connected,
+    "acyclic": acyclic,
+    "simple": simple,
+}
+"""The functions that take all the values together, by their names in the language."""
