@@ -53,8 +53,7 @@ class Walk(NamedTuple):
 
 def has_decimals(expression: Expression) -> bool:
     return any(
-        (isinstance(part, Name) and part.is_decimal)
-        or (isinstance(part, Constant) and isinstance(part.value, Decimal))
+        (isinstance(part, Name) and part.is_decimal) or (isinstance(part, Constant) and isinstance(part.value, Decimal))
         for part in parts(expression)
     )
 

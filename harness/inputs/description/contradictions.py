@@ -9,8 +9,8 @@ from fractions import Fraction
 
 from .errors import DescriptionError, Undefined
 from .expressions import Binary, Call, Constant, Expression, Name, Unary, names_in, parts, show
-from .matching import counts_in, matches
 from .intervals import HUGE, Exact, Range, Ranges, analyse
+from .matching import counts_in, matches
 from .spelling import number
 from .syntax import (
     Block,
@@ -84,7 +84,7 @@ def _facts(test: Expression, known: Ranges) -> str:
         f"{show(side)} is within {_end(low)}..{_end(high)}"
         for side in shown
         for low, high in [known.of(side)]
-        if -HUGE < low and high < HUGE
+        if low > -HUGE and high < HUGE
     )
     return f": {', '.join(facts)}" if facts else ""
 

@@ -17,7 +17,7 @@ from .syntax import Block, Condition, Counted, Field, Letters, Line, Literal, On
 from .values import Pass, quote, shorten
 from .writing import lines_of
 
-MAX_EMPTY_PASSES = 1_000_000
+MAX_EMPTY_PASSES = 250_000
 
 
 class _Refusal(Exception):
@@ -92,7 +92,8 @@ def _check_line(line: Line, text: str, scope: Pass) -> None:
         elif item.count:
             at += _check_array(item, item.count, words[at:], scope)
         elif isinstance(item.kind, Texts) and item is line.fields[-1]:
-            scope[item.name], at = _check_value(item, item.name, " ".join(words[at:]), scope), len(words)
+            scope[item.name] = _check_value(item, item.name, " ".join(words[at:]), scope)
+            at = len(words) if scope[item.name] else at
         elif at < len(words):
             scope[item.name], at = _check_value(item, item.name, words[at], scope), at + 1
         else:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import decimal
 import operator
 from collections.abc import Sequence
-from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
 from typing import Any

@@ -308,7 +308,9 @@ class Ranges:
         if any(len(name.routes) > 1 for name, _ in names):
             return Range(0, HUGE)
         size = Range(1, 1)
-        for axis in max((name.routes[0].axes[: len(name.routes[0].axes) - n] for name, n in names), key=len, default=()):
+        for axis in max(
+            (name.routes[0].axes[: len(name.routes[0].axes) - n] for name, n in names), key=len, default=()
+        ):
             low, high = self.sizes[axis.key]
             size = _product(size, Range(low, max(low, high)))
         return Range(0, size.high) if any(name.routes[0].optional for name, _ in names) else size

@@ -13,8 +13,8 @@ from .errors import InputError, NoValues
 from .explanation import MAX_EMPTY_PASSES, explain, explain_condition
 from .expressions import Binary, Constant, names_in
 from .functions import EXACT
-from .matching import counts_in, matcher, run_of
 from .intervals import ranges
+from .matching import counts_in, matcher, run_of
 from .spelling import decimal_pattern, int_is_strict, integer, number
 from .syntax import (
     Block,
