@@ -7,8 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from harness.errors import InputError
-from harness.intake.entries import Entry, inside
-from harness.intake.unpacking import is_zip
+from harness.intake.entries import Entry, inside, is_zip
 from harness.model.submission import Student
 from harness.programs.languages import language_of
 from harness.support.text import unwrap

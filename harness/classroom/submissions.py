@@ -1,38 +1,74 @@
-"""Reading the submissions at the paths that the user named."""
+"""Reading the submissions at the paths that the user named: files, folders and the downloads of a whole class."""
 
 import codecs
+import io
 from collections import Counter
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from harness.classroom.classes import open_class
 from harness.classroom.lms import HandIn, Uploads, gather, has_lms_names, is_download
 from harness.errors import InputError
 from harness.intake import limits
 from harness.intake.assemble import assemble
-from harness.intake.entries import Entry, file_entry, folder_entries
+from harness.intake.entries import Entry, by_top_name, file_entry, folder_entries, inside, is_zip, zip_entries
 from harness.intake.read import named_program, require_present
-from harness.intake.unpacking import is_zip
 from harness.model.submission import Submission
+from harness.programs.references import mentioned, provided
 from harness.support.files import MIB
+from harness.support.text import did_you_mean
 
 
 def read_submissions(paths: Iterable[Path], single: bool = False, zip_encoding: str | None = None) -> list[Submission]:
-    """A folder or zip is a class, unless `single`. What cannot be graded comes back with its reason."""
+    """Returns the submissions at these paths, those that cannot be graded too, each with its reason.
+
+    A folder or zip is a class, unless `single` makes it one submission.
+    """
     _require_encoding(zip_encoding)
     paths = [require_present(path) for path in paths]
     uploads = {} if single else _spread_download(paths)
-    found = [(row, row.name) for row in _from_hand_ins(gather(uploads), zip_encoding)]
+    found = [(row, row.name) for row in submissions_of(gather(uploads), zip_encoding)]
     for path in paths:
         if path.name in uploads:
             continue
         if single or not (path.is_dir() or is_zip(path.name)):
             found.append((_named_submission(path, zip_encoding), str(path)))
         else:
-            found += [(row, f"{path}/{row.id}") for row in _read_class(path, zip_encoding)]
+            with open_class(path, zip_encoding) as hand_ins:
+                found += [(row, f"{path}/{row.id}") for row in submissions_of(hand_ins, zip_encoding)]
     return _with_unique_ids(found)
+
+
+def find_submission(submissions: Sequence[Submission], wanted: str) -> Submission:
+    """Returns the submission with this id, or else the only one with this name."""
+    found = [each for each in submissions if each.id == wanted] or [each for each in submissions if each.name == wanted]
+    if len(found) > 1:
+        raise InputError(f"several submissions are called {wanted}; give an id: {', '.join(each.id for each in found)}")
+    if not found:
+        raise InputError(
+            f"no submission has the id {wanted}; {did_you_mean(wanted, (each.id for each in submissions))}"
+        )
+    return found[0]
+
+
+@contextmanager
+def open_class(path: Path, zip_encoding: str | None = None) -> Iterator[list[HandIn]]:
+    """Gathers the files of a class's folder or zip by student. They can be read until the block ends."""
+    with ExitStack() as open_files:
+        if path.is_dir():
+            entries = folder_entries(path)
+        else:
+            try:
+                file = open_files.enter_context(path.open("rb"))
+            except OSError as error:
+                raise InputError(f"cannot read {path}: {error.strerror}") from error
+            entries = zip_entries(file, str(path), limits.FILES_A_CLASS, zip_encoding)
+        if not entries:
+            raise InputError(f"{path} holds no submissions")
+        strays = by_top_name(entry for entry in entries if entry.escapes and len(entry.parts) == 1)
+        uploads = by_top_name(entry for entry in entries if entry.parts[0] not in strays)
+        yield gather({**(_without_wrappers(uploads, zip_encoding, path.is_dir()) if uploads else {}), **strays})
 
 
 def _require_encoding(encoding: str | None) -> None:
@@ -43,7 +79,7 @@ def _require_encoding(encoding: str | None) -> None:
 
 
 def _spread_download(paths: list[Path]) -> Uploads:
-    """The arguments that are one download's files, as the shell gives them for `download/*`."""
+    """Returns the arguments that are one download's files, as the shell gives them for `download/*`."""
     loose = [path for path in paths if has_lms_names([path.name])]
     if not has_lms_names([path.name for path in paths]) or len({path.name for path in loose}) < len(loose):
         return {}
@@ -57,15 +93,8 @@ def _upload(path: Path) -> list[Entry]:
     return [entry.at(path.name, *entry.parts) for entry in folder_entries(path)]
 
 
-def _read_class(path: Path, zip_encoding: str | None) -> list[Submission]:
-    try:
-        with ExitStack() as open_files:
-            return _from_hand_ins(gather(open_class(path, zip_encoding, open_files)), zip_encoding)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
-
-
-def _from_hand_ins(hand_ins: list[HandIn], zip_encoding: str | None) -> list[Submission]:
+def submissions_of(hand_ins: list[HandIn], zip_encoding: str | None = None) -> list[Submission]:
+    """Makes each student's files into a program, or into the reason why they are none. Sorted by name."""
     namesakes = Counter(hand_in.name for hand_in in hand_ins)
     submissions, source_bytes = [], 0
     for hand_in in sorted(hand_ins, key=lambda hand_in: (hand_in.name.casefold(), hand_in.id)):
@@ -98,7 +127,7 @@ def _named_submission(path: Path, zip_encoding: str | None) -> Submission:
 
 
 def _with_unique_ids(found: list[tuple[Submission, str]]) -> list[Submission]:
-    """Each comes with a longer id, for use if its own is not unique."""
+    """Makes the ids unique. Each submission is paired with a longer id, to use if another shares its own."""
     uses = Counter(submission.id for submission, _ in found)
     taken: set[str] = set()
     submissions = []
@@ -111,3 +140,52 @@ def _with_unique_ids(found: list[tuple[Submission, str]]) -> list[Submission]:
         taken.add(identifier)
         submissions.append(replace(submission, id=identifier))
     return submissions
+
+
+def _without_wrappers(uploads: Uploads, zip_encoding: str | None, on_disk: bool) -> Uploads:
+    """Goes down through lone folders and zips to the level at which each name is one submission."""
+    levels: list[Uploads] = [uploads]
+    while len(levels) < 5 and (inner := _only_child(levels[-1], zip_encoding)):
+        if is_download(inner):
+            return inner
+        levels.append(inner)
+    # Zipping a folder adds a level. On disk the user has pointed at the level that they mean.
+    for level in levels:
+        (name, entries), *others = level.items()
+        if others or is_zip(name) or (on_disk and not _holds_folders(entries)) or _is_one_program(inside(entries)):
+            return level
+    return levels[-1]
+
+
+def _only_child(uploads: Uploads, zip_encoding: str | None) -> Uploads | None:
+    if len(uploads) > 1 or is_download(uploads):
+        return None
+    [(name, entries)] = uploads.items()
+    if any(entry.fault and len(entry.parts) == 1 for entry in entries):
+        return None
+    if is_zip(name) and len(entries) == 1 and not entries[0].is_folder and entries[0].size <= limits.ARCHIVE_BYTES:
+        with suppress(InputError):
+            return by_top_name(
+                zip_entries(io.BytesIO(entries[0].read()), name, limits.FILES_A_SUBMISSION, zip_encoding)
+            )
+    return by_top_name(inside(entries))
+
+
+def _holds_folders(entries: list[Entry]) -> bool:
+    """Whether a folder holds several folders or zips and nothing else, as a class does."""
+    children = by_top_name(inside(entries))
+    return len(children) > 1 and all(is_zip(name) or inside(own) for name, own in children.items())
+
+
+def _is_one_program(entries: list[Entry]) -> bool:
+    """Whether a lone folder is a class of one student rather than a wrapper."""
+    try:
+        program, _ = assemble(entries)
+    except InputError:
+        return False
+    tops = {entry.parts[0] for entry in entries}
+    conventional = PurePosixPath(program.entry).stem.lower() in ("main", "__main__", "index", "solution")
+    at_top = program.entry in tops or program.entry.startswith("src/") or tops == {"src"}
+    uses = mentioned(program.entry, program.source)
+    others = {known for name, blob in program.files if name != program.entry for known in provided(name, blob.text())}
+    return at_top and (conventional or "src" in tops or bool(uses & others))

@@ -9,7 +9,7 @@ from harness.cli import options
 from harness.cli.console import stage, warn
 from harness.cli.grade_reports import Reports, report_options
 from harness.cli.options import Amount, open_cases, open_problem, workers
-from harness.errors import InputError, JudgeError
+from harness.errors import JudgeError
 
 if TYPE_CHECKING:
     from harness.model.results import GradeResult
@@ -70,18 +70,16 @@ def command(
       harness grade maze submissions.zip --seed 8431 --html class.html
       harness grade flip class.zip --gradebook grades.csv --column "Lab 3" --csv upload.csv
     """
-    from harness.analysis.insight import with_insight
-    from harness.classroom.submissions import read_submissions
+    from harness.classroom.grade import grade_class
+    from harness.classroom.submissions import find_submission, read_submissions
     from harness.grading.expectations import own_submissions, with_labels_checked
-    from harness.grading.grade import grade
     from harness.suite.checker_probe import checker_flaws
-    from harness.suite.choose import only_groups
 
     loaded = open_problem(problem)
     reports.prepare()
     submissions = read_submissions(paths, single, zip_encoding) if paths else own_submissions(loaded)
     if only is not None:
-        submissions = [_named(only, submissions)]
+        submissions = [find_submission(submissions, only)]
     with workers(jobs, no_sandbox, cluster, untrusted=bool(paths)) as executor:
         suite = open_cases(loaded, executor, seed, cases)
         loaded = options.with_limits(loaded, executor, time_limit, memory_limit, use_cache=not no_cache)
@@ -89,18 +87,17 @@ def command(
             for flaw in checker_flaws(executor.machine, loaded.rules, suite):
                 warn(flaw)
             submissions = _buildable(submissions, executor)
-        result = grade(
+        result = grade_class(
             loaded,
-            only_groups(suite, groups),
+            suite,
             submissions,
             executor,
+            groups=groups,
             max_score=max_score,
+            shrink_seconds=shrink_seconds,
             use_cache=not no_cache,
             keep_details=only is not None,
             stages=stage,
-        )
-        result = with_insight(
-            result, loaded, suite, executor, shrink_seconds=shrink_seconds, use_cache=not no_cache, stages=stage
         )
     if not paths:
         result = with_labels_checked(result, loaded.solutions)
@@ -111,7 +108,7 @@ def command(
 
 
 def _buildable(solutions: list["Submission"], executor: "Executor") -> list["Submission"]:
-    """A problem is not at fault for shipping a solution in a language that this machine lacks."""
+    """Leaves out, with a warning, the problem's own solutions in languages that this machine lacks."""
     kept = []
     for solution in solutions:
         try:
@@ -123,17 +120,6 @@ def _buildable(solutions: list["Submission"], executor: "Executor") -> list["Sub
     if not kept:
         raise JudgeError("none of the problem's solutions can be built here")
     return kept
-
-
-def _named(only: str, submissions: list["Submission"]) -> "Submission":
-    from harness.support.text import did_you_mean
-
-    found = [each for each in submissions if each.id == only] or [each for each in submissions if each.name == only]
-    if len(found) > 1:
-        raise InputError(f"several submissions are called {only}; give an id: {', '.join(each.id for each in found)}")
-    if not found:
-        raise InputError(f"no submission has the id {only}; {did_you_mean(only, (each.id for each in submissions))}")
-    return found[0]
 
 
 def _exit_status(result: "GradeResult") -> int:

@@ -1,4 +1,4 @@
-"""The reports that `harness grade` is asked for: refused early if they cannot be written, and written at the end."""
+"""The report flags of `harness grade`, and writing what they ask for."""
 
 import functools
 import importlib
@@ -56,6 +56,8 @@ _FILE_REPORTS = {
 
 @dataclass
 class Reports:
+    """The reports that the flags ask for. The gradebook is read before grading, so that a bad one is refused early."""
+
     files: dict[str, Path]
     feedback: Path | None
     gradebook_path: Path | None

@@ -30,6 +30,8 @@ _DAMAGE = (
 
 @dataclass(frozen=True, slots=True)
 class Member:
+    """A file or folder in a zip."""
+
     name: str
     """Decoded, with forward slashes. Not to be used as a path if it `escapes`."""
     archive: zipfile.ZipFile = field(repr=False)
@@ -41,7 +43,7 @@ class Member:
 
     @property
     def size(self) -> int:
-        """As declared. `read` never unpacks more."""
+        """The size that the zip declares. `read` never unpacks more."""
         return self.info.file_size
 
     @property
@@ -70,7 +72,7 @@ class Member:
 
 
 def list_zip(file: IO[bytes], label: str, max_members: int, encoding: str | None = None) -> list[Member]:
-    """The members can be read while `file` is open. `encoding` is for names that do not declare UTF-8."""
+    """Returns a zip's members, readable while `file` is open. `encoding` is for names that do not declare UTF-8."""
     too_many = InputError(f"{label} holds more than the limit of {max_members:,} files")
     try:
         if _contents_size(file) > max_members * _BYTES_A_MEMBER:
@@ -93,7 +95,7 @@ def list_zip(file: IO[bytes], label: str, max_members: int, encoding: str | None
 
 
 def _contents_size(file: IO[bytes]) -> int:
-    """Of the table of contents, which `zipfile` loads whole before anything can be counted."""
+    """Returns the size of the table of contents, which `zipfile` loads whole before anything can be counted."""
     file.seek(max(file.seek(0, 2) - (1 << 17), 0))
     tail = file.read()
     end = tail.rfind(b"PK\x05\x06")
@@ -103,7 +105,7 @@ def _contents_size(file: IO[bytes]) -> int:
 
 
 def _name(info: zipfile.ZipInfo) -> str | bytes:
-    """Text where the zip says how it is encoded."""
+    """Returns a member's name: as text if the zip says how it is encoded, and otherwise as bytes."""
     if info.flag_bits & _UTF8_NAME:
         return info.orig_filename
     raw, extra = info.orig_filename.encode("cp437"), info.extra

@@ -1,19 +1,19 @@
-"""From one person's files to a program, or to the reason why there is none."""
+"""From one person's files to a program: which are its sources, and which of them starts it."""
 
 import re
+from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from harness.errors import InputError
 from harness.intake import limits
-from harness.intake.entries import Entry
-from harness.intake.mains import find_entry, listed
+from harness.intake.entries import Entry, unpack
 from harness.intake.repair import repair
-from harness.intake.unpacking import unpack
+from harness.programs.conditionals import judge_code
 from harness.programs.java_source import outline
 from harness.programs.languages import LANGUAGES, extension_of, language_of
-from harness.programs.lexing import without_comments
+from harness.programs.lexing import code_only, without_comments
 from harness.programs.program import Program
-from harness.programs.references import mentioned, provided
+from harness.programs.references import mentioned, needed_by, provided
 from harness.support.blob import Blob
 from harness.support.files import MIB
 
@@ -35,10 +35,25 @@ _KINDS = (
     (tuple(_HEADERS), "is a header with no source file"),
     (("",), "has no extension to tell its language; an executable is run only when named on the command line"),
 )
+_C_MAIN = re.compile(r"(?<![\w.:>])main\s*\([^(){};]*\)\s*(?:->\s*\w+\s*|try\s*|noexcept\s*)?\{")
+_MAIN = {
+    "c": _C_MAIN,
+    "cpp": _C_MAIN,
+    "rust": re.compile(r"\bfn\s+main\s*\("),
+    "go": re.compile(r"\bfunc\s+main\s*\("),
+    # A script is whatever does more at its top level than define things.
+    "python": re.compile(r"(?m)^(?!(?:def|class|import|from|async)\b|\w+\s*(?::[^=\n]*)?=)\w"),
+    "javascript": re.compile(r"\S"),
+}
+_NEVER_THE_PROGRAM = re.compile(
+    r"(?:.*/)?(?:(?:tests?|benches|examples)/.*|test_[^/]*\.py|[^/]*_test\.(?:py|go)|[^/]*\.(?:test|config)\.[cm]?js"
+    r"|setup\.py|conftest\.py|build\.rs)"
+)
+_MAY_BE_A_DRIVER = re.compile(r"(?i:(?<![a-z])(?:test|check(?!er)|stress|bench))|Test")
 
 
 def assemble(entries: list[Entry], zip_encoding: str | None = None) -> tuple[Program, list[str]]:
-    """The program and a note on each repair. Raises InputError with the reason."""
+    """Returns the program and a note on each repair. Raises InputError with the reason."""
     files = unpack(entries, zip_encoding)
     if not any(language_of(_source_name(file.name)) for file in files):
         raise InputError(_no_source(files))
@@ -48,10 +63,10 @@ def assemble(entries: list[Entry], zip_encoding: str | None = None) -> tuple[Pro
     sources = {name: text for name, text in texts.items() if language_of(name) and text.strip()}
     if not sources:
         empty = [name for name in texts if language_of(name)]
-        raise InputError(f"{listed(empty)} {'is' if len(empty) == 1 else 'are'} empty")
+        raise InputError(f"{_listed(empty)} {'is' if len(empty) == 1 else 'are'} empty")
     entry = find_entry(sources)
     language = _language(entry, sources)
-    texts = _belonging(language, entry, texts)
+    texts = _files_to_build(language, entry, texts)
     kept_notes = [note for name in texts for note in notes[name]]
     kept_notes += _java_notes(entry, texts[entry])
     kept_notes += [
@@ -64,7 +79,7 @@ def assemble(entries: list[Entry], zip_encoding: str | None = None) -> tuple[Pro
 
 
 def _source_name(name: str) -> str:
-    """Notepad adds .txt to the name that it is given."""
+    """Returns a.cpp for a.cpp.txt, as Notepad saves it."""
     if extension_of(name) != ".txt":
         return name
     inner = _COPY_SUFFIX.sub("", name)[:-4]
@@ -75,7 +90,7 @@ def _no_source(files: list[Entry]) -> str:
     if not files:
         return "no file was handed in"
     if len(files) > 1:
-        return f"there is no source file among {listed([file.name for file in files])}"
+        return f"there is no source file among {_listed([file.name for file in files])}"
     name = files[0].name
     known = ", ".join(language.extensions[0] for language in LANGUAGES.values() if language.extensions)
     kind = next((kind for extensions, kind in _KINDS if extension_of(name) in extensions), None)
@@ -117,8 +132,8 @@ def _language(entry: str, sources: dict[str, str]) -> str:
     return language
 
 
-def _belonging(language: str, entry: str, texts: dict[str, str]) -> dict[str, str]:
-    """The entry's language, without a second program and without the copies that a backup folder holds."""
+def _files_to_build(language: str, entry: str, texts: dict[str, str]) -> dict[str, str]:
+    """Returns the files to build: those in the entry's language, less tests and identical copies."""
     row = LANGUAGES[language]
     extensions = {*row.extensions, *row.headers, *(LANGUAGES["c"].extensions if language == "cpp" else ())}
     # A project may itself be called "test".
@@ -132,7 +147,7 @@ def _belonging(language: str, entry: str, texts: dict[str, str]) -> dict[str, st
 
 
 def _wanted_names(texts: dict[str, str]) -> dict[str, str]:
-    """New names for files such as util-1.h or UTIL.H, which the other files know as util.h."""
+    """Returns new names for files such as util-1.h or UTIL.H, which the other files know as util.h."""
     if len(texts) == 1:
         return {}
     wanted = {word for name, text in texts.items() for word in mentioned(name, text)}
@@ -157,3 +172,63 @@ def _java_notes(entry: str, text: str) -> list[str]:
     if public and public != PurePosixPath(entry).stem:
         return [f"{entry}: compiled as {public}.java, the name of its public class"]
     return []
+
+
+def find_entry(sources: Mapping[str, str]) -> str:
+    """Returns the name of the source that starts the program. Raises InputError rather than guess between two."""
+    if len(sources) == 1:
+        return next(iter(sources))
+    mains = [name for name, text in sources.items() if _has_main(name, text)]
+    mains = [name for name in mains if not _NEVER_THE_PROGRAM.fullmatch(name)] or mains
+    if not mains:
+        # A misspelt `main` is for the compiler to report.
+        return max(sources, key=lambda name: len(sources[name]))
+    copies = {sources[name]: name for name in sorted(mains, key=lambda name: (len(name), name), reverse=True)}
+    rivals = sorted(copies.values())
+    rivals = [name for name in rivals if PurePosixPath(name).name == "__main__.py"] or rivals
+    if len(rivals) == 1:
+        return rivals[0]
+    if entry := _user_of_the_rest(rivals, sources):
+        return entry
+    raise InputError(f"{_listed(rivals)} each have a main program, so a person must choose which to grade")
+
+
+def _user_of_the_rest(mains: list[str], sources: Mapping[str, str]) -> str | None:
+    """Returns the file that uses all the others with a `main` as modules, unless it may be their test driver."""
+    language = language_of(mains[0])
+    kin = {name: text for name, text in sources.items() if language_of(name) == language}
+    if not set(mains) <= set(kin):
+        return None
+    used = {
+        word
+        for name, text in kin.items()
+        if name in mains or not _NEVER_THE_PROGRAM.fullmatch(name)
+        for word in mentioned(name, text) - provided(name, text)
+    }
+    unused = [name for name in mains if _known_as(name, kin[name]).isdisjoint(used)]
+    if len(unused) != 1 or _MAY_BE_A_DRIVER.search(PurePosixPath(unused[0]).stem):
+        return None
+    modules = set(mains) - set(unused)
+    if any(PurePosixPath(name).stem.lower() == "main" for name in modules):
+        return None
+    return unused[0] if modules <= set(needed_by(unused[0], kin)) else None
+
+
+def _known_as(name: str, text: str) -> set[str]:
+    """Unrelated Java programs share names such as Node and Queue, so only the class with the `main` counts."""
+    if language_of(name) == "java":
+        return {main.partition("$")[0] for main in outline(text).main_classes}
+    return provided(name, text)
+
+
+def _listed(names: list[str]) -> str:
+    shown = names if len(names) <= 5 else [*names[:4], f"{len(names) - 4:,} more"]
+    return " and ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))
+
+
+def _has_main(name: str, text: str) -> bool:
+    language = language_of(name) or ""
+    if language == "java":
+        return bool(outline(text).main_classes)
+    code = code_only(language, text)
+    return bool(_MAIN[language].search(judge_code(code) if language in ("c", "cpp") else code))

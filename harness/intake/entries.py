@@ -1,9 +1,14 @@
-"""Files as they were handed in, alike whether they lie in a folder or in a zip. Content is read only on demand."""
+"""Files as they were handed in, alike whether they lie in a folder, a zip or a zip within a zip.
 
+Content is read only on demand, and within the limits of `limits.py`.
+"""
+
+import io
 import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, takewhile
@@ -13,18 +18,21 @@ from typing import IO
 from harness.errors import InputError
 from harness.intake import limits
 from harness.intake.archives import list_zip
-from harness.support.files import read_limited
+from harness.programs.languages import extension_of
+from harness.support.files import MIB, read_limited
 from harness.support.folders import children, is_junk, walk
 from harness.support.text import FILE_NAME_ENCODINGS, encoding_of
 
 # Folders in which build tools keep sources that the student did not write.
-_LITTER = re.compile(r"CMakeFiles|cmake-build-.*|node_modules|venv|site-packages|target")
+_BUILD_FOLDER = re.compile(r"CMakeFiles|cmake-build-.*|node_modules|venv|site-packages|target")
 _MOST_UNDER_ONE_NAME = limits.FILES_A_SUBMISSION * 10
 """More than a submission may hold, because the name may turn out to be a wrapper around the class."""
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
+    """A file or folder that was handed in, on disk or in a zip."""
+
     parts: tuple[str, ...]
     size: int = 0
     read: Callable[[], bytes] = bytes
@@ -32,6 +40,7 @@ class Entry:
     fault: str = ""
     """Why the submission that holds it is refused."""
     escapes: bool = False
+    """Its path leads out of its zip."""
 
     @property
     def name(self) -> str:
@@ -41,10 +50,10 @@ class Entry:
         return replace(self, parts=parts)
 
 
-def is_litter(entry: Entry) -> bool:
-    """For an entry of one submission, relative to it."""
+def _is_build_output(entry: Entry) -> bool:
+    """Whether an entry, named relative to its submission, lies in a folder that build tools made."""
     folders = entry.parts if entry.is_folder or entry.fault else entry.parts[:-1]
-    return not entry.escapes and any(map(_LITTER.fullmatch, folders))
+    return not entry.escapes and any(map(_BUILD_FOLDER.fullmatch, folders))
 
 
 def by_top_name(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
@@ -55,12 +64,12 @@ def by_top_name(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
 
 
 def inside(entries: Iterable[Entry]) -> list[Entry]:
-    """The entries of one folder, relative to it."""
+    """Returns the entries of one folder, relative to it."""
     return [entry.at(*entry.parts[1:]) for entry in entries if len(entry.parts) > 1]
 
 
 def file_entry(path: Path) -> Entry:
-    """A file that the user named, which may be a link."""
+    """Returns the entry for a file that the user named, which may be a link."""
     return Entry((_readable_name(path.name),), path.stat().st_size, partial(read_limited, path, limits.ARCHIVE_BYTES))
 
 
@@ -99,7 +108,7 @@ def zip_entries(file: IO[bytes], label: str, max_members: int, encoding: str | N
 
 def _entries_from(top: Path, follow_links: bool) -> Iterator[Entry]:
     def skip(path: Path) -> bool:
-        return _is_junk(path.name) or (bool(_LITTER.fullmatch(path.name)) and path.is_dir())
+        return _is_junk(path.name) or (bool(_BUILD_FOLDER.fullmatch(path.name)) and path.is_dir())
 
     above = len(top.parts) - 1
     for found in walk(
@@ -116,8 +125,67 @@ def _is_junk(name: str) -> bool:
 
 
 def _readable_name(name: str) -> str:
-    """`unzip` leaves GBK names as they are, and macOS decomposes accents."""
+    """Returns a file name as composed Unicode. `unzip` leaves GBK names as they are, and macOS decomposes accents."""
     if re.search(r"[\udc80-\udcff]", name):
         raw = os.fsencode(name)
         name = raw.decode(encoding_of(raw, FILE_NAME_ENCODINGS), errors="replace")
     return unicodedata.normalize("NFC", name)
+
+
+def unpack(entries: list[Entry], encoding: str | None) -> list[Entry]:
+    """Returns a submission's files without build output, each zip replaced by its contents. May raise InputError."""
+    files = _Unpacker(encoding).expand(entries, depth=0)
+    # A wrapper folder means nothing, and would show in every compiler message.
+    while files and all(len(file.parts) > 1 and file.parts[0] == files[0].parts[0] for file in files):
+        files = [file.at(*file.parts[1:]) for file in files]
+    return files
+
+
+def is_zip(name: str) -> bool:
+    return extension_of(name) == ".zip"
+
+
+@dataclass(slots=True)
+class _Unpacker:
+    """Opens the zips of one submission, counting their files and bytes against its limits."""
+
+    encoding: str | None
+    files: int = 0
+    packed: int = 0
+    unpacked: int = 0
+
+    def expand(self, entries: list[Entry], depth: int) -> list[Entry]:
+        self.files += len(entries)
+        if self.files > limits.FILES_A_SUBMISSION:
+            raise InputError(f"it holds more than the limit of {limits.FILES_A_SUBMISSION:,} files")
+        kept = [entry for entry in entries if not _is_build_output(entry)]
+        for entry in kept:
+            if entry.fault:
+                raise InputError(entry.fault)
+            if len(entry.parts) > limits.FOLDER_DEPTH:
+                raise InputError(f"folders are nested more than {limits.FOLDER_DEPTH} deep")
+        files = [entry for entry in kept if not entry.is_folder]
+        return [
+            inner for file in files for inner in (self._open(file, depth, len(files)) if is_zip(file.name) else [file])
+        ]
+
+    def _open(self, archive: Entry, depth: int, neighbours: int) -> list[Entry]:
+        if depth == limits.ARCHIVE_DEPTH:
+            raise InputError(f"{archive.name}: zips are nested more than {limits.ARCHIVE_DEPTH} deep")
+        self.packed += archive.size
+        if self.packed > limits.ARCHIVE_BYTES:
+            raise InputError(f"{archive.name} is larger than the limit of {limits.ARCHIVE_BYTES // MIB} MiB for zips")
+        entries = self._list(archive)
+        self.unpacked += sum(entry.size for entry in entries)
+        if self.unpacked > limits.UNPACKED_BYTES:
+            raise InputError(f"{archive.name} unpacks to more than the limit of {limits.UNPACKED_BYTES // MIB} MiB")
+        place = archive.parts if neighbours > 1 else ()
+        return [entry.at(*place, *entry.parts) for entry in self.expand(entries, depth + 1)]
+
+    def _list(self, archive: Entry) -> list[Entry]:
+        """The encoding given for the class need not be that of a zip from a student's own machine."""
+        file = io.BytesIO(archive.read())
+        if self.encoding:
+            with suppress(InputError):
+                return zip_entries(file, archive.name, limits.FILES_A_SUBMISSION, self.encoding)
+        return zip_entries(file, archive.name, limits.FILES_A_SUBMISSION, None)

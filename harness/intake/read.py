@@ -19,7 +19,7 @@ _SCRIPT_EXTENSIONS = ((r".*/?(python|pypy)(3[\d.]*t?)?", ".py"), (r".*/?node(js)
 
 
 def read_program(path: Path) -> tuple[Program, tuple[str, ...]]:
-    """A source file, a folder or zip of sources, or an executable, with a note on each repair."""
+    """Returns the program in a source file, a folder, a zip or an executable, and a note on each repair."""
     require_present(path)
     try:
         program, notes = named_program(path, None, follow_links=True)
@@ -37,7 +37,7 @@ def require_present(path: Path) -> Path:
 
 
 def named_program(path: Path, zip_encoding: str | None, *, follow_links: bool) -> tuple[Program, list[str]]:
-    """Only here, where the user has named the file, can it be an executable."""
+    """Returns the program at a path and its notes. Unlike a file found in a class, it may be an executable."""
     if path.is_dir():
         return assemble(folder_entries(path, follow_links=follow_links), zip_encoding)
     entry = file_entry(path)

@@ -23,7 +23,7 @@ _OTHER_FORMATS = (
 
 
 def repair(name: str, language: str, data: bytes) -> tuple[str, list[str]]:
-    """The clean text and a note on each repair. Raises InputError if it is not text at all."""
+    """Returns the clean text and a note on each repair. Raises InputError if it is not text at all."""
     for mark, kind in _OTHER_FORMATS:
         if data.startswith(mark):
             raise InputError(f"{name} is {kind}, not source code")
@@ -50,7 +50,7 @@ def _decode(data: bytes) -> tuple[str, str | None]:
 
 
 def _decode_python(data: bytes, was_unicode: bool) -> tuple[str, str | None]:
-    """A coding line is believed where it can be true, and must be true of the copy."""
+    """Decodes by the `coding:` line if the bytes fit it, and rewrites that line to say UTF-8."""
     declaration = _PYTHON_CODING.match(data)
     if not declaration or declaration[2].lower() in (b"utf-8", b"utf8"):
         return _decode(data)
@@ -66,7 +66,7 @@ def _decode_python(data: bytes, was_unicode: bool) -> tuple[str, str | None]:
 
 
 def _plain_spaces(language: str, text: str) -> str:
-    """Literals are the program's data. They are touched only if the page replaced every space, theirs too."""
+    """Replaces odd spaces in code. Literals are data, so they change only if a web page replaced every space."""
     if not _ODD.search(text):
         return text
     code = code_only(language, text)

@@ -5,8 +5,9 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
+from harness.analysis import overview
 from harness.model.results import GradeResult, SubmissionResult
-from harness.reports import overview, wording
+from harness.reports import wording
 
 _HEADER = ("id", "name", "language", "late", "verdict", "score", "max_score")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

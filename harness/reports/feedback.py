@@ -10,8 +10,7 @@ from harness.errors import InputError
 from harness.model.results import CaseResult, GradeResult, GroupResult, SubmissionResult
 from harness.model.submission import Submission
 from harness.model.verdict import Verdict
-from harness.reports.pages.drawings import Drawings
-from harness.reports.pages.environment import render_page
+from harness.reports.pages import Drawings, render_page
 from harness.support.blob import digest_of
 from harness.support.files import write_atomically
 from harness.support.output_folder import locked
@@ -22,6 +21,7 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECA
 
 
 def write(result: GradeResult, folder: Path) -> None:
+    """Writes each student's page into the folder, replacing only their own earlier page."""
     taken: set[str] = set()
     with locked(folder):
         for graded in result.submissions:
@@ -71,7 +71,7 @@ def _public_failures(graded: SubmissionResult) -> list[CaseResult]:
 
 
 def _place_for(submission: Submission, folder: Path, taken: set[str]) -> Path:
-    """The student's page from an earlier run, else a name that nothing has."""
+    """Returns the path of the student's page from an earlier run, or else a free one."""
     stem = _stem(submission)
     paths = [folder / f"{stem}.html", folder / f"{stem}-{digest_of(submission.id)[:10]}.html"]
     paths = [path for path in paths if path.name.casefold() not in taken]

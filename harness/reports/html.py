@@ -1,13 +1,17 @@
 """The whole class on one self-contained page, made to be projected."""
 
+from collections import Counter
+from dataclasses import dataclass
+
+from harness.analysis import overview
 from harness.model.results import Counterexample, GradeResult
 from harness.model.verdict import Verdict
-from harness.reports import overview
-from harness.reports.pages import charts
-from harness.reports.pages.drawings import Drawings
-from harness.reports.pages.environment import render_page
-from harness.reports.pages.listings import Listings
+from harness.reports import wording
+from harness.reports.listings import Listings
+from harness.reports.pages import Drawings, render_page
 from harness.support.store import Store
+
+_BANDS = 10
 
 
 def render(result: GradeResult) -> str:
@@ -24,8 +28,8 @@ def render(result: GradeResult) -> str:
         verdict_counts=overview.verdict_counts(result),
         middle=overview.mean_and_median(result),
         unscored=[graded for graded in result.submissions if graded.score is None],
-        distribution=charts.score_distribution(result),
-        pass_rates=charts.pass_rates(result),
+        distribution=score_distribution(result),
+        pass_rates=pass_rates(result),
         bugs=[(bug, _clearest_example(bug)) for bug in overview.shared_bugs(result) + overview.look_alikes(result)],
         drawings=Drawings(),
         sources=sources,
@@ -33,10 +37,44 @@ def render(result: GradeResult) -> str:
 
 
 def _clearest_example(bug: overview.SharedBug) -> Counterexample | None:
-    """The class sees this one, so it is never secret. A student with a second bug may show that one instead."""
+    """Returns a counterexample to show the class: never secret, and if possible from a student with one bug."""
     found = [
         (len(graded.diagnosis), len(example.input), example)
         for graded in bug.members
         if (example := graded.counterexample) and not example.secret
     ]
     return min(found, key=lambda entry: entry[:2])[2] if found else None
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    """One bar of a chart."""
+
+    label: str
+    count: int
+    share: float
+    """Of the chart's full length."""
+    description: str
+
+
+def score_distribution(result: GradeResult) -> list[Bar]:
+    """Returns a bar for each tenth of the points and one for full marks, or none if no points can be won."""
+    top = result.max_score
+    if not top:
+        return []
+    counts = Counter(min(int(round(score / top * _BANDS, 6)), _BANDS) for score in overview.scores(result))
+    tallest = max(counts.values(), default=1)
+    edges = [wording.points(top * band / _BANDS) for band in range(_BANDS + 1)]
+    bars = [
+        Bar(f"{edges[band]}+", counts[band], counts[band] / tallest, f"from {edges[band]} to under {edges[band + 1]}")
+        for band in range(_BANDS)
+    ]
+    return [*bars, Bar(edges[-1], counts[_BANDS], counts[_BANDS] / tallest, "full marks")]
+
+
+def pass_rates(result: GradeResult) -> list[Bar]:
+    """Returns a bar for each group: how many passed it, of the submissions that ran."""
+    ran = [graded for graded in result.submissions if graded.groups]
+    passed = Counter(group.rules.name for graded in ran for group in graded.groups if group.verdict is Verdict.AC)
+    counts = [(rules.name, passed[rules.name]) for rules in result.groups]
+    return [Bar(name, count, count / max(len(ran), 1), f"{count} of {len(ran)}") for name, count in counts]

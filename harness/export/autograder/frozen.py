@@ -29,7 +29,7 @@ _TYPES = {
 
 
 def freeze(problem: Problem, suite: Suite) -> dict[str, Blob]:
-    """Only what judging needs: no generator, solver or solution is named."""
+    """Returns the bundle's files by path. They hold only what judging needs: no generator, solver or solution."""
     files: dict[str, Blob] = {}
     for folder, group in named_groups(suite.groups):
         for name, case in named_cases(group.cases):
@@ -58,6 +58,7 @@ def freeze(problem: Problem, suite: Suite) -> dict[str, Blob]:
 
 
 def thaw(folder: Path) -> tuple[Problem, Suite]:
+    """Reads back what `freeze` wrote. Raises JudgeError if a file has changed since."""
     index = json.loads((folder / _INDEX).read_bytes())
     if index["format"] != FORMAT:
         raise JudgeError(f"{folder / _INDEX} has format {index['format']}, not {FORMAT}; export the bundle again")

@@ -25,7 +25,7 @@ def results_of(graded: SubmissionResult, max_score: float, sandboxed: bool) -> d
 
 
 def judge_error(reason: str = "") -> dict[str, Any]:
-    """A checker's own words may quote a secret case, so they go to the staff's log instead."""
+    """Returns the results for a failure of the autograder. Give no checker's message: it may quote a secret case."""
     lines = ["JE (judge error): the autograder failed, through no fault of your program.", reason, _FOR_STAFF]
     return _results(Verdict.JE, None, lines, [])
 

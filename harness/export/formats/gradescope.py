@@ -42,6 +42,10 @@ def _add_harness(package: Package) -> None:
 
 
 def _note_settings(source: Source, package: Package) -> None:
+    points = sum(group.rules.points for group in source.suite.groups)
+    package.note(
+        f"Scores are out of {points:g}: set Autograder Points to that, or AUTOGRADER_POINTS in run_autograder."
+    )
     limits = source.rules.limits
     if (memory := limits.memory_mib + _HARNESS_MIB) > _CONTAINER_MIB:
         package.note(f"Give the container at least {memory:g} MB; the default is {_CONTAINER_MIB}.")

@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 
 from harness.errors import InputError
 from harness.formats.tree import Tree
-from harness.intake.mains import find_entry
+from harness.intake.assemble import find_entry
 from harness.model.includes import data_among, default_entry, is_source
 from harness.programs.languages import LANGUAGES, language_of
 from harness.programs.program import Files, Program

@@ -51,9 +51,11 @@ def autograder(twice, exported, tmp_path):
     return make
 
 
-def test_scores_follow_the_assignment_and_only_public_failures_are_shown(autograder):
+def test_scores_follow_the_autograders_points_and_only_public_failures_are_shown(autograder):
     root = autograder()
-    (root / "submission_metadata.json").write_text('{"assignment": {"total_points": "10.0"}}')
+    (root / "submission_metadata.json").write_text('{"assignment": {"total_points": "50.0"}}')
+    script = root / "source/run_autograder"
+    script.write_text(script.read_text().replace("AUTOGRADER_POINTS=", "AUTOGRADER_POINTS=10"))
     echo = doubler("n == 1 || n > 100", 'printf("%d", n), fprintf(stderr, "saw %d", n)')
     results, log = submit(root, "a.c", echo)
     assert (results["score"], results["extra_data"]) == (5, {"verdict": "WA", "needs_review": False})
@@ -69,6 +71,7 @@ def test_scores_follow_the_assignment_and_only_public_failures_are_shown(autogra
 
 def test_a_program_can_neither_read_the_cases_nor_write_the_results(autograder):
     root = autograder()
+    (root / "submission_metadata.json").write_text('{"assignment": {"total_points": "150.0"}}')  # 50 are manual.
     answer = next(root.glob("source/cases/*/*hidden-name.ans"))
     opened = f'fopen("{answer}", "r") || fopen("{root}/results/results.json", "a")'
     assert submit(root, "a.c", doubler(opened))[0]["score"] == 100

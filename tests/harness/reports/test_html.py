@@ -4,8 +4,7 @@ import pytest
 
 from harness.model.results import Diagnosis
 from harness.model.verdict import Verdict
-from harness.reports import feedback, html
-from harness.reports.pages import charts, listings
+from harness.reports import feedback, html, listings
 from tests.harness.reports.browser import Browser
 from tests.harness.reports.helpers import (
     COUNTEREXAMPLE,
@@ -190,5 +189,5 @@ def test_huge_texts_are_cut():
 
 def test_scores_fall_into_tenths_with_full_marks_apart():
     scores = (0, 0.29, 0.3, 2.1, 2.99, 3, 3)
-    bars = charts.score_distribution(result_of(*(graded("a", score=s) for s in scores), invalid("b"), max_score=3))
+    bars = html.score_distribution(result_of(*(graded("a", score=s) for s in scores), invalid("b"), max_score=3))
     assert [bar.count for bar in bars] == [2, 1, 0, 0, 0, 0, 0, 1, 0, 1, 2]

@@ -11,6 +11,8 @@ from harness.model.verdict import Verdict
 
 @dataclass(frozen=True, slots=True)
 class SharedBug:
+    """A bug, and the submissions that have it."""
+
     diagnosis: Diagnosis
     members: tuple[SubmissionResult, ...]
 
@@ -28,7 +30,7 @@ def _largest(values: Iterable[float | None]) -> float | None:
 
 
 def by_group(result: GradeResult, graded: SubmissionResult) -> list[GroupResult | None]:
-    """One entry for each of the suite's groups: None where the submission never ran."""
+    """Returns one entry for each of the suite's groups: None where the submission never ran."""
     found = {group.rules.name: group for group in graded.groups}
     return [found.get(rules.name) for rules in result.groups]
 
@@ -52,7 +54,7 @@ def mean_and_median(result: GradeResult) -> tuple[float, float] | None:
 
 
 def shared_bugs(result: GradeResult) -> list[SharedBug]:
-    """The commonest first."""
+    """Groups the submissions by the known fault that they behave like, the commonest first."""
     members: dict[Diagnosis, list[SubmissionResult]] = {}
     for graded in result.submissions:
         for diagnosis in graded.diagnosis:
@@ -62,7 +64,7 @@ def shared_bugs(result: GradeResult) -> list[SharedBug]:
 
 
 def look_alikes(result: GradeResult) -> list[SharedBug]:
-    """Wrong answers that match no known fault, but match each other on every case."""
+    """Groups the wrong answers that match no known fault, but match each other on every case."""
     members: dict[tuple[tuple[Verdict, str], ...], list[SubmissionResult]] = {}
     for graded in result.submissions:
         if graded.verdict is Verdict.WA and not graded.diagnosis:

@@ -38,13 +38,15 @@ _CLASSES = (
 
 @dataclass(frozen=True, slots=True)
 class Listing:
+    """One source file as HTML."""
+
     path: str
     lines: int
     html: Markup
 
 
 class Listings:
-    """Pygments takes longer than all the rest of an unchanged rerun, so its work is kept in the cache."""
+    """The source listings of one page. They are cached, as Pygments takes longer than all the rest of a rerun."""
 
     def __init__(self, store: Store) -> None:
         self._room = ALL_SOURCE
@@ -52,7 +54,7 @@ class Listings:
         self._store = store
 
     def of(self, program: Program | None) -> list[Listing] | None:
-        """None when the page has no room left."""
+        """Returns a program's files, the main one first, or None when the page has no room left."""
         if program is None or program.language == "executable":
             return []
         if self._room <= 0:
@@ -91,7 +93,7 @@ def _lexer(language: str) -> "Lexer":
 
 
 def _classified(lexer: "Lexer", text: str, deadline: float) -> Iterator[tuple[str, str]]:
-    """Some text takes a lexer quadratic time. Whatever is left at the deadline stays plain."""
+    """Yields each piece of text with its CSS class. Lexing can be quadratic, so the rest is plain past the deadline."""
     done = 0
     for count, (kind, piece) in enumerate(lexer.get_tokens(text)):
         if count % 16 == 0 and time.process_time() > deadline:

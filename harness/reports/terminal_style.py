@@ -25,12 +25,14 @@ _COLOURS = {
 
 @dataclass(frozen=True, slots=True)
 class Style:
+    """How to write for one terminal: with colour or not, and how wide."""
+
     colour: bool
     width: int
 
     @property
     def gap(self) -> int:
-        """Between a table's columns."""
+        """The number of blanks between a table's columns."""
         return 2 if self.width >= 100 else 1
 
     def verdict(self, verdict: Verdict, text: str | None = None) -> str:
@@ -43,7 +45,7 @@ class Style:
         return f"\x1b[{code}m{text}\x1b[0m" if self.colour else str(text)
 
     def wrap(self, text: str, first: str = "", rest: str | None = None) -> list[str]:
-        """Prose broken at blanks. A word longer than a line stays whole, so that it can be copied."""
+        """Breaks prose into lines at blanks. A word longer than a line stays whole, so that it can be copied."""
         rest = " " * columns(first) if rest is None else rest
         return self.flow(one_line(" ".join(text.split())).split(" "), first, rest, " ")
 
@@ -78,7 +80,7 @@ def padded(text: str, width: int) -> str:
 
 
 def shortened(text: str, width: int) -> str:
-    """Cut in the middle: names tend to differ at their ends."""
+    """Cuts out the middle, since names tend to differ at their ends."""
     if columns(text) <= width:
         return text
     head = (width - 2) // 2

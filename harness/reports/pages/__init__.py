@@ -1,1 +1,0 @@
-"""What the class page and the students' pages are made of."""
