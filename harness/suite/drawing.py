@@ -35,9 +35,16 @@ class Draw:
     rules: Rules
     family: Family
     seed: int
+    twice: bool = False
 
     def run(self, machine: Machine) -> Blob | None:
-        text = Tools(self.rules, machine).generate(self.family, self.seed)
+        tools = Tools(self.rules, machine)
+        text = tools.generate(self.family, self.seed)
+        if self.twice and text != tools.generate(self.family, self.seed):
+            raise JudgeError(
+                f"the generator of {self.family.name} is not repeatable: seed {self.seed} gave two different "
+                "inputs. Take all its randomness from the seed"
+            )
         if text is None:
             return None
         return Blob.of(tidy_case(as_bytes(text), keep_spacing=not self.rules.free_spacing).data)
