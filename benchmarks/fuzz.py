@@ -26,8 +26,9 @@ from tabulate import tabulate
 
 from benchmarks import peers
 from harness.formats.load import load_problem
+from harness.fuzzing.batch import TryBatch
 from harness.fuzzing.plan import random_plan
-from harness.fuzzing.search import Batch
+from harness.fuzzing.target import Target
 from harness.intake.read import read_program
 from harness.running.facts import Job, Run
 from harness.support.clock import Clock
@@ -118,11 +119,11 @@ def python_rate(warm: bool, seed: int) -> float:
         if not warm:
             machine.runner.run = partial(run_afresh, machine.runner.run)
         clock, tried = Clock(3), 0
-        for source in random_plan(problem.rules, problem.groups, seed):
-            tally = Batch(problem.rules, (program,), source, clock.left).run(machine)
-            if tally.findings:
-                raise SystemExit(f"the benchmark's program is wrong: {tally.findings[0]}")
-            tried += tally.tried
+        for batch in random_plan(problem.rules, problem.groups, seed):
+            result = TryBatch(problem.rules, (Target("", program),), batch, clock.left).run(machine)
+            if result.failures:
+                raise SystemExit(f"the benchmark's program is wrong: {result.failures[0]}")
+            tried += result.tried
             if clock.expired:
                 break
         return tried / clock.elapsed

@@ -1,34 +1,36 @@
 """Checking a Python function against a problem's reference, from a test."""
 
 import os
-import traceback
-from collections.abc import Callable
+import random
+from collections.abc import Callable, Iterator
 from contextlib import closing
+from dataclasses import dataclass
+from itertools import count, islice
 from pathlib import Path
+from typing import ClassVar
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, settings
 from hypothesis import seed as seeded
-from hypothesis import strategies as st
 
 from harness.errors import InputError, JudgeError
 from harness.formats.load import load_problem
-from harness.fuzzing.finding import Finding
-from harness.fuzzing.solvers import Solvers
+from harness.fuzzing.batch import Batch
+from harness.fuzzing.search import Search
+from harness.fuzzing.target import Target
 from harness.inputs.packing import cases_a_file
-from harness.inputs.reducer import Reducer
-from harness.judging.checker import check
+from harness.inputs.streams import FamilyInputs, Input, RandomCases, StoredInputs, derive_seed
 from harness.judging.tools import Tools
-from harness.model.problem import Problem
+from harness.model.problem import GroupPlan
 from harness.model.roles import Role
-from harness.model.verdict import Verdict
 from harness.reports.fuzzing import describe
 from harness.running.choose import sandbox_obstacle
-from harness.support.clock import Clock
-from harness.support.text import as_bytes, as_text, printable
+from harness.support.text import printable
 from harness.work.machine import Machine
 
 _SHRINK_SECONDS = 30
 _MOST_CASES_AN_EXAMPLE = 4
+_SIZES = (0.0, 0.05, 0.1, 0.2, 0.4)
+_CASES_A_DRAW = 100
 
 
 class Counterexample(AssertionError):
@@ -53,102 +55,85 @@ def check_solver(
     if examples < 1:
         raise InputError(f"examples must be at least 1, not {examples}")
     loaded = load_problem(problem if isinstance(problem, str) else str(Path(problem).absolute()))
+    if not loaded.rules.mode.has_output:
+        raise InputError(f"{loaded.name} is {loaded.rules.mode.name}, so a function from text to text cannot solve it")
+    name = getattr(solver, "__name__", "the solver")
+    batch = Batch(_Examples(loaded.groups, seed, examples))
     with closing(Machine(sandbox=sandbox_obstacle() is None)) as machine:
-        failure = _Check(machine, loaded, solver).run(examples, seed)
+        Tools(loaded.rules, machine).require(Role.SOLVE, "checking a function")
+        result = Search(loaded.rules, (Target(name, solver),), _SHRINK_SECONDS, plan=lambda: [batch]).run(machine)
+    failure = None
+    if found := result.failures.get(0):
+        parts = [f"{name} fails on {loaded.name}: {found.message}", *describe(found), *found.notes, *result.notes]
+        if found.tool_error:
+            parts.append(f"A tool failed while a smaller input was sought: {found.tool_error}")
+        if not found.repeats:
+            parts.append("The failure did not repeat. Does the function keep something from one call to the next?")
+        failure = Counterexample(printable("\n\n".join(parts)), found.input, found.expected, found.actual)
+    if result.interrupted:
+        raise KeyboardInterrupt from failure
     if failure:
         raise failure
+    if not result.cases_tried:
+        raise JudgeError(f"no case was tried: {loaded.name} gave no input")
 
 
-class _Check:
-    def __init__(self, machine: Machine, problem: Problem, solver: Callable[[str], str]) -> None:
-        self._machine, self._problem, self._solver = machine, problem, solver
-        self._solvers = Solvers(machine, problem.rules)
-        self._tools = self._solvers.tools
-        self._failures: dict[str, Finding] = {}
+@dataclass(frozen=True, slots=True)
+class _Examples:
+    """Up to `count` small legal files, from the best that the problem has. None holds too many cases."""
 
-    def run(self, examples: int, seed: int) -> Counterexample | None:
-        if not self._tools.rules.mode.has_output:
-            raise InputError(f"{self._problem.name} is interactive, so a function from text to text cannot solve it")
-        self._tools.require(Role.SOLVE, "checking a function")
-        if not (first := self._search(examples, seed)):
-            return None
-        self._solvers.require_legal(first.input, "a generated input")
-        reducer = Reducer(
-            self._problem.rules, self._tools, lambda text: self._judge(text) is first.verdict, Clock(_SHRINK_SECONDS)
-        )
-        finding = self._failures[reducer.run(first.input)]
-        self._solvers.confirm(self._solvers.sample(finding.input))
-        explanation = self._tools.explain(finding.input) if self._tools.has(Role.EXPLAIN) else ""
-        name = getattr(self._solver, "__name__", "the solver")
-        parts = [f"{name} fails on {self._problem.name}: {finding.message}", *describe(finding, explanation)]
-        if self._judge(finding.input) is Verdict.AC:
-            parts.append("The failure did not repeat. Does the function keep something from one call to the next?")
-        return Counterexample(printable("\n\n".join(parts)), finding.input, finding.expected, finding.actual)
+    single_cases: ClassVar[bool] = False
+    groups: tuple[GroupPlan, ...]
+    seed: int
+    count: int
 
-    def _search(self, examples: int, seed: int) -> Finding | None:
-        """Hypothesis only draws. The problem's own reductions shrink further than it does, and sooner."""
+    def inputs(self, tools: Tools) -> Iterator[Input]:
+        dice = random.Random(self.seed)
+        if tools.has(Role.STRATEGY) or tools.has(Role.RANDOM_CASES):
+            return islice(self._files(tools, dice), self.count)
+        if families := [family for group in self.groups for family in group.families]:
+            draws = tuple((dice.choice(families), dice.getrandbits(31)) for _ in range(self.count))
+            return FamilyInputs(draws).inputs(tools)
+        if stored := [(group.rules.name, case) for group in self.groups for case in group.stored]:
+            return StoredInputs(tuple(dice.sample(stored, min(self.count, len(stored))))).inputs(tools)
+        raise InputError(f"{tools.rules.problem} has no inputs: give it a `random_cases` tool, or a group with cases")
 
-        @seeded(seed)
-        @settings(
-            max_examples=examples,
-            phases=[Phase.generate],
-            database=None,
-            deadline=None,
-            derandomize=False,
-            verbosity=Verbosity.quiet,
-            suppress_health_check=list(HealthCheck),
-        )
-        @given(_inputs(self._problem, self._tools))
-        def attempt(text: str) -> None:
-            # Hypothesis runs a failing example again, which would trouble a solver that keeps state.
-            if self._failures or self._judge(text) is not Verdict.AC:
-                raise _Found
+    def _files(self, tools: Tools, dice: random.Random) -> Iterator[Input]:
+        most, cases = min(cases_a_file(tools.rules), _MOST_CASES_AN_EXAMPLE), self._cases(tools)
+        while chosen := list(islice(cases, dice.randint(1, most))):
+            text = tools.join(chosen) if len(chosen) > 1 else chosen[0]
+            yield Input(chosen[0] if len(chosen) > 1 and tools.rejection(text) else text, "a generated input")
 
-        try:
-            attempt()
-        except _Found:
-            return next(iter(self._failures.values()))
-        return None
-
-    def _judge(self, text: str) -> Verdict:
-        expected = self._solvers.sample(text).answer
-        try:
-            actual = self._solver(text)
-        except (Exception, SystemExit) as error:
-            trace = traceback.format_exception(type(error), error, error.__traceback__ and error.__traceback__.tb_next)
-            self._failures[text] = Finding(Verdict.RE, text, expected, "", f"raised {error!r}", "".join(trace))
-            return Verdict.RE
-        if not isinstance(actual, str):
-            raise InputError(f"the solver must return its output as a str, not {type(actual).__name__}")
-        judgement = check(self._machine, self._problem.rules, as_bytes(text), as_bytes(expected), as_bytes(actual))
-        if judgement.verdict is Verdict.JE:
-            raise JudgeError(judgement.message)
-        if judgement.verdict is not Verdict.AC:
-            self._failures[text] = Finding(judgement.verdict, text, expected, actual, judgement.message)
-        return judgement.verdict
+    def _cases(self, tools: Tools) -> Iterator[str]:
+        for number in count():
+            seed = derive_seed(self.seed, number)
+            if tools.has(Role.STRATEGY):
+                cases = _draw_from_strategy(tools, seed)
+            else:
+                calls = tuple((derive_seed(seed, n), _SIZES[n % len(_SIZES)], 1) for n in range(_CASES_A_DRAW))
+                cases = [each.text for each in RandomCases(calls).inputs(tools)]
+            if not cases:
+                return
+            yield from cases
 
 
-class _Found(Exception):
-    pass
+def _draw_from_strategy(tools: Tools, seed: int) -> list[str]:
+    """Hypothesis only draws. The problem's own reductions shrink further than it does, and sooner."""
+    cases: list[str] = []
 
+    @seeded(seed)
+    @settings(
+        max_examples=_CASES_A_DRAW,
+        phases=[Phase.generate],
+        database=None,
+        deadline=None,
+        derandomize=False,
+        verbosity=Verbosity.quiet,
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(tools.strategy())
+    def collect(text: str) -> None:
+        cases.append(text)
 
-def _inputs(problem: Problem, tools: Tools) -> st.SearchStrategy[str]:
-    """The problem's strategy, or the nearest thing that it has."""
-    seeds = st.integers(0, 2**31 - 1)
-    cases: st.SearchStrategy[str]
-    if tools.has(Role.STRATEGY):
-        cases = tools.strategy()
-    elif tools.has(Role.RANDOM_CASES):
-        sizes = st.sampled_from([0.0, 0.05, 0.1, 0.2, 0.4])
-        cases = st.builds(lambda seed, size: tools.random_cases(seed, size, 1)[0], seeds, sizes)
-    elif families := [family for group in problem.groups for family in group.families]:
-        return st.builds(tools.generate, st.sampled_from(families), seeds).filter(bool).map(str)
-    elif stored := [case.input for group in problem.groups for case in group.stored]:
-        return st.sampled_from(stored).map(lambda blob: as_text(blob.read()))
-    else:
-        raise InputError(f"{problem.name} has no inputs: give it a `random_cases` tool, or a group with cases")
-    most = min(cases_a_file(problem.rules), _MOST_CASES_AN_EXAMPLE)
-    if most == 1:
-        return cases
-    files = st.lists(cases, min_size=1, max_size=most).map(tools.join)
-    return files.filter(lambda text: tools.rejection(text) is None)
+    collect()
+    return cases

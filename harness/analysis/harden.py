@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from harness.analysis.strength_results import Status, Strength, Subject
-from harness.fuzzing.finding import Finding
-from harness.fuzzing.hunt import hunt
-from harness.fuzzing.save import save
-from harness.fuzzing.shrink import shrink
+from harness.fuzzing.plan import random_plan
+from harness.fuzzing.results import save
+from harness.fuzzing.search import Search
+from harness.fuzzing.target import Target
 from harness.grading.schedule import Grader
+from harness.inputs.streams import Input
 from harness.model.problem import GroupPlan, Problem, Rules
+from harness.model.results import Counterexample
 from harness.programs.program import Program
 from harness.support.progress import Stages
 from harness.support.store import recall_or_compute
@@ -22,31 +25,47 @@ PROBE_SECONDS = 2
 
 @dataclass(frozen=True, slots=True)
 class FindCase:
+    """The unit of work that seeks a case for one program: from its witness, if it has one, and then at random."""
+
     rules: Rules
     groups: tuple[GroupPlan, ...]
     program: Program
     witness: str | None
     seconds: float
 
-    def run(self, machine: Machine) -> Finding | None:
-        finding = (
-            shrink(machine, self.rules, self.program, self.witness, seconds=self.seconds) if self.witness else None
-        )
-        finding = finding or hunt(machine, self.rules, self.program, seed=0, seconds=self.seconds, groups=self.groups)
+    def run(self, machine: Machine) -> Counterexample | None:
+        finding = Search(
+            self.rules,
+            (Target("", self.program),),
+            shrink_seconds=self.seconds,
+            start=Input(self.witness) if self.witness else None,
+            plan=partial(random_plan, self.rules, self.groups, 0),
+            seconds=self.seconds,
+        ).counterexample(machine)
         # A case that catches a program only now and then would make its verdict a matter of luck.
-        return finding if finding and finding.repeats else None
+        return finding if finding and finding.repeats and finding.answered else None
 
 
 def find_cases(
-    grader: Grader, problem: Problem, subjects: Sequence[Subject], seconds: float, stages: Stages
-) -> Iterator[Finding | None]:
+    grader: Grader,
+    problem: Problem,
+    subjects: Sequence[Subject],
+    seconds: float,
+    stages: Stages,
+    folder: Path | None = None,
+) -> Iterator[Counterexample | None]:
+    """Returns a case for each subject, or None. A new one is saved in `folder` at once, so Ctrl-C does not lose it."""
     units = [FindCase(problem.rules, problem.groups, each.program, each.witness, seconds) for each in subjects]
-    tables = {index: grader.table(Finding | None, f"case {unit!r}", unit.program) for index, unit in enumerate(units)}
+    tables = {
+        index: grader.table(Counterexample | None, f"case {unit!r}", unit.program) for index, unit in enumerate(units)
+    }
 
-    def search(missing: list[int]) -> Iterator[Finding | None]:
+    def search(missing: list[int]) -> Iterator[Counterexample | None]:
         with stages("Searching", len(missing), "programs") as advance:
             for finding in grader.executor.map(units[index] for index in missing):
                 advance(1)
+                if finding and folder:
+                    save(finding, folder)
                 yield finding
 
     return iter(recall_or_compute(tables, search).values())
@@ -61,7 +80,9 @@ def harden(
         each: replace(each, hardening=finding, saved_as=str(save(finding, folder)))
         if finding
         else replace(each, status=Status.NO_DIFFERENCE)
-        for each, finding in zip(survivors, find_cases(grader, problem, survivors, seconds, stages), strict=True)
+        for each, finding in zip(
+            survivors, find_cases(grader, problem, survivors, seconds, stages, folder), strict=True
+        )
     }
     return replace(
         strength,

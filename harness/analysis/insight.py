@@ -52,7 +52,8 @@ def with_insight(
         # Shrinking judges without a case's own checker arguments, so it could blame a right output.
         starts = {program: case for program, case in starts.items() if not case.checker_args}
         with _doing_without("counterexamples", warnings):
-            counterexamples = find_counterexamples(grader, suite, starts, shrink_seconds, stages)
+            counterexamples, tool_errors = find_counterexamples(grader, suite, starts, shrink_seconds, stages)
+            warnings += tool_errors
 
     def explained(each: SubmissionResult) -> SubmissionResult:
         if not (program := each.submission.program):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from harness.fuzzing.finding import Finding
+from harness.model.results import Counterexample
 from harness.programs.program import Program
 
 
@@ -30,7 +30,7 @@ class Subject:
     hint: str = ""
     witness: str | None = None
     """A legal input known to expose it."""
-    hardening: Finding | None = None
+    hardening: Counterexample | None = None
     saved_as: str | None = None
 
 

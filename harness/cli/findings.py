@@ -11,11 +11,13 @@ import click
 from harness.cli.console import progress, say, warn
 from harness.cli.options import Amount, Function
 from harness.cli.outputs import FOLDER, JSON_REPORT
+from harness.errors import JudgeError
 from harness.support.files import write_atomically
 from harness.support.progress import Progress
 
 if TYPE_CHECKING:
-    from harness.fuzzing.results import Contender, FuzzResult
+    from harness.fuzzing.results import FuzzResult
+    from harness.fuzzing.target import Target
     from harness.model.problem import Problem
     from harness.programs.program import Program
 
@@ -62,18 +64,19 @@ def open_program(path: Path) -> "Program":
     return program
 
 
-def open_contenders(paths: Sequence[Path], sanitize: bool, problem: "Problem | None" = None) -> list["Contender"]:
-    from harness.fuzzing.results import Contender
-    from harness.fuzzing.sanitizer import sanitized
+def open_targets(paths: Sequence[Path], sanitize: bool, problem: "Problem | None" = None) -> list["Target"]:
+    from harness.fuzzing.target import Target, sanitized
     from harness.model.includes import with_includes
 
     programs = [with_includes(open_program(path), problem.rules.includes if problem else {}) for path in paths]
     names = [path.resolve().name if not path.name else path.name for path in paths]
     names = names if len(set(names)) == len(names) else [str(path) for path in paths]
-    return list(map(Contender, names, sanitized(programs) if sanitize else programs))
+    return list(map(Target, names, sanitized(programs) if sanitize else programs))
 
 
 class ConsoleWatcher:
+    """Shows a search's progress on the terminal."""
+
     @contextmanager
     def searching(self, total: int | None) -> Iterator[Progress]:
         with progress("searching", total, "cases") as bar:
@@ -85,17 +88,28 @@ class ConsoleWatcher:
 
 def deliver(result: "FuzzResult", last_line: str, save: Path | None, json_path: Path | None) -> int:
     """Shows and writes the result, and returns the exit status."""
-    from harness.fuzzing.save import save as save_finding
+    from harness.fuzzing.results import save as save_case
     from harness.reports.fuzzing import render_json, render_text
 
     if body := render_text(result):
         say(f"{body}\n")
-    if json_path:
-        write_atomically(json_path, render_json(result))
-    if save:
-        answered = (failure.finding for failure in result.failures if failure.finding.answered)
-        for path in dict.fromkeys(save_finding(finding, save) for finding in answered):
-            say(f"Saved {path} and {path.with_suffix('.ans').name}")
+    try:
+        if json_path:
+            write_atomically(json_path, render_json(result))
+    finally:
+        if save:
+            for path in dict.fromkeys(save_case(found, save) for found in result.failures.values() if found.answered):
+                say(f"Saved {path} and {path.with_suffix('.ans').name}")
     if last_line:
         say(last_line)
     return 130 if result.interrupted else int(bool(result.failures))
+
+
+def deliver_search(result: "FuzzResult", save: Path | None, json_path: Path | None) -> int:
+    """As `deliver`, with the search's summary. A search that tried nothing is an error, never a pass."""
+    from harness.reports.fuzzing import summary
+
+    status = deliver(result, summary(result), save, json_path)
+    if not (status or result.cases_tried):
+        raise JudgeError("no case was tried: the generators gave no input that could be answered in the time")
+    return status

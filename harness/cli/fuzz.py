@@ -1,6 +1,7 @@
 """harness fuzz"""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -54,17 +55,16 @@ def command(
       harness fuzz flip solution.cpp --exhaustive
     """
     from harness.fuzzing.fuzz import exhaust, fuzz
-    from harness.reports.fuzzing import summary
 
     loaded = options.open_problem(problem)
-    contenders = findings.open_contenders([program, against] if against else [program], sanitize, loaded)
+    targets = findings.open_targets([program, against] if against else [program], sanitize, loaded)
     with options.workers(jobs, no_sandbox, cluster) as executor:
         loaded = options.with_limits(loaded, executor, time_limit, memory_limit)
-        common = loaded, contenders, executor, findings.ConsoleWatcher()
+        common = loaded, targets, executor, findings.ConsoleWatcher()
         if exhaustive:
             result = exhaust(*common, seconds=seconds or math.inf, shrink_seconds=shrink_seconds)
-            result.seed = seed or 0
+            result = replace(result, seed=seed or 0)
         else:
             seconds = seconds or findings.DEFAULT_SECONDS
             result = fuzz(*common, seed=findings.announce_seed(seed), seconds=seconds, shrink_seconds=shrink_seconds)
-        return findings.deliver(result, summary(result), save, json_path)
+        return findings.deliver_search(result, save, json_path)

@@ -39,27 +39,37 @@ def command(
       harness shrink maze solution.cpp big.in
       harness shrink maze solution.cpp big.in --sanitize --save found
     """
-    from harness.fuzzing.fuzz import shrink_file
-    from harness.judging.tools import Tools
+    from harness.fuzzing.fuzz import as_stored, shrink_file
+    from harness.fuzzing.oracle import Oracle
+    from harness.model.roles import Role
     from harness.suite.reading import read_input
 
     loaded = options.open_problem(problem)
-    (contender,) = findings.open_contenders([program], sanitize, loaded)
-    saved = read_input(file, loaded.rules.free_spacing)
+    (target,) = findings.open_targets([program], sanitize, loaded)
+    rules = loaded.rules
+    saved = read_input(file, rules.free_spacing)
     with options.workers(1, no_sandbox) as executor:  # Each step needs the last, so more workers would only wait.
-        if rejection := Tools(loaded.rules, executor.machine).rejection(saved.text):
+        start = as_stored(loaded, executor.machine, saved.text)
+        if rejection := Oracle(executor.machine, rules).rejection(start):
             raise InputError(f"{saved.name} is not a legal input: {saved.relocated(rejection)}")
-        loaded = options.with_limits(loaded, executor, time_limit, memory_limit)
-        result = shrink_file(loaded, contender, executor, findings.ConsoleWatcher(), saved.text, seconds=shrink_seconds)
+        # A checker may need more of an answer than a solution prints. Otherwise a solver is safer than a stale file.
+        needs_file = Role.CHECK in rules.tools or not rules.can_judge_new_inputs
+        if start.answer is None and needs_file and (answer := _answer_beside(file)):
+            start = start._replace(answer=read_input(answer, free_spacing=False).text)
+        rules = options.with_limits(loaded, executor, time_limit, memory_limit).rules
+        result = shrink_file(rules, target, executor.machine, start, seconds=shrink_seconds)
         if result.failures:
-            smallest = result.failures[0].finding.input
+            smallest = result.failures[0].input
             last_line = smallest and f"{saved.name} had {_size(saved.text)}; this input has {_size(smallest)}."
         else:
             passed = not (result.interrupted or result.notes)
-            last_line = (
-                f"{contender.name} does not fail on {saved.name}, so there is nothing to shrink." if passed else ""
-            )
+            last_line = f"{target.name} does not fail on {saved.name}, so there is nothing to shrink." if passed else ""
         return findings.deliver(result, last_line, save, json_path)
+
+
+def _answer_beside(file: Path) -> Path | None:
+    answers = (file.with_suffix(suffix) for suffix in (".ans", ".out") if file.suffix == ".in")
+    return next(filter(Path.is_file, answers), None)
 
 
 def _size(text: str) -> str:

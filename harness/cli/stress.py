@@ -64,12 +64,11 @@ def command(
       harness stress fast.cpp brute.py --generator gen.py
       harness stress fast.cpp brute.py --generator gen.py --validator valid.py
     """
-    from harness.fuzzing.stress import Generator, stress
+    from harness.fuzzing.fuzz import stress
     from harness.model.problem import Comparison, ProgramTool, Rules
-    from harness.reports.fuzzing import summary
     from harness.running.facts import Limits
 
-    tested, answering = findings.open_contenders([program, trusted], sanitize)
+    tested, answering = findings.open_targets([program, trusted], sanitize)
     maker, *validators = (
         replace(findings.open_program(path), packages=True) for path in (generator, validator) if path
     )
@@ -84,11 +83,11 @@ def command(
             rules,
             tested,
             answering,
-            Generator(generator.name, maker),
+            (generator.name, maker),
             executor,
             findings.ConsoleWatcher(),
             seed=findings.announce_seed(seed),
             seconds=seconds,
             shrink_seconds=shrink_seconds,
         )
-        return findings.deliver(result, summary(result), save, json_path)
+        return findings.deliver_search(result, save, json_path)

@@ -4,10 +4,9 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 
-from harness.fuzzing.search import Source
-from harness.fuzzing.solvers import can_answer
-from harness.fuzzing.sources import FamilyCases, RandomCases, SpaceSlice, StoredCases, derive_seed
+from harness.fuzzing.batch import Batch
 from harness.inputs.packing import cases_a_file
+from harness.inputs.streams import EnumeratedCases, FamilyInputs, RandomCases, StoredInputs, derive_seed
 from harness.model.problem import Family, GroupPlan, Rules
 from harness.model.roles import Role
 
@@ -37,10 +36,10 @@ _FAMILIES_A_BATCH = 14
 def is_endless(rules: Rules, groups: Sequence[GroupPlan]) -> bool:
     """Whether the problem can make new inputs and answer them."""
     can_make = Role.RANDOM_CASES in rules.tools or bool(_families(groups))
-    return can_make and can_answer(rules)
+    return can_make and rules.can_judge_new_inputs
 
 
-def random_plan(rules: Rules, groups: Sequence[GroupPlan], seed: int) -> Iterator[Source]:
+def random_plan(rules: Rules, groups: Sequence[GroupPlan], seed: int) -> Iterator[Batch]:
     stored = _stored_batches(groups, seed)
     if not is_endless(rules, groups):
         yield from stored
@@ -58,31 +57,30 @@ def random_plan(rules: Rules, groups: Sequence[GroupPlan], seed: int) -> Iterato
         # The largest families tend to be listed last, so the first hard round goes through all that are left.
         unseen = math.ceil(len(families) / _FAMILIES_A_BATCH) - _FIRST_HARD_ROUND
         for draws in itertools.islice(family_batches, max(1, unseen) if round_number == _FIRST_HARD_ROUND else 1):
-            yield FamilyCases(draws, min(hard, 1))
+            yield Batch(FamilyInputs(draws, check_repeatable=True), hard=min(hard, 1))
 
 
-def exhaustive_plan(rules: Rules, count: int) -> Iterator[Source]:
+def exhaustive_plan(rules: Rules, count: int) -> Iterator[Batch]:
     start, size, largest = 0, 16, 512 if cases_a_file(rules) > 1 else 128
     while start < count:
-        yield SpaceSlice(start, min(start + size, count))
+        yield Batch(EnumeratedCases(start, min(start + size, count)))
         start, size = start + size, min(2 * size, largest)
 
 
-def _random_batch(rules: Rules, seed: int, sizes: tuple[float, ...], count: int, hard: int) -> RandomCases:
+def _random_batch(rules: Rules, seed: int, sizes: tuple[float, ...], count: int, hard: int) -> Batch:
     count = count if cases_a_file(rules) > 1 else min(count, _MOST_LAUNCHES_A_SIZE)
-    return RandomCases(
-        seed, sizes, count, mutants=count * len(sizes) // 5, hard=hard if max(sizes) > _LARGEST_EASY_SIZE else None
-    )
+    # Each size gets a seed of its own, and so its own choice of features.
+    stream = RandomCases(tuple((derive_seed(seed, number), size, count) for number, size in enumerate(sizes)))
+    return Batch(stream, seed, mutants=count * len(sizes) // 5, hard=hard if max(sizes) > _LARGEST_EASY_SIZE else None)
 
 
-def _stored_batches(groups: Sequence[GroupPlan], seed: int) -> Iterator[Source]:
+def _stored_batches(groups: Sequence[GroupPlan], seed: int) -> Iterator[Batch]:
     cases = sorted(
         ((group.rules.name, case) for group in groups for case in group.stored), key=lambda c: c[1].input.size
     )
     for start in range(0, len(cases), _STORED_CASES_A_BATCH):
-        yield StoredCases(
-            tuple(cases[start : start + _STORED_CASES_A_BATCH]), derive_seed(seed, "stored", start), mutants=32
-        )
+        stream = StoredInputs(tuple(cases[start : start + _STORED_CASES_A_BATCH]))
+        yield Batch(stream, derive_seed(seed, "stored", start), mutants=32)
 
 
 def _family_batches(families: Sequence[Family], seed: int) -> Iterator[tuple[tuple[Family, int], ...]]:

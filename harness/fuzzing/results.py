@@ -1,45 +1,58 @@
-"""What a whole run of fuzz, stress or shrink found."""
+"""What a search found, and saving a counterexample as case files."""
 
+import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
 
-from harness.fuzzing.finding import Finding
+from harness.model.results import Counterexample
 from harness.model.roles import Space
-from harness.programs.program import Program
+from harness.support.files import write_atomically
+from harness.support.output_folder import locked
+from harness.support.text import as_bytes
 
 
 @dataclass(frozen=True, slots=True)
-class Contender:
-    name: str
-    program: Program
-
-
-@dataclass(frozen=True, slots=True)
-class Failure:
-    program: str
-    finding: Finding
-    origin: str = ""
-    """Where the input came from before it was shrunk, in words."""
-    explanation: str = ""
-    """The problem's drawing of the input, with the right route or moves."""
-
-
-@dataclass(slots=True)
 class FuzzResult:
-    """Filled in as the run goes, so that an interrupted run has something to show."""
+    """The result of a search, whether it ended by itself or by Ctrl-C."""
 
     programs: tuple[str, ...]
     seed: int | None = None
     cases_tried: int = 0
     seconds: float = 0.0
     """Of searching: neither building nor shrinking."""
-    failures: list[Failure] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    failures: Mapping[int, Counterexample] = field(default_factory=dict)
+    """By position in `programs`, in that order."""
+    notes: tuple[str, ...] = ()
     space: Space | None = None
     """What an exhaustive run set out to cover."""
     covered: bool = False
-    """Every program passed every input of `space`."""
+    """The inputs came to an end, and every program passed them all."""
     interrupted: bool = False
 
     @property
     def complete(self) -> bool:
         return self.covered and self.space is not None and self.space["whole"]
+
+
+def save(found: Counterexample, folder: Path) -> Path:
+    """Writes NAME.in and NAME.ans and returns the first. A case saved twice is kept once, and no file is lost."""
+    contents = {".in": as_bytes(found.input), ".ans": as_bytes(found.expected)}
+    stem = f"found-{hashlib.sha256(contents['.in']).hexdigest()[:8]}"
+    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    with locked(folder):
+        name = next(
+            name for name in names if all(_is_free(folder / f"{name}{end}", data) for end, data in contents.items())
+        )
+        # The answer goes first, so that no reader meets an input without one.
+        for suffix in (".ans", ".in"):
+            if not (path := folder / f"{name}{suffix}").exists():
+                write_atomically(path, contents[suffix])
+    return folder / f"{name}.in"
+
+
+def _is_free(path: Path, content: bytes) -> bool:
+    if path.is_file():
+        return path.stat().st_size == len(content) and path.read_bytes() == content
+    return not path.exists() and not path.is_symlink()

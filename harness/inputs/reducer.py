@@ -1,7 +1,4 @@
-"""Greedy reduction: keep any smaller legal input that still fails, until none does.
-
-The reducer is a candidate and a predicate. It knows nothing of programs, so it serves Python functions too.
-"""
+"""Greedy reduction: keep any smaller legal input that still fails, until none does."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -9,6 +6,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from harness.errors import JudgeError
 from harness.inputs.cuts import cuts, spans
 from harness.inputs.packing import cases_a_file, has_cases
 from harness.judging.tools import Tools
@@ -30,55 +28,82 @@ class _OutOfTime(Exception):
 
 
 def can_cut_cases(rules: Rules) -> bool:
-    """Whether anything can vouch that a cut-down case is legal. Whole cases may always be dropped."""
+    """Returns whether anything can vouch that a cut-down case is legal. Whole cases may always be dropped."""
     return bool(rules.validators) or Role.REDUCE in rules.tools
 
 
 class Reducer:
+    """Makes a failing input smaller, knowing only a predicate that says which inputs fail.
+
+    Each pass proposes inputs to `attempt`. A pass that works on parsed values can use `attempt` as its predicate,
+    and keep its values from one step to the next. A candidate on which a problem's tool fails is skipped.
+    """
+
     def __init__(
         self,
-        rules: Rules,
         tools: Tools,
+        text: str,
         fails: Callable[[str], bool],
         clock: Clock,
         passes: Callable[[str], bool] | None = None,
     ) -> None:
         """With `passes`, candidates are first tried several to a file, which spares a slow starter most launches."""
-        self._rules, self._tools, self._fails, self._clock = rules, tools, fails, clock
-        self._passes = passes if cases_a_file(rules) > 1 else None
-        self._tried: set[str] = set()
+        self._tools, self._fails, self._clock = tools, fails, clock
+        self._passes = passes if cases_a_file(tools.rules) > 1 else None
+        self._packed = has_cases(tools.rules)
+        self._tried = {hash(text)}  # Not the texts, which may be megabytes each.
         self._cleared: str | None = None
-        self._cases: list[str] = []
-        self.steps: list[str] = []
+        self._cases = [text]
+        self.steps = [text]
         """Each failing input that was kept, the smallest last. Good to read after an interruption."""
         self.finished = False
+        self.tool_error = ""
+        """The first failure of the validator, `split` or `reduce`, which the problem's author should hear of."""
 
-    def run(self, text: str) -> str:
-        self._cases = self._tools.split(text) if has_cases(self._rules) else [text]
-        self._tried.add(text)
-        self.steps.append(text)
+    def run(self) -> str:
+        """Returns the smallest failing input reached."""
+        if self._packed:
+            self._cases = list(self._guarded(lambda: self._tools.split(self.steps[-1])))
+        if not self._cases:
+            self._cases, self._packed, self._passes = self.steps[-1:], False, None
         with suppress(_OutOfTime):
             self._reduce()
             if self._shared_files_hide_the_fault():
-                self._passes, self._tried = None, set(self.steps)
+                self._passes, self._tried = None, set(map(hash, self.steps))
                 self._reduce()
             self.finished = True
         return self.steps[-1]
 
+    def attempt(self, text: str) -> bool:
+        """Returns whether a legal input is new and fails. If so, it is now the smallest."""
+        self._watch_clock()
+        if hash(text) in self._tried:
+            return False
+        self._tried.add(hash(text))
+        if failed := self._fails(text):
+            self.steps.append(text)
+        return failed
+
     def _reduce(self) -> None:
-        steps = 0
-        while steps < len(self.steps):
-            steps = len(self.steps)
-            self._sweep(self._with_fewer_cases)
-            for position in range(len(self._cases)):
-                self._sweep(partial(self._with_smaller_case, position))
+        """The generic cuts are many and mostly illegal, so they wait until the problem's own have nothing to give."""
+        cutters: list[Callable[[str], Iterable[str]]] = [self._own_cuts] if self._tools.has(Role.REDUCE) else []
+        cutters += [cuts] if self._tools.has(Role.VALIDATE) else []
+        while any(self._round(cutter) for cutter in cutters or [lambda _: ()]):
+            pass
+
+    def _round(self, cutter: Callable[[str], Iterable[str]]) -> bool:
+        """Drops whole cases, then cuts each that is left. Returns whether the input got smaller."""
+        steps = len(self.steps)
+        self._sweep(self._with_fewer_cases)
+        for position in range(len(self._cases)):
+            self._sweep(partial(self._with_smaller_case, position, cutter))
+        return len(self.steps) > steps
 
     def _sweep(self, candidates: Callable[[], Iterable[list[str]]]) -> None:
         """After a success go on from the same place, not from the start: the cuts before it have just failed."""
         place = 0
         while found := self._first_failing(self._untried(candidates(), place)):
-            place, self._cases, text = found
-            self.steps.append(text)
+            place, self._cases, _ = found
 
     def _with_fewer_cases(self) -> Iterator[list[str]]:
         cases = self._cases
@@ -87,28 +112,47 @@ class Reducer:
                 yield from (cases[start : start + size] for start in range(len(cases) - size + 1))
         yield from (cases[:start] + cases[stop:] for start, stop in spans(len(cases)) if stop - start < len(cases))
 
-    def _with_smaller_case(self, position: int) -> Iterator[list[str]]:
+    def _with_smaller_case(self, position: int, cutter: Callable[[str], Iterable[str]]) -> Iterator[list[str]]:
         before, (case, *after) = self._cases[:position], self._cases[position:]
-        if self._tools.has(Role.REDUCE):
-            smaller = self._tools.reduce(case)
-        else:
-            smaller = cuts(case) if self._rules.validators else ()
-        return ([*before, candidate, *after] for candidate in smaller)
+        return ([*before, smaller, *after] for smaller in cutter(case))
+
+    def _own_cuts(self, case: str) -> Iterable[str]:
+        return self._guarded(lambda: self._tools.reduce(case))
 
     def _untried(self, candidates: Iterable[list[str]], start: int) -> Iterator[_Candidate]:
         for place, cases in islice(enumerate(candidates), start, None):
             self._watch_clock()
-            text = self._tools.join(cases) if has_cases(self._rules) else cases[0]
-            if text in self._tried:
+            text = self._joined(cases)
+            if text is None or hash(text) in self._tried:
                 continue
-            if self._tools.rejection(text) is None:
+            if self._is_legal(text):
                 yield _Candidate(place, cases, text)
             else:
-                self._tried.add(text)
+                self._tried.add(hash(text))
+
+    def _joined(self, cases: list[str]) -> str | None:
+        try:
+            return self._tools.join(cases) if self._packed else cases[0]
+        except JudgeError:
+            return None  # `join` is written for legal cases, and a cut may not be one.
+
+    def _is_legal(self, text: str) -> bool:
+        try:
+            return self._tools.rejection(text) is None
+        except JudgeError as error:
+            self.tool_error = self.tool_error or str(error)
+            return False
+
+    def _guarded(self, call: Callable[[], Iterable[str]]) -> Iterable[str]:
+        try:
+            return call()
+        except JudgeError as error:
+            self.tool_error = self.tool_error or str(error)
+            return []
 
     def _first_failing(self, candidates: Iterator[_Candidate]) -> _Candidate | None:
         sharing = self._passes is not None and len(self._cases) == 1
-        largest = min(_LARGEST_CHUNK, cases_a_file(self._rules)) if sharing else 1
+        largest = min(_LARGEST_CHUNK, cases_a_file(self._tools.rules)) if sharing else 1
         size = 1
         while chunk := list(islice(candidates, size)):
             if found := self._first_of(chunk):
@@ -117,20 +161,18 @@ class Reducer:
         return None
 
     def _first_of(self, chunk: Sequence[_Candidate]) -> _Candidate | None:
-        self._watch_clock()
         if len(chunk) == 1:
-            text = chunk[0].text
-            self._tried.add(text)
-            return chunk[0] if self._fails(text) else None
+            return chunk[0] if self.attempt(chunk[0].text) else None
+        self._watch_clock()
         if self._pass_together([candidate.cases[0] for candidate in chunk]):
-            self._tried.update(candidate.text for candidate in chunk)
+            self._tried.update(hash(candidate.text) for candidate in chunk)
             self._cleared = chunk[0].cases[0]
             return None
         middle = len(chunk) // 2
         return self._first_of(chunk[:middle]) or self._first_of(chunk[middle:])
 
     def _pass_together(self, cases: list[str]) -> bool:
-        return self._passes is not None and self._passes(self._tools.join(cases))
+        return self._passes is not None and (text := self._joined(cases)) is not None and self._passes(text)
 
     def _shared_files_hide_the_fault(self) -> bool:
         """As they do when only a file's first case, or only its last, goes wrong."""

@@ -1,6 +1,6 @@
 """What grading found. Reports render these values and compute nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from harness.model.problem import GroupRules
 from harness.model.submission import Submission
@@ -58,7 +58,22 @@ class Diagnosis:
 
 
 @dataclass(frozen=True, slots=True)
+class SanitizerReport:
+    """The first error that ASan or UBSan printed."""
+
+    error: str
+    place: str
+    """FILE:LINE of the innermost frame in the program's own files, or empty if the report has none."""
+    source_line: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.error}" if self.place else self.error
+
+
+@dataclass(frozen=True, slots=True)
 class Counterexample:
+    """A legal input on which an ordinary run of a program failed."""
+
     input: str
     expected: str
     actual: str
@@ -69,6 +84,21 @@ class Counterexample:
     """The problem's drawing. A user's own tool may have made it, so it is untrusted."""
     secret: bool = False
     """It holds a secret case or a case from a secret file, or is most of a long one."""
+    message: str = ""
+    stderr: str = ""
+    sanitizer: SanitizerReport | None = None
+    checker_args: tuple[str, ...] = ()
+    seconds: float = field(default=0.0, compare=False)
+    """What the run took."""
+    origin: str = ""
+    """Where the input came from before it was shrunk, in words."""
+    repeats: bool = True
+    """False when the program also passed this input."""
+    answered: bool = True
+    """False when there is no right answer to go with it: nothing ran, or the program that gives answers failed."""
+    notes: tuple[str, ...] = ()
+    tool_error: str = field(default="", compare=False)
+    """How a tool of the problem failed once this failure was in hand, which may have left the input larger."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from itertools import zip_longest
 from textwrap import indent
 from typing import Any
 
-from harness.fuzzing.finding import Finding
-from harness.fuzzing.results import Failure, FuzzResult
+from harness.fuzzing.results import FuzzResult
+from harness.model.results import Counterexample
 from harness.model.verdict import Verdict
+from harness.reports.terminal import side_by_side
 from harness.support.text import count_of, excerpt, printable
 
 FORMAT = 1
@@ -17,12 +17,12 @@ _MOST_LINES = 60
 _MOST_DRAWN_LINES = 150
 _MOST_ERROR_LINES = 14
 _WIDEST_LINE = 400
-_WIDEST_COLUMN = 38
+_WIDEST_COMPARISON, _COMPARED_LINES = 160, 30
 _LONGEST_OUTPUT_IN_JSON = 1 << 20
 
 
 def render_text(result: FuzzResult) -> str:
-    parts = [part for failure in result.failures for part in _failure_parts(failure)]
+    parts = [part for at, found in result.failures.items() for part in _failure_parts(result.programs[at], found)]
     return "\n\n".join([*parts, *(f"Note: {note}" for note in result.notes)])
 
 
@@ -57,62 +57,64 @@ def render_json(result: FuzzResult) -> str:
         "complete": result.complete,
         "interrupted": result.interrupted,
         "space": result.space and {**result.space, "covered": result.covered},
-        "failures": [_failure_object(failure) for failure in result.failures],
+        "failures": [_failure_object(result.programs[at], found) for at, found in result.failures.items()],
         "notes": result.notes,
     }
     return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
 
-def describe(finding: Finding, explanation: str = "") -> Iterator[str]:
-    """The input, its drawing, and the two outputs, as paragraphs."""
-    yield _section("Input", finding.input, _MOST_LINES)
-    if explanation:
-        yield _section("Explanation", explanation, _MOST_DRAWN_LINES)
-    if finding.expected or finding.actual:
-        yield _side_by_side(finding)
-    if finding.stderr.strip():
-        yield _section("Standard error", finding.stderr, _MOST_ERROR_LINES, from_end=finding.sanitizer is None)
+def describe(found: Counterexample) -> Iterator[str]:
+    """Yields the input, its drawing, and the two outputs, as paragraphs."""
+    yield _section("Input", found.input, _MOST_LINES)
+    if found.explanation:
+        yield _section("Explanation", found.explanation, _MOST_DRAWN_LINES)
+    if outputs := side_by_side(found.expected, found.actual, _WIDEST_COMPARISON, _COMPARED_LINES, numbered=True):
+        yield "\n".join(outputs)
+    if found.stderr.strip():
+        yield _section("Standard error", found.stderr, _MOST_ERROR_LINES, from_end=found.sanitizer is None)
 
 
-def _failure_parts(failure: Failure) -> Iterator[str]:
-    finding, name = failure.finding, printable(failure.program, one_line=True)
-    headline = f"{name}: {finding.verdict}" + (f", {finding.message}" if finding.message else "")
-    if finding.sanitizer and finding.sanitizer.source_line:
-        headline += f"\n    {excerpt(finding.sanitizer.source_line, _WIDEST_LINE)}"
+def _failure_parts(program: str, found: Counterexample) -> Iterator[str]:
+    headline = f"{printable(program, one_line=True)}: {found.verdict}" + (f", {found.message}" if found.message else "")
+    if found.sanitizer and found.sanitizer.source_line:
+        headline += f"\n    {excerpt(found.sanitizer.source_line, _WIDEST_LINE)}"
     yield headline
-    if finding.verdict is Verdict.CE:
-        yield finding.stderr.rstrip()
+    if found.verdict is Verdict.CE:
+        yield found.stderr.rstrip()
         return
-    yield from describe(finding, failure.explanation)
-    if failure.origin:
-        yield f"First seen on {failure.origin}."
-    yield from (f"Note: {note}" for note in _notes(failure))
+    yield from describe(found)
+    if found.origin:
+        yield f"First seen on {found.origin}."
+    yield from (f"Note: {note}" for note in _notes(program, found))
 
 
-def _notes(failure: Failure) -> list[str]:
-    unsteady = (
-        f"The failure did not repeat on every run: {failure.program} also passed this input. "
-        "Look for uninitialised memory, or a use of the clock or of random numbers."
-    )
-    return [*failure.finding.notes, *([] if failure.finding.repeats else [unsteady])]
+def _notes(program: str, found: Counterexample) -> list[str]:
+    notes = list(found.notes)
+    if found.tool_error:
+        notes.append(f"A smaller input may fail too, as a tool failed while one was sought: {found.tool_error}")
+    if not found.repeats:
+        notes.append(
+            f"The failure did not repeat on every run: {program} also passed this input. "
+            "Look for uninitialised memory, or a use of the clock or of random numbers."
+        )
+    return notes
 
 
-def _failure_object(failure: Failure) -> dict[str, Any]:
-    finding = failure.finding
-    report = finding.sanitizer
+def _failure_object(program: str, found: Counterexample) -> dict[str, Any]:
+    report = found.sanitizer
     return {
-        "program": failure.program,
-        "verdict": finding.verdict,
-        "input": finding.input,
-        "expected": finding.expected,
-        "actual": excerpt(finding.actual, _LONGEST_OUTPUT_IN_JSON),
-        "message": finding.message,
-        "stderr": finding.stderr,
+        "program": program,
+        "verdict": found.verdict,
+        "input": found.input,
+        "expected": found.expected,
+        "actual": excerpt(found.actual, _LONGEST_OUTPUT_IN_JSON),
+        "message": found.message,
+        "stderr": found.stderr,
         "sanitizer": report and {"error": report.error, "place": report.place, "source_line": report.source_line},
-        "repeats": finding.repeats,
-        "origin": failure.origin,
-        "explanation": failure.explanation,
-        "notes": _notes(failure),
+        "repeats": found.repeats,
+        "origin": found.origin,
+        "explanation": found.explanation,
+        "notes": _notes(program, found),
     }
 
 
@@ -122,25 +124,3 @@ def _section(title: str, text: str, most: int, *, from_end: bool = False) -> str
     if len(lines) > most:
         shown.insert(0 if from_end else most, f"... ({count_of(len(lines) - most, 'more line')})")
     return f"{title}:\n" + indent("\n".join(shown), "    ")
-
-
-def _side_by_side(finding: Finding) -> str:
-    from tabulate import tabulate
-
-    expected, actual = (text.splitlines() or ["(nothing)"] for text in (finding.expected, finding.actual))
-    pairs = list(zip_longest(expected, actual, fillvalue=""))
-    differs = [ours.split() != theirs.split() for ours, theirs in pairs]
-    start = max(0, differs.index(True) - _MOST_LINES // 3) if any(differs) else 0
-    shown = slice(start, start + _MOST_LINES // 2)
-    if any(len(line) > _WIDEST_COLUMN for pair in pairs[shown] for line in pair):
-        outputs = (("Expected", expected), ("Actual", actual))
-        where = f", from line {start + 1}" if start else ""
-        return "\n\n".join(
-            _section(title + where, "\n".join(lines[start:]), _MOST_LINES // 2) for title, lines in outputs
-        )
-    rows = [
-        (f"{'>' if differs[number] else ' '} {number + 1}", *(printable(line) for line in pairs[number]))
-        for number in range(len(pairs))[shown]
-    ]
-    table = tabulate(rows, ("Line", "Expected", "Actual"), disable_numparse=True, colalign=("right", "left", "left"))
-    return table + (f"\n... ({count_of(len(pairs) - shown.stop, 'more line')})" if len(pairs) > shown.stop else "")

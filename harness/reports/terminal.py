@@ -286,14 +286,14 @@ def _failure(case: CaseResult, style: Style) -> list[str]:
     if case.message:
         lines += style.wrap(wording.clipped(case.message, lines=10, characters=800), _INDENT)
     if case.mismatch and case.verdict is Verdict.WA:
-        lines += _side_by_side(case.mismatch.expected, case.mismatch.actual, style)
+        lines += side_by_side(case.mismatch.expected, case.mismatch.actual, style.width)
     return lines + _block("stderr", case.stderr, 8)
 
 
 def _counterexample(found: Counterexample, style: Style) -> list[str]:
     title = "counterexample" if found.verdict is Verdict.WA else f"counterexample ({found.verdict})"
     lines = _block(title, found.input or "(empty input)", 25)
-    if outputs := _side_by_side(found.expected, found.actual, style):
+    if outputs := side_by_side(found.expected, found.actual, style.width):
         lines += ["", *outputs]
     if found.explanation.strip():
         drawing = safe_lines(wording.clipped(found.explanation, lines=45, characters=9000))
@@ -308,26 +308,27 @@ def _block(title: str, text: str, most_lines: int) -> list[str]:
     return [f"  {title}:", *((_INDENT + line).rstrip() for line in lines)]
 
 
-def _side_by_side(expected: str, actual: str, style: Style) -> list[str]:
-    """Returns both outputs in two columns, around the first line that differs."""
+def side_by_side(
+    expected: str, actual: str, width: int, most_lines: int = _COMPARED_LINES, *, numbered: bool = False
+) -> list[str]:
+    """Returns two outputs in columns, around the first line that differs. An interactive run has none."""
     if not (expected or actual):
         return []
     left, right = (safe_lines(text) if text.strip() else ["(nothing)"] for text in (expected, actual))
     pairs = list(zip_longest(left, right, fillvalue=""))
-    first = next((index for index, (ours, theirs) in enumerate(pairs) if ours.split() != theirs.split()), 0)
-    start = max(min(first - 2, len(pairs) - _COMPARED_LINES), 0)
-    half = max((style.width - 10) // 2, 12)
-    shown = [_from_difference(*pair, half) for pair in pairs[start : start + _COMPARED_LINES]]
-    width = max(columns(ours) for ours, _ in [("expected", ""), *shown])
-    lines = [f"{_INDENT}{padded('expected', width)} | actual"]
-    if start:
-        lines.append(f"{_INDENT}...")
+    differing = [index for index, (ours, theirs) in enumerate(pairs) if ours.split() != theirs.split()] or [0]
+    start = max(min(differing[0] - most_lines // 3, len(pairs) - most_lines), 0)
+    shown = [_from_difference(*pair, max((width - 10) // 2, 12)) for pair in pairs[start : start + most_lines]]
+    column = max(columns(ours) for ours, _ in [("expected", ""), *shown])
+    if numbered:
+        heading, marked = f"{_INDENT}  Line  {padded('Expected', column)} | Actual", differing[:most_lines]
+    else:
+        heading, marked = f"{_INDENT}{padded('expected', column)} | actual", differing[: len(pairs) > 1]
+    lines = [heading, *([f"{_INDENT}..."] if start else [])]
     for index, (ours, theirs) in enumerate(shown, start):
-        margin = "  > " if index == first and len(pairs) > 1 else _INDENT
-        lines.append(f"{margin}{padded(ours, width)} | {theirs}".rstrip())
-    if start + _COMPARED_LINES < len(pairs):
-        lines.append(f"{_INDENT}...")
-    return lines
+        margin = ("  > " if index in marked else _INDENT) + (f"{index + 1:6}  " if numbered else "")
+        lines.append(f"{margin}{padded(ours, column)} | {theirs}".rstrip())
+    return [*lines, f"{_INDENT}..."] if start + most_lines < len(pairs) else lines
 
 
 def _from_difference(ours: str, theirs: str, width: int) -> tuple[str, str]:

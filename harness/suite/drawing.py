@@ -6,12 +6,13 @@ import time
 from dataclasses import dataclass
 
 from harness.errors import JudgeError
+from harness.inputs.streams import draw
 from harness.judging.calling import ProgramTool
 from harness.judging.tools import Tools
 from harness.model.problem import Family, Problem, Rules, Tool
 from harness.support.blob import Blob
 from harness.support.progress import Progress
-from harness.support.text import as_bytes, tidy_case
+from harness.support.text import as_bytes
 from harness.work.executor import Executor
 from harness.work.machine import Machine
 
@@ -35,19 +36,10 @@ class Draw:
     rules: Rules
     family: Family
     seed: int
-    twice: bool = False
 
     def run(self, machine: Machine) -> Blob | None:
-        tools = Tools(self.rules, machine)
-        text = tools.generate(self.family, self.seed)
-        if self.twice and text != tools.generate(self.family, self.seed):
-            raise JudgeError(
-                f"the generator of {self.family.name} is not repeatable: seed {self.seed} gave two different "
-                "inputs. Take all its randomness from the seed"
-            )
-        if text is None:
-            return None
-        return Blob.of(tidy_case(as_bytes(text), keep_spacing=not self.rules.free_spacing).data)
+        text = draw(Tools(self.rules, machine), self.family, self.seed)
+        return None if text is None else Blob.of(as_bytes(text))
 
 
 def case_seed(*identity: object) -> int:

@@ -38,7 +38,8 @@ def test_a_finding_is_drawn_replayed_by_its_seed_and_saved_for_grading(fuzz, har
 def test_a_correct_program_passes_without_a_claim_of_proof(fuzz, write):
     write("a.c", source("maze"))
     text, result = fuzz("maze", "a.c", "--seconds", 0.5, status=0)
-    assert ("not a proof" if result["cases_tried"] else "nothing is known") in text
+    assert result["cases_tried"] > 0
+    assert f"No failure in {result['cases_tried']:,} cases" in text and "not a proof" in text
     assert (result["failures"], result["complete"]) == ([], False)
 
 
@@ -92,7 +93,8 @@ def test_an_exhaustive_run_proves_a_whole_space_and_no_more(fuzz, write):
     assert text.endswith("correct on all 64 boards\n")
     assert (result["complete"], result["cases_tried"]) == (True, 64)
     text, result = fuzz("flip", "a.c", "--exhaustive", "--seconds", 0.3, status=0)
-    assert (f"{result['cases_tried']:,} of 65,536 boards" if result["cases_tried"] else "nothing is known") in text
+    assert 0 < result["cases_tried"] < 65_536
+    assert f"{result['cases_tried']:,} of 65,536 boards" in text
     assert "correct" not in text
     assert result["complete"] is False
 

@@ -1,12 +1,17 @@
 """Programs with planted faults, and small problems, for the fuzzer's tests."""
 
+import time
+from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from pathlib import Path
 
 from harness.formats.load import load_problem
+from harness.fuzzing.batch import Batch, TryBatch
 from harness.fuzzing.plan import random_plan
-from harness.fuzzing.search import Batch
+from harness.fuzzing.search import Search
+from harness.fuzzing.target import Target
+from harness.inputs.streams import Input
 from harness.programs.program import Program
 from harness.support.blob import Blob
 
@@ -32,8 +37,29 @@ def planted(base, *faults, **fields):
 
 
 def first_batches(machine, problem, solver, count):
-    sources = islice(random_plan(problem.rules, problem.groups, 1), count)
-    return (Batch(problem.rules, (solver,), batch, AMPLE).run(machine) for batch in sources)
+    batches = islice(random_plan(problem.rules, problem.groups, 1), count)
+    return (TryBatch(problem.rules, (Target("a", solver),), batch, AMPLE).run(machine) for batch in batches)
+
+
+def shrink(machine, rules, solver, text, seconds=AMPLE, **options):
+    return Search(rules, (Target("a", solver),), seconds, Input(text), **options).counterexample(machine)
+
+
+@dataclass(frozen=True)
+class Given:
+    """A stream of the given cases."""
+
+    cases: tuple
+    delay: float = 0
+    single_cases = True
+
+    def inputs(self, tools):
+        time.sleep(self.delay)
+        return (Input(case, "a test's input") for case in self.cases)
+
+
+def batch_of(*cases, delay=0):
+    return Batch(Given(cases, delay))
 
 
 SUM = "input()\nprint(sum(map(int, input().split())))\n"

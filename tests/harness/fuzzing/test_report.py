@@ -2,14 +2,14 @@ import json
 
 import pytest
 
-from harness.fuzzing.finding import Finding
-from harness.fuzzing.results import Failure, FuzzResult
+from harness.fuzzing.results import FuzzResult
+from harness.model.results import Counterexample
 from harness.model.verdict import Verdict
 from harness.reports.fuzzing import render_json, render_text, summary
 
 
 def text_of(expected, actual):
-    return render_text(FuzzResult(("a.c",), failures=[Failure("a.c", Finding(Verdict.WA, "1\n", expected, actual))]))
+    return render_text(FuzzResult(("a.c",), failures={0: Counterexample("1\n", expected, actual, Verdict.WA)}))
 
 
 @pytest.mark.parametrize(("whole", "covered"), [(True, True), (True, False), (False, True)])
@@ -24,9 +24,10 @@ def test_only_a_covered_space_is_claimed_and_only_a_whole_one_is_complete(whole,
 def test_a_difference_deep_in_a_long_output_is_shown_and_marked():
     lines = [f"{number}\n" for number in range(1, 1001)]
     shown = text_of("".join(lines), "".join(lines).replace("\n700\n", "\nx\n")).splitlines()
-    assert [line.split() for line in shown if ">" in line] == [[">", "700", "700", "x"]]
+    assert [line.split() for line in shown if ">" in line] == [[">", "700", "700", "|", "x"]]
     assert len(shown) < 60
 
 
-def test_wide_outputs_stand_one_above_the_other():
-    assert f"Expected:\n    {'1 ' * 30}\n\nActual:\n    (nothing)" in text_of("1 " * 30, "")
+def test_a_difference_far_along_a_wide_line_is_in_view():
+    (line,) = (line for line in text_of("1 " * 300 + "right", "1 " * 300 + "wrong").splitlines() if ">" in line)
+    assert "1 right | ..." in line and line.endswith("1 wrong")

@@ -1,8 +1,8 @@
-from harness.fuzzing.finding import Finding
-from harness.fuzzing.save import save
+from harness.fuzzing.results import save
+from harness.model.results import Counterexample
 from harness.model.verdict import Verdict
 
-FINDING = Finding(Verdict.WA, "1 2\n", "3\n", "4\n")
+FINDING = Counterexample("1 2\n", "3\n", "4\n", Verdict.WA)
 
 
 def test_the_same_finding_is_kept_once(tmp_path):

@@ -3,10 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from harness.fuzzing.shrink import Shrinker, shrink
-from harness.fuzzing.trial import Trial
 from harness.judging.tools import Tools
-from tests.harness.fuzzing.helpers import AMPLE, builtin, planted
+from tests.harness.fuzzing.helpers import AMPLE, builtin, planted, shrink
 
 PASSES = "2 2 0\n0\n0\n"
 START_KEY = "1 6 3\n2\n1 3 1 4 2\n1 4 1 5 3\n3\n1 1 2\n1 2 3\n1 6 1\n"
@@ -66,9 +64,10 @@ def test_steps_of_a_hang_get_a_small_part_of_the_time_limit(machine, monkeypatch
     rules = builtin("maze").rules
     rules = replace(rules, limits=replace(rules.limits, time_seconds=0.5))
     hang = "AFTER_EACH_CASE for (volatile long spin = 0; count && spin < 1e11;) spin++"
-    trial, limits, run = Trial(machine, rules, planted("maze", hang)), [], machine.runner.run
+    machine.build(solver := planted("maze", hang))
+    limits, run = [], machine.runner.run
     monkeypatch.setattr(machine.runner, "run", lambda job: limits.append(job.limits.time_seconds) or run(job))
-    finding = Shrinker(trial, AMPLE).start_from(START_KEY)
+    finding = shrink(machine, rules, solver, START_KEY)
     assert (finding.verdict, finding.input) == ("TLE", "1 1 1\n0\n1\n1 1 1\n")
     assert limits[0] == limits[-1] == 0.5
     assert max(limits[1:-1]) < 0.1

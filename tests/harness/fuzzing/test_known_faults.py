@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from harness.fuzzing.hunt import hunt
+from harness.fuzzing.plan import random_plan
+from harness.fuzzing.search import Search
+from harness.fuzzing.target import Target
 from harness.judging.tools import Tools
 from harness.model.verdict import Verdict
 from tests.harness.fuzzing.helpers import AMPLE, PROGRAMS, builtin, first_batches, planted, program, source
@@ -35,7 +37,9 @@ def find(machine, name, solver, *, time_limit=None):
     rules = problem.rules
     if time_limit:
         rules = replace(rules, limits=replace(rules.limits, time_seconds=time_limit))
-    finding = hunt(machine, rules, solver, seed=1, seconds=AMPLE, groups=problem.groups)
+    finding = Search(
+        rules, (Target("a", solver),), AMPLE, plan=lambda: random_plan(rules, problem.groups, 1), seconds=AMPLE
+    ).counterexample(machine)
     tools = Tools(rules, machine)
     assert tools.rejection(finding.input) is None
     assert finding.expected == tools.solve(finding.input)
@@ -83,5 +87,5 @@ def test_a_python_program_is_confirmed_with_its_traceback(machine):
 def test_a_fault_that_only_a_long_route_or_a_full_list_shows_is_found(machine, fault):
     """Within the first four rounds, which take a few seconds."""
     tallies = first_batches(machine, builtin("maze"), planted("maze", fault), 40)
-    finding = next(tally.findings[0] for tally in tallies if tally.findings)
+    finding = next(tally.failures[0] for tally in tallies if tally.failures)
     assert finding.verdict is Verdict.WA

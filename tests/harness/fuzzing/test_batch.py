@@ -6,13 +6,12 @@ from dataclasses import replace
 import pytest
 
 from harness.errors import JudgeError
-from harness.fuzzing.finding import Doubt, Sample
-from harness.fuzzing.session import Session
-from harness.fuzzing.shrink import shrink
-from harness.fuzzing.trial import Trial
+from harness.fuzzing.batch import TryBatch
+from harness.fuzzing.search import Search
+from harness.fuzzing.target import Inconclusive, Target
+from harness.inputs.streams import Input
 from harness.judging.calling import ProgramTool
-from harness.support.clock import Clock
-from tests.harness.fuzzing.helpers import AMPLE, PROGRAMS, builtin, first_batches, planted, program
+from tests.harness.fuzzing.helpers import AMPLE, PROGRAMS, batch_of, builtin, first_batches, planted, program, shrink
 
 CLEARS_35_MB = "AFTER_EACH_CASE static char big[35 << 20]; memset(big, number, sizeof big); time += big[rows] != big[0]"
 SMALLEST = "1 1 0\n0\n0\n"
@@ -30,9 +29,7 @@ def with_time_limit(seconds):
 
 
 def tally_of(machine, rules, solver, cases, seconds=AMPLE):
-    session = Session([Trial(machine, rules, solver)], Clock(seconds))
-    session.try_cases(cases, "a test's input")
-    return session.tally
+    return TryBatch(rules, (Target("a", solver),), batch_of(*cases), seconds).run(machine)
 
 
 @pytest.mark.parametrize(
@@ -46,20 +43,20 @@ def tally_of(machine, rules, solver, cases, seconds=AMPLE):
 def test_a_program_that_suits_only_legal_files_passes(machine, habit):
     tallies = list(first_batches(machine, builtin("maze"), planted("maze", habit), 2))
     assert sum(tally.tried for tally in tallies) > 200
-    assert not any(tally.findings or tally.doubts for tally in tallies)
+    assert not any(tally.failures or tally.inconclusive for tally in tallies)
 
 
 @pytest.mark.parametrize(("side", "colours"), [(50, 10), (35, 6)], ids=["beyond the plain solver", "within its reach"])
 def test_a_textbook_search_over_the_limit_is_slow_and_not_wrong(machine, side, colours):
     solver = program((PROGRAMS / "maze.py").read_text(), "a.py")
     tally = tally_of(machine, with_time_limit(0.03), solver, [open_maze(side, colours)])
-    assert (tally.findings, tally.doubts) == ({}, Counter({(0, Doubt.SLOW): 1}))
+    assert (tally.failures, tally.inconclusive) == ({}, Counter({(0, Inconclusive.SLOW): 1}))
 
 
 def test_a_hang_is_found_in_a_file_that_is_too_hard_to_time_as_a_whole(machine):
     hang = "AFTER_EACH_CASE for (volatile long spin = 0; rows == 1 && spin < 1e11;) spin++"
     tally = tally_of(machine, with_time_limit(0.2), planted("maze", hang), [open_maze(11, 10), SMALLEST])
-    assert (tally.findings[0].verdict, tally.findings[0].input) == ("TLE", SMALLEST)
+    assert (tally.failures[0].verdict, tally.failures[0].input) == ("TLE", SMALLEST)
 
 
 def test_a_batch_with_no_time_left_is_cut_short_and_counts_nothing(machine):
@@ -81,9 +78,9 @@ def test_a_wrong_fast_solver_is_the_judges_error(machine):
 
 
 def test_a_wrong_stored_answer_is_the_judges_error(machine):
-    session = Session([Trial(machine, builtin("maze").rules, planted("maze"))], Clock())
+    search = Search(builtin("maze").rules, (Target("a", planted("maze")),), AMPLE, Input(SMALLEST, answer="5\n"))
     with pytest.raises(JudgeError, match=r"the reference answers '0' but the .* '5'"):
-        session.try_file(Sample(SMALLEST, "5\n"), "a stored case")
+        search.run(machine)
 
 
 def test_an_illegal_input_is_never_a_finding(machine):

@@ -1,0 +1,251 @@
+"""Trying one batch of inputs on the targets, in as few launches as will do, and isolating the first that fails."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from harness.errors import HarnessError, JudgeError
+from harness.fuzzing.target import Inconclusive, Outcome, Target, Tester
+from harness.inputs.packing import cases_a_file
+from harness.inputs.streams import Input, InputStream, MutatedCases, derive_seed
+from harness.judging.calling import ProgramTool
+from harness.model.problem import Rules, Tool
+from harness.model.results import Counterexample
+from harness.model.roles import Role
+from harness.model.verdict import Verdict
+from harness.running.facts import OVERRUN
+from harness.support.clock import Clock
+from harness.support.text import as_text
+from harness.work.machine import Machine
+
+# A first run only has to be long enough for most programs: whatever outlasts it is run again under the real limit.
+_SECONDS_A_LAUNCH = 0.25
+_SECONDS_A_CASE = 0.004
+_SECOND_LOOKS = 3
+_MUTANTS_A_PARENT = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """One step of a search: a stream of inputs, and how many mutations of them to try as well."""
+
+    stream: InputStream
+    seed: int = 0
+    mutants: int = 0
+    hard: int | None = None
+    """How many to try of the cases that are too hard for the plain solver. None to try all without asking."""
+
+
+@dataclass(slots=True)
+class BatchResult:
+    """What came of a batch. Targets are known by their position."""
+
+    tried: int = 0
+    failures: dict[int, Counterexample] = field(default_factory=dict)
+    inconclusive: Counter[tuple[int, Inconclusive]] = field(default_factory=Counter)
+    cut_short: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TryBatch:
+    """The unit of work that tries a batch, until its first failure or for `seconds`."""
+
+    rules: Rules
+    targets: tuple[Target, ...]
+    batch: Batch
+    seconds: float
+    trusted: Target | None = None
+    """Its output stands as the answer. Its position is after the targets'."""
+    shorter_than: float = math.inf
+    at_least_one: bool = False
+    """`seconds` do not apply until a case has been tried."""
+
+    def run(self, machine: Machine) -> BatchResult:
+        build_tools(machine, self.rules)  # A cluster's worker builds for itself, which is no part of the search.
+        runner = _BatchRunner(self, machine)
+        try:
+            runner.run(self.batch)
+        except HarnessError as error:
+            if not (failures := runner.result.failures):
+                raise
+            runner.result.failures = {at: replace(found, tool_error=str(error)) for at, found in failures.items()}
+        return runner.result
+
+
+def build_tools(machine: Machine, rules: Rules, generators: Iterable[Tool] = ()) -> None:
+    """Builds a problem's programs ahead of use. One that cannot be built says so if it is ever called."""
+    for tool in (*rules.tools.values(), *rules.validators, *rules.further_checkers, *generators):
+        if isinstance(tool, ProgramTool):
+            with suppress(HarnessError):
+                machine.build(tool.program)
+
+
+class _BatchRunner:
+    def __init__(self, unit: TryBatch, machine: Machine) -> None:
+        self._unit, self._most = unit, cases_a_file(unit.rules)
+        self._testers = [target.tester(machine, unit.rules) for target in unit.targets]
+        self._trusted = unit.trusted and unit.trusted.tester(machine, unit.rules)
+        self._oracle = self._testers[0].oracle
+        self._tools = self._oracle.tools
+        self._budget = Clock(unit.seconds)
+        self._slowest = 0.0
+        self.result = BatchResult()
+
+    def run(self, batch: Batch) -> None:
+        inputs = batch.stream.inputs(self._tools)
+        if not batch.stream.single_cases:
+            self._try_mutants(batch, self._try_files(inputs, batch))
+        elif drawn := list(inputs):
+            cases, origin = [each.text for each in drawn], drawn[0].origin
+            cases, hard = (cases, []) if batch.hard is None else self._oracle.easy_and_hard(cases)
+            answers = self._try_cases(cases, origin)
+            self._try_mutants(batch, _rarest_answers_first(cases, answers) if batch.mutants else [])
+            self._try_some_alone(hard, batch.seed, batch.hard or 0, origin.replace("a ", "a large ", 1))
+
+    @property
+    def _clock(self) -> Clock:
+        return Clock() if self._unit.at_least_one and not self.result.tried else self._budget
+
+    def _is_over(self) -> bool:
+        """Asked before each piece of work: when time is up, it marks the batch as cut short."""
+        if not self.result.failures and self._clock.expired:
+            self.result.cut_short = True
+        return bool(self.result.failures) or self.result.cut_short
+
+    def _try_files(self, inputs: Iterable[Input], batch: Batch) -> list[str]:
+        """Returns those of their cases that are fit to mutate."""
+        parents: list[str] = []
+        for given in inputs:
+            if given.validators is not None:
+                self._oracle.require_legal(given)
+            if len(given.text) < self._unit.shorter_than and not self._is_over():
+                self._try_file(given, batch.hard)
+            if self._is_over():
+                break
+            if batch.mutants and self._tools.has(Role.MUTATE):
+                parents += self._oracle.easy_and_hard(self._tools.split(given.text))[0]
+        return parents
+
+    def _try_file(self, given: Input, most_hard: int | None) -> None:
+        if most_hard is not None and self._tools.is_too_large_for_reference(given.text):
+            easy, hard = self._oracle.easy_and_hard(self._tools.split(given.text))
+            self._try_cases(easy, given.origin)
+            self._try_some_alone(hard, given.seed, most_hard, given.origin)
+        elif answered := self._ask_trusted(self._trusted, given) if self._trusted else self._oracle.answered(given):
+            count = len(self._tools.split(given.text)) if self._most > 1 else 1
+            self._settle(answered, count, self._suspects(answered, count))
+
+    def _ask_trusted(self, trusted: Tester, given: Input) -> Input | None:
+        """Returns the input with the trusted program's output as its answer. If it has none, the failure is its own."""
+        given = given._replace(trusted=True)
+        outcome = trusted.run(given, trusted.time_limit, quick=True)
+        if outcome.verdict in (Verdict.AC, Verdict.WA):
+            return given._replace(answer=as_text(outcome.stdout))
+        found = trusted.examine(given)
+        if isinstance(found, Counterexample) and found.verdict is not Verdict.WA:
+            self._oracle.require_legal(given)
+            self.result.failures[len(self._testers)] = replace(found, answered=False)
+            self.result.tried += 1
+        return None
+
+    def _try_mutants(self, batch: Batch, parents: Sequence[str]) -> None:
+        if parents and self._tools.has(Role.MUTATE) and not self._is_over():
+            chosen = tuple(parents[: max(1, batch.mutants // _MUTANTS_A_PARENT)])
+            self.run(Batch(MutatedCases(chosen, batch.seed, batch.mutants)))
+
+    def _try_some_alone(self, cases: Sequence[str], seed: int, count: int, origin: str) -> None:
+        """For cases that may each take seconds, so that the clock is read between them."""
+        for case in sorted(cases, key=lambda case: derive_seed(seed, case))[:count]:
+            self._try_cases([case], origin)
+
+    def _try_cases(self, cases: Sequence[str], origin: str) -> list[str]:
+        """Takes one-case inputs. Returns their answers, or fewer if those are not all known."""
+        cases = [case for case in cases if len(case) < self._unit.shorter_than]
+        return self._try_in_parts(cases, len(cases) if cases and self._most > 1 else 1, origin)
+
+    def _try_in_parts(self, cases: Sequence[str], size: int, origin: str) -> list[str]:
+        parts = (cases[start : start + size] for start in range(0, len(cases), size))
+        return [answer for part in parts for answer in self._try_together(part, origin)]
+
+    def _try_together(self, cases: Sequence[str], origin: str) -> list[str]:
+        if self._is_over():
+            return []
+        count, half = len(cases), (len(cases) + 1) // 2
+        text = self._tools.join(cases) if count > 1 else cases[0]
+        try:
+            given = self._oracle.answered(Input(text, origin))
+            suspects = self._suspects(given, count)
+        except JudgeError:
+            if count == 1:
+                raise
+            # A solver that fails on a long file may yet serve short ones. If not, the error comes with a short one.
+            return self._try_in_parts(cases, min(self._most, half), origin)
+        timed_out = any(outcome.verdict is Verdict.TLE for outcome in suspects.values())
+        if suspects and count > self._most:
+            self._try_in_parts(cases, self._most, origin)
+            self._look_again(given, count, suspects)
+        elif suspects and count > 1 and self._tools.rejection(text):
+            self._try_in_parts(cases, half, origin)
+        elif count > 1 and timed_out and self._tools.is_too_large_for_reference(text):
+            # On the whole file a hang cannot be told from slowness. On one of its cases it may be.
+            self._try_in_parts(cases, 1, origin)
+        else:
+            self._settle(given, count, suspects)
+        answer = given.answer or ""
+        return answer.splitlines() if count > 1 else [answer.strip()]
+
+    def _suspects(self, given: Input, count: int) -> dict[int, Outcome]:
+        """Returns the quick runs that failed."""
+        outcomes = enumerate(self._run_quickly(tester, given, count) for tester in self._testers)
+        return {position: outcome for position, outcome in outcomes if outcome.verdict is not Verdict.AC}
+
+    def _run_quickly(self, tester: Tester, given: Input, count: int) -> Outcome:
+        likely = max(_SECONDS_A_LAUNCH * tester.time_factor + _SECONDS_A_CASE * count, 2 * self._slowest)
+        legal_files = max(math.ceil(count / self._most), 1)
+        # Half of the time that is left, so that a hang leaves some in which to isolate it.
+        spare = max(self._clock.left / 2 / OVERRUN, _SECONDS_A_LAUNCH)
+        return tester.run(given, min(likely, tester.time_limit * legal_files, spare), quick=True)
+
+    def _look_again(self, given: Input, count: int, suspects: dict[int, Outcome]) -> None:
+        """An overlong file failed and its parts did not. That is the program's right, unless it also passes it."""
+        for position, outcome in suspects.items():
+            worth_it = not self._is_over() and outcome.verdict in (Verdict.WA, Verdict.RE)
+            if worth_it and self._run_quickly(self._testers[position], given, count).verdict is Verdict.AC:
+                self.result.inconclusive[position, Inconclusive.NOT_REPEATED] += 1
+
+    def _settle(self, given: Input, count: int, suspects: dict[int, Outcome]) -> None:
+        if suspects and given.validators is None:
+            self._oracle.require_legal(given)
+        judged_by_all = True
+        for position, quick in suspects.items():
+            found = self._follow_up(self._testers[position], given, quick)
+            if isinstance(found, Counterexample):
+                self.result.failures[position] = found
+            elif found is Inconclusive.OUT_OF_TIME:
+                self.result.cut_short, judged_by_all = True, False
+            elif found:
+                self.result.inconclusive[position, found] += 1
+        self.result.tried += count if judged_by_all else 0
+
+    def _follow_up(self, tester: Tester, given: Input, quick: Outcome) -> Counterexample | Inconclusive | None:
+        if tester.is_conclusive(quick):
+            return tester.counterexample(given, quick)
+        if quick.verdict is Verdict.TLE:
+            stopwatch = Clock()
+            found = tester.examine(given, self._clock)
+            self._slowest = max(self._slowest, stopwatch.elapsed)
+            return found
+        for _ in range(_SECOND_LOOKS):
+            if found := tester.examine(given):
+                return found
+        return Inconclusive.NOT_REPEATED
+
+
+def _rarest_answers_first(cases: Sequence[str], answers: Sequence[str]) -> list[str]:
+    """Most random cases share a few dull answers, and the rest lie near the hard logic."""
+    if len(answers) != len(cases):
+        return list(cases)
+    frequency = Counter(answers)
+    return [case for case, _ in sorted(zip(cases, answers, strict=True), key=lambda pair: frequency[pair[1]])]

@@ -1,0 +1,169 @@
+"""Streams of inputs: random, mutated, enumerated, generated and stored.
+
+A stream is a plain value, so it can be sent to any worker, and every worker gets the same inputs from it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple, Protocol
+
+from harness.errors import JudgeError
+from harness.judging.calling import run_program
+from harness.judging.tools import Tools
+from harness.model.problem import Family, StoredCase, Tool
+from harness.programs.program import Program
+from harness.support.blob import digest_of
+from harness.support.text import as_bytes, as_text, count_of, excerpt, tidy_case
+
+
+class Input(NamedTuple):
+    """An input file, with what is known about it."""
+
+    text: str
+    origin: str = ""
+    """Where it came from, in words."""
+    answer: str | None = None
+    """None until a solver supplies it."""
+    trusted: bool = False
+    """The answer needs no confirming by the problem's solver."""
+    checker_args: tuple[str, ...] = ()
+    validators: tuple[Tool, ...] | None = None
+    """A stored case's own, which it must pass before it is used. Other inputs are validated once a program fails."""
+    seed: int = 0
+
+
+class InputStream(Protocol):
+    """A picklable recipe for some inputs."""
+
+    single_cases: ClassVar[bool]
+    """Each input is one case, so several may be joined for one launch."""
+
+    def inputs(self, tools: Tools) -> Iterator[Input]: ...
+
+
+def derive_seed(*parts: object) -> int:
+    """Returns a seed below 2**31, so that any generator can read it as an int."""
+    return int(digest_of(*parts)[:8], 16) >> 1
+
+
+@dataclass(frozen=True, slots=True)
+class RandomCases:
+    """Cases from the problem's `random_cases` tool."""
+
+    single_cases: ClassVar[bool] = True
+    calls: tuple[tuple[int, float, int], ...]
+    """A seed, a size from 0 to 1 and a count, for each call."""
+
+    def inputs(self, tools: Tools) -> Iterator[Input]:
+        return (Input(case, "a random input") for drawn in tools.random_batches(self.calls) for case in drawn)
+
+
+@dataclass(frozen=True, slots=True)
+class MutatedCases:
+    """Up to `count` different mutations of the parents, by the problem's `mutate` tool."""
+
+    single_cases: ClassVar[bool] = True
+    parents: tuple[str, ...]
+    seed: int
+    count: int
+
+    def inputs(self, tools: Tools) -> Iterator[Input]:
+        calls = [(self.parents[n % len(self.parents)], derive_seed(self.seed, "mutant", n)) for n in range(self.count)]
+        return (Input(case, "a mutated input") for case in dict.fromkeys(tools.mutate_each(calls)))
+
+
+@dataclass(frozen=True, slots=True)
+class EnumeratedCases:
+    """A slice of the cases that the problem's `enumerate` tool lists."""
+
+    single_cases: ClassVar[bool] = True
+    start: int
+    stop: int
+
+    def inputs(self, tools: Tools) -> Iterator[Input]:
+        cases = tools.enumerate(self.start, self.stop)
+        if len(cases) != (wanted := self.stop - self.start):
+            given = count_of(len(cases), "input")
+            raise JudgeError(f"the tool `enumerate` gave {given} for the {wanted} from number {self.start} on")
+        return (Input(case, "an enumerated input") for case in cases)
+
+
+@dataclass(frozen=True, slots=True)
+class FamilyInputs:
+    """One input for each family and seed, unless the family declines."""
+
+    single_cases: ClassVar[bool] = False
+    draws: tuple[tuple[Family, int], ...]
+    check_repeatable: bool = False
+    """Draw the first one twice."""
+
+    def inputs(self, tools: Tools) -> Iterator[Input]:
+        for number, (family, seed) in enumerate(self.draws):
+            if (text := draw(tools, family, seed, twice=self.check_repeatable and number == 0)) is not None:
+                yield Input(text, f"the input of family {family.name} for seed {seed}", seed=seed)
+
+
+def draw(tools: Tools, family: Family, seed: int, *, twice: bool = False) -> str | None:
+    """Returns the family's input for a seed, tidied, or None if the family declines."""
+    text = tools.generate(family, seed)
+    if twice and text != tools.generate(family, seed):
+        raise JudgeError(
+            f"the generator of {family.name} is not repeatable: seed {seed} gave two different "
+            "inputs. Take all its randomness from the seed"
+        )
+    return None if text is None else as_text(tidy_case(as_bytes(text), keep_spacing=not tools.rules.free_spacing).data)
+
+
+@dataclass(frozen=True, slots=True)
+class StoredInputs:
+    """Stored cases with their answers, less the inherited ones that are illegal in this variant."""
+
+    single_cases: ClassVar[bool] = False
+    cases: tuple[tuple[str, StoredCase], ...]
+    """With their groups' names."""
+
+    def inputs(self, tools: Tools) -> Iterator[Input]:
+        for group, case in self.cases:
+            text = as_text(case.input.read())
+            if not (case.inherited and tools.rejection(text)):
+                yield Input(
+                    text,
+                    f"the stored case {group}/{case.name}",
+                    as_text(case.answer.read()) if case.answer else None,
+                    checker_args=case.checker_args,
+                    validators=tools.rules.validators if case.validators is None else case.validators,
+                )
+
+
+@dataclass(frozen=True, slots=True)
+class GeneratorInputs:
+    """What a program prints for each seed, given as its last argument. It needs no problem."""
+
+    single_cases: ClassVar[bool] = False
+    name: str
+    program: Program
+    seeds: range
+
+    def inputs(self, tools: Tools) -> Iterator[Input]:
+        for seed in self.seeds:
+            text = self._run(tools, seed)
+            if seed == self.seeds.start and self._run(tools, seed) != text:
+                raise JudgeError(
+                    f"the generator {self.name} is not repeatable: seed {seed} gave two different inputs. "
+                    "It must seed its random numbers from its last argument, and from nothing else"
+                )
+            yield Input(text, f"the input of {self.name} for seed {seed}", seed=seed)
+
+    def require_variety(self, tools: Tools) -> None:
+        """Raises JudgeError if the seed is ignored. Far-apart seeds are tried, as near ones may rightly agree."""
+        first = next(self.inputs(tools))
+        if all(self._run(tools, first.seed + step**3) == first.text for step in range(1, 30)):
+            raise JudgeError(
+                f"the generator {self.name} ignores its seed: 30 seeds gave the same input. "
+                f"It must seed its random numbers from its last argument. It printed:\n{excerpt(first.text, 200)}"
+            )
+
+    def _run(self, tools: Tools, seed: int) -> str:
+        name = f"the generator {self.name}, given seed {seed},"
+        output = run_program(tools.machine, self.program, name, tools.rules.tool_limits, b"", (str(seed),))
+        return as_text(tidy_case(output, keep_spacing=True).data)
