@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass
 
 from harness.errors import JudgeError
-from harness.inputs.streams import draw
+from harness.inputs.streams import draw_input
 from harness.judging.calling import ProgramTool
 from harness.judging.tools import Tools
 from harness.model.problem import Family, Problem, Rules, Tool
@@ -38,7 +38,7 @@ class Draw:
     seed: int
 
     def run(self, machine: Machine) -> Blob | None:
-        text = draw(Tools(self.rules, machine), self.family, self.seed)
+        text = draw_input(Tools(self.rules, machine), self.family, self.seed)
         return None if text is None else Blob.of(as_bytes(text))
 
 
