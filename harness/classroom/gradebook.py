@@ -168,7 +168,8 @@ def _recognise(sheet: Sheet) -> tuple[str, Layout]:
     if not readings:
         raise ValueError(
             "no header says who the students are. A Canvas gradebook has Student and ID, a Moodle grading worksheet "
-            "has Identifier and Grade, and any other list needs Username, Student ID or Name"
+            "has Identifier and Grade, or its columns as downloaded, and any other list needs "
+            "Username, Student ID or Name"
         )
     return max(readings, key=lambda reading: len(reading[1].header.cells))
 

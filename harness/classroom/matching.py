@@ -152,7 +152,7 @@ class _Roster:
         assert submission.student
         words = set(map(folded, submission.name.split()))
         return any(
-            folded(submission.name) in person.name_keys
+            any(key in folded(submission.name) for key in person.name_keys)
             or _is_blind_name(submission, person)
             or (person.name and words >= set(map(folded, person.name.split())))
             for person in self._index["id", _id_key(submission.student.id)]

@@ -355,6 +355,12 @@ def test_a_renamed_student_is_matched_where_the_others_bear_the_numbers_out(fill
     assert "matched by id" in filled.warnings[0]
 
 
+@pytest.mark.parametrize("folder", ["Tutorial 2-Ann B Cee", "Cee Ann B", "acee Ann B Cee"])
+def test_a_folder_may_add_to_the_name_or_reorder_it(fill, folder):
+    rows = worksheet((11, "Ann B Cee", "a@example.org"), before=("อีเมล",))
+    assert marks(fill, rows, (folder, "11", 5))[0] == ["5"]
+
+
 @pytest.mark.parametrize("name", [True, False])
 def test_blind_marking(fill, name):
     rows = worksheet((11, "Student A", ""), (12, "Student B", ""), name=name, before=("ผู้ตรวจ",))
