@@ -9,8 +9,7 @@ import psutil
 from tabulate import tabulate
 
 from harness.formats.load import load_problem
-from harness.grading.expectations import own_submissions
-from harness.grading.grade import grade
+from harness.grading.grade import grade, own_submissions
 from harness.suite.answers import AnswerCases
 from harness.suite.choose import open_suite
 from harness.work.choose import open_executor

@@ -19,7 +19,7 @@ from tabulate import tabulate
 
 from benchmarks import peers
 from harness.formats.load import load_problem
-from harness.running.portable.sampling import sample_group
+from harness.running.sampling import sample_group
 from harness.support.files import MIB
 from reference.flip.tools import fast_solve
 

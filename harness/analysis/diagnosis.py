@@ -11,8 +11,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from harness.analysis.witnesses import witness_cases
-from harness.grading.record import Batch, Record
-from harness.grading.schedule import Grader
+from harness.grading.schedule import Batch, Grader, Record
 from harness.judging.compare import compare
 from harness.model.problem import Comparison, Fault, Rules
 from harness.model.results import CaseResult, Diagnosis

@@ -10,8 +10,7 @@ from harness.analysis.mutants import LANGUAGES, Mutant, mutants_of
 from harness.analysis.strength_results import Status, Strength, Subject
 from harness.analysis.witnesses import witness_cases
 from harness.errors import InputError, JudgeError
-from harness.grading.record import Batch, Record
-from harness.grading.schedule import Grader
+from harness.grading.schedule import Batch, Grader, Record
 from harness.grading.scoring import score_groups
 from harness.judging.tools import Tools
 from harness.model.problem import Expectation, Fault, Problem, Solution

@@ -72,7 +72,7 @@ def command(
     """
     from harness.classroom.grade import grade_class
     from harness.classroom.submissions import find_submission, read_submissions
-    from harness.grading.expectations import own_submissions, with_labels_checked
+    from harness.grading.grade import own_submissions, with_labels_checked
     from harness.suite.checker_probe import checker_flaws
 
     loaded = open_problem(problem)

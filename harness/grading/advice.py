@@ -7,9 +7,8 @@ from itertools import islice
 from harness.intake.repair import ODD_SPACES
 from harness.model.results import CaseResult
 from harness.model.verdict import Verdict
-from harness.programs.conditionals import judge_code
-from harness.programs.languages import language_of
-from harness.programs.lexing import code_only, line_at, without_comments
+from harness.programs.languages import C_FAMILY, language_of
+from harness.programs.lexing import code_only, line_at, preprocessed, without_comments
 from harness.programs.program import Program
 from harness.running.folder import SCRATCH_FILES
 
@@ -94,7 +93,7 @@ def advice(
 def _compile_errors(program: Program, messages: str) -> Iterator[str]:
     if program.language == "python" and re.search(r"Missing parentheses in call to '(print|exec)'", messages):
         yield "this is Python 2 source, but it is judged with Python 3: write print(...) with parentheses"
-    if program.language not in ("c", "cpp"):
+    if program.language not in C_FAMILY:
         return
     included = {name for _, text in _texts(program) for name in re.findall(r"#\s*include\s*[<\"]([^>\"\n]+)", text)}
     for diagnostic in _DIAGNOSTIC.finditer(messages):
@@ -136,8 +135,8 @@ def _header_fix(header: str, language: str) -> str | None:
 
 def _redirections(program: Program) -> Iterator[str]:
     for name, text in _texts(program):
-        if program.language in ("c", "cpp"):
-            live = judge_code(text)
+        if program.language in C_FAMILY:
+            live = preprocessed(text)
             pattern, what, cure = _FREOPEN, "freopen", "remove it, or put it between #ifndef ONLINE_JUDGE and #endif"
         elif program.language in _REDIRECTIONS:
             live, pattern, what, cure = text, _REDIRECTIONS[program.language], "this line", "remove it"
@@ -190,8 +189,8 @@ def _from_the_run(program: Program, failure: CaseResult) -> Iterator[str]:
 
 def _windows_habits(program: Program) -> Iterator[str]:
     """What builds without an error here, but works only with the C library of Windows or of another machine."""
-    for name, text in _texts(program) if program.language in ("c", "cpp") else ():
-        live = judge_code(text)
+    for name, text in _texts(program) if program.language in C_FAMILY else ():
+        live = preprocessed(text)
         if found := _WINDOWS_FORMAT.search(live):
             size, kind = found.groups()
             portable = f"%ll{kind}" if size == "64" else f"%{kind}"
@@ -203,10 +202,10 @@ def _windows_habits(program: Program) -> Iterator[str]:
 def _refusals(program: Program, failure: CaseResult) -> Iterator[str]:
     """Names what the sandbox refused. C and C++ fail in silence, but other languages must have reported a refusal."""
     may_be_reported = _REFUSAL.search(failure.stderr) or failure.stderr.endswith("...")  # Or cut from the excerpt.
-    if program.language not in ("c", "cpp") and not may_be_reported:
+    if program.language not in C_FAMILY and not may_be_reported:
         return
     for name, text in _texts(program):
-        live = judge_code(text) if program.language in ("c", "cpp") else text
+        live = preprocessed(text) if program.language in C_FAMILY else text
         code = code_only(program.language, live)
         for what, pattern in _REFUSED.items():
             # JavaScript names its modules in quotes.
@@ -229,5 +228,5 @@ def _python_crash(code: str, stderr: str) -> Iterator[str]:
 def _texts(program: Program) -> Iterator[tuple[str, str]]:
     """Each source without its comments."""
     for name, blob in program.files if program.language != "executable" else ():
-        if language_of(name) or program.language in ("c", "cpp"):
+        if language_of(name) or program.language in C_FAMILY:
             yield name, without_comments(program.language, blob.text())

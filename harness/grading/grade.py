@@ -1,14 +1,15 @@
-"""Grading submissions on a suite."""
+"""Grading submissions on a suite, and checking a problem's own solutions against their labels."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from harness.errors import InputError
 from harness.grading.advice import advice
-from harness.grading.record import Batch, Record
-from harness.grading.schedule import Grader
+from harness.grading.schedule import Batch, Grader, Record
 from harness.grading.scoring import overall_verdict, rounded, score_groups
 from harness.model.includes import with_includes
-from harness.model.problem import Problem
+from harness.model.problem import Expectation, Problem, Solution
 from harness.model.results import GradeResult, SubmissionResult
 from harness.model.submission import Submission
 from harness.model.suite import Suite
@@ -18,9 +19,11 @@ from harness.support.progress import Stages, unseen
 from harness.support.store import Store
 from harness.work.executor import Executor
 
+_SCORE_ROUNDING = 1e-3
+
 
 def batches_of(suite: Suite) -> list[Batch]:
-    """One for each group. Where one TLE costs the whole group, the rest of it is not worth waiting for."""
+    """Returns a batch for each group. One stops at a TLE where that costs the whole group."""
     return [
         Batch(group.cases, frozenset({Verdict.TLE} if group.rules.aggregate == "all" else ())) for group in suite.groups
     ]
@@ -37,7 +40,7 @@ def grade(
     keep_details: bool = False,
     stages: Stages = unseen,
 ) -> GradeResult:
-    """Full marks are the groups' points unless `max_score` is given. Equal programs are run once."""
+    """Returns each submission's verdicts and score, out of `max_score` or the groups' points."""
     if max_score is None:
         max_score = rounded(sum(group.rules.points for group in suite.groups))
     authors: dict[Program, list[Submission]] = {}
@@ -54,7 +57,7 @@ def grade(
         grader = Grader(problem.rules, executor, store)
         for record in grader.run([(program, batches) for program in authors], advance, keep_details=keep_details):
             for submission in authors[record.program]:
-                result = _marked(submission, record, suite, max_score, executor.sandbox)
+                result = _submission_result(submission, record, suite, max_score, executor.sandbox)
                 results[submission.id] = replace(result, notes=(*submission.notes, *result.notes))
     return GradeResult(
         problem=problem.name,
@@ -69,7 +72,7 @@ def grade(
     )
 
 
-def _marked(
+def _submission_result(
     submission: Submission, record: Record, suite: Suite, max_score: float, sandboxed: bool
 ) -> SubmissionResult:
     assert record.built
@@ -91,3 +94,44 @@ def _marked(
         note = f"Not marked: the judge failed on {culprit.name}, through no fault of this program."
         return replace(result, notes=(note,))
     return replace(result, notes=advice(record.program, verdict, messages, result.first_failure, sandboxed))
+
+
+def own_submissions(problem: Problem) -> list[Submission]:
+    if not problem.solutions:
+        raise InputError(f"{problem.name} has no solutions of its own to judge: name a submission")
+    return [Submission(solution.name, solution.name, solution.program) for solution in problem.solutions]
+
+
+def with_labels_checked(result: GradeResult, solutions: Sequence[Solution]) -> GradeResult:
+    expectations = {solution.name: solution.expectation for solution in solutions}
+    checked = (replace(each, as_labelled=meets(each, expectations[each.submission.id])) for each in result.submissions)
+    return replace(result, submissions=tuple(checked))
+
+
+def meets(result: SubmissionResult, expectation: Expectation) -> bool:
+    return all(_verdicts_fit(result, part) and _score_fits(result, part) for part in (expectation, *expectation.also))
+
+
+def _verdicts_fit(result: SubmissionResult, expectation: Expectation) -> bool:
+    cases = [case for case in result.cases if re.match(expectation.cases, case.name)]
+    verdicts = {case.verdict for case in cases} - {Verdict.SKIPPED} if result.cases else {result.verdict}
+    # An earlier TLE, or --group, may have left out the very cases that a rule for some of them is about.
+    unknown = bool(expectation.cases) and (not cases or any(case.verdict is Verdict.SKIPPED for case in cases))
+    found = bool(verdicts & expectation.required) and any(
+        expectation.message in message for message in ("", *(case.message for case in cases))
+    )
+    overall = expectation.overall is None or result.verdict in expectation.overall
+    return verdicts <= expectation.permitted and (found or unknown) and overall
+
+
+def _score_fits(result: SubmissionResult, expectation: Expectation) -> bool:
+    """Whether the score is as labelled, in the problem's own points, whatever the result was scaled to."""
+    if expectation.score is None and not expectation.partial:
+        return True
+    full = sum(group.rules.points for group in result.groups)
+    groups, _ = score_groups([(group.rules, group.cases) for group in result.groups], full)
+    scores = [group.score or 0 for group in groups if re.match(expectation.cases, group.rules.name)]
+    if expectation.score is None:
+        return 0 < sum(scores) < full - _SCORE_ROUNDING
+    least, most = expectation.score
+    return least - _SCORE_ROUNDING <= sum(scores) <= most + _SCORE_ROUNDING

@@ -18,6 +18,7 @@ _AGREEING_BYTES_SHOWN = 1000
 
 
 def locate(tools: Tools, verdict: Verdict, input: bytes, answer: bytes, output: bytes) -> Mismatch:
+    """Returns excerpts of the input, the answer and the output, from where the last two first differ."""
     if not tools.rules.mode.has_output:
         # The answer file is the interactor's own, and the dialogue is not kept.
         return Mismatch(excerpt(input), "", "")
@@ -37,7 +38,7 @@ def locate(tools: Tools, verdict: Verdict, input: bytes, answer: bytes, output: 
 
 
 def _from_first_difference(answer: bytes, output: bytes, comparison: Comparison) -> tuple[bytes, bytes]:
-    """Without a long start on which the two agree, since that would fill both excerpts."""
+    """Returns the answer and the output without a long start on which the two agree."""
     in_answer = in_output = 0
     for expected, actual in zip(io.BytesIO(answer), io.BytesIO(output), strict=False):
         if compare(expected, actual, comparison).verdict is not Verdict.AC:

@@ -11,7 +11,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from harness.errors import JudgeError
-from harness.grading.record import Batch, Record
 from harness.grading.units import BuildProgram, BuildResult, CaseResults, RunCases
 from harness.judging.calling import ProgramTool
 from harness.model.problem import TOOL_LIMITS, Rules
@@ -30,8 +29,60 @@ from harness.work.executor import Executor
 _CASES_A_UNIT = 64
 
 
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Cases in order. Those after the first with a verdict in `stop_after` are skipped."""
+
+    cases: tuple[Case, ...]
+    stop_after: frozenset[Verdict] = frozenset()
+
+
+class Record:
+    """What is known so far of one program on its batches of cases, and so what is still to be run."""
+
+    def __init__(self, program: Program, batches: Sequence[Batch], keep_details: bool) -> None:
+        self.program = program
+        self.batches = batches
+        self.built: BuildResult | None = None
+        self.known: dict[str, CaseResult] = {}
+        """By `Case.key`."""
+        self.halted = False
+        """A case was a judge error, so there will be no score to work for."""
+        self._keep_details = keep_details
+
+    def missing(self, batch: Batch) -> list[Case]:
+        if self.halted or (self.built and self.built.failure):
+            return []
+        return [case for case in self._unskipped(batch) if case.key not in self.known]
+
+    def results(self, batch: Batch, *, public: bool = False) -> tuple[CaseResult, ...]:
+        """Returns a result for each case, the same whatever order they finished in and whatever else was run."""
+        results, failures = [], 0
+        for case in self._unskipped(batch):
+            result = self.known.get(case.key) or CaseResult(case.name, Verdict.SKIPPED)
+            failures += result.mismatch is not None
+            if result.mismatch and failures > 1 and not (public or self._keep_details):
+                # Reports show a group's first failure only, and a class's excerpts would not fit in memory.
+                result = replace(result, mismatch=None, stderr="")
+            results.append(result if result.name == case.name else replace(result, name=case.name))
+        return (*results, *map(self._skipped, batch.cases[len(results) :]))
+
+    def _skipped(self, case: Case) -> CaseResult:
+        """Returns SKIPPED. Only a judge error shows through, as it stopped cases that could have earned marks."""
+        known = self.known.get(case.key)
+        if known and known.verdict is Verdict.JE:
+            return replace(known, name=case.name)
+        return CaseResult(case.name, Verdict.SKIPPED)
+
+    def _unskipped(self, batch: Batch) -> Iterator[Case]:
+        for case in batch.cases:
+            yield case
+            if (result := self.known.get(case.key)) and result.verdict in batch.stop_after:
+                return
+
+
 class Grader:
-    """One problem's rules, with the executor and the store that serve them."""
+    """Runs programs on a problem's cases through an executor, and caches the results."""
 
     def __init__(self, rules: Rules, executor: Executor, store: Store) -> None:
         self.rules, self.executor, self.store = rules, executor, store
@@ -83,6 +134,8 @@ class _Task:
 
 
 class _Schedule:
+    """One pass over some programs: hands their builds and cases to the executor, and collects the results."""
+
     def __init__(self, grader: Grader, advance: Progress) -> None:
         self._grader, self._advance = grader, advance
         self._ready: deque[_Task] = deque()

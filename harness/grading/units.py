@@ -23,6 +23,8 @@ _DIGESTED_BYTES = 1 << 20
 
 @dataclass(frozen=True, slots=True)
 class BuildResult:
+    """Whether a program built, and what the compiler said."""
+
     failure: Verdict | None
     """CE or JE."""
     messages: str
@@ -30,6 +32,8 @@ class BuildResult:
 
 @dataclass(frozen=True, slots=True)
 class BuildProgram:
+    """The unit of work that builds one program."""
+
     program: Program
 
     def run(self, machine: Machine) -> BuildResult:
@@ -42,6 +46,8 @@ class BuildProgram:
 
 @dataclass(frozen=True, slots=True)
 class CaseResults:
+    """What a `RunCases` found before it stopped."""
+
     results: list[CaseResult]
     """Of the unit's first cases: at least one."""
     near_miss: bool
@@ -50,6 +56,8 @@ class CaseResults:
 
 @dataclass(frozen=True, slots=True)
 class RunCases:
+    """The unit of work that judges one program on some cases, in order."""
+
     rules: Rules
     program: Program
     cases: tuple[Case, ...]

@@ -8,12 +8,10 @@ from harness.errors import InputError
 from harness.intake import limits
 from harness.intake.entries import Entry, unpack
 from harness.intake.repair import repair
-from harness.programs.conditionals import judge_code
-from harness.programs.java_source import outline
 from harness.programs.languages import LANGUAGES, extension_of, language_of
-from harness.programs.lexing import code_only, without_comments
+from harness.programs.lexing import code_only, preprocessed, without_comments
 from harness.programs.program import Program
-from harness.programs.references import mentioned, needed_by, provided
+from harness.programs.references import mentioned, needed_by, outline, provided
 from harness.support.blob import Blob
 from harness.support.files import MIB
 
@@ -231,4 +229,4 @@ def _has_main(name: str, text: str) -> bool:
     if language == "java":
         return bool(outline(text).main_classes)
     code = code_only(language, text)
-    return bool(_MAIN[language].search(judge_code(code) if language in ("c", "cpp") else code))
+    return bool(_MAIN[language].search(preprocessed(code) if language in ("c", "cpp") else code))

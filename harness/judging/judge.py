@@ -1,17 +1,32 @@
-"""The one route from a program and a case to a verdict, shared by grading, fuzzing, shrinking and strength."""
+"""Judging one run, batch or interactive. Grading, fuzzing, shrinking and strength all get their verdicts here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from harness.errors import JudgeError
+from harness.judging.calling import ProgramTool
 from harness.judging.checker import check
+from harness.judging.conventions import (
+    ANSWER,
+    FEEDBACK,
+    FEEDBACK_FILES,
+    INPUT,
+    OUTPUT,
+    read_judgement,
+)
 from harness.model.problem import INTERACTIVE, Rules
+from harness.model.roles import Role
 from harness.model.verdict import Judgement, Verdict, decide, is_near_miss
 from harness.programs.build import Executable
-from harness.running.facts import Limits, Run
+from harness.running.facts import Job, Limits, Run
 from harness.work.machine import Machine
+
+_NO_RUN = Run(None, None, cpu_seconds=0, wall_seconds=0, idle_seconds=0, peak_mib=0, stdout=b"", stderr=b"")
 
 
 @dataclass(frozen=True, slots=True)
 class JudgedRun:
+    """A run's facts and its verdict."""
+
     judgement: Judgement
     run: Run
     near_miss: bool
@@ -29,13 +44,68 @@ def judge(
     checker_args: tuple[str, ...] = (),
     warm: bool = False,
 ) -> JudgedRun:
+    """Runs a program on one input and returns its verdict. `limits` replaces the problem's own."""
     limits = limits or rules.limits
     job = executable.job(limits, input, warm=warm)
     if rules.mode is INTERACTIVE:
-        from harness.judging.interactive import interact
-
         judgement, run = interact(machine, rules, executable, input, answer, limits, checker_args)
     else:
         run = machine.runner.run(job)
         judgement = decide(run, job.limits, lambda: check(machine, rules, input, answer, run.stdout, checker_args))
     return JudgedRun(judgement, run, judgement.verdict is Verdict.TLE and is_near_miss(run, job.limits))
+
+
+def interact(
+    machine: Machine,
+    rules: Rules,
+    executable: Executable,
+    input: bytes,
+    answer: bytes,
+    limits: Limits,
+    checker_args: tuple[str, ...] = (),
+) -> tuple[Judgement, Run]:
+    """Returns the verdict of an interactive run. When both sides fail, the one that failed first decides."""
+    tool = rules.tools[Role.INTERACT]
+    submission, run = executable.job(limits), _NO_RUN
+    try:
+        if not isinstance(tool, ProgramTool):
+            raise JudgeError("the `interact` tool must be a program, not a function")
+        interactor = _interactor_job(machine, rules, tool, input, answer, submission.limits, checker_args)
+        dialogue = machine.runner.connect(submission, interactor)
+        run = dialogue.submission
+        if dialogue.endless:
+            message = f"was still talking to the interactor long after {submission.limits.time_seconds:g} s"
+            return Judgement(Verdict.TLE, message=message), run
+        judgement = read_judgement(tool.program, tool.convention, "interactor", dialogue.interactor, interactor.limits)
+    except JudgeError as error:
+        return Judgement(Verdict.JE, message=str(error)), run
+
+    # A rejected submission is left talking to nobody, so what it does next says nothing about it.
+    if dialogue.interactor_ended_first and judgement.verdict == Verdict.WA and judgement.fraction == 0:
+        return judgement, run
+
+    def check_outcome() -> Judgement:
+        if judgement.verdict == Verdict.AC and tool.convention != "kattis" and Role.CHECK in rules.tools:
+            return check(machine, rules, input, answer, dialogue.interactor.outputs.get(OUTPUT, b""), checker_args)
+        return judgement
+
+    return decide(run, submission.limits, check_outcome), run
+
+
+def _interactor_job(
+    machine: Machine,
+    rules: Rules,
+    tool: ProgramTool,
+    input: bytes,
+    answer: bytes,
+    submission: Limits,
+    args: tuple[str, ...],
+) -> Job:
+    # It must outlast the submission, or a slow submission would look like a hung interactor.
+    limits = replace(rules.tool_limits, time_seconds=rules.tool_limits.time_seconds + 2 * submission.time_seconds)
+    files = {INPUT: input, ANSWER: answer}
+    if tool.convention == "kattis":
+        args, outputs = (INPUT, ANSWER, FEEDBACK, *tool.own_args(rules), *args), FEEDBACK_FILES
+    else:
+        args, outputs = (INPUT, OUTPUT, ANSWER, *tool.own_args(rules)), (OUTPUT,)
+    return tool.job(machine, "interactor", limits, args=args, files=files, outputs=outputs)

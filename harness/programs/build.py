@@ -1,4 +1,4 @@
-"""From a program to something that can be run, through the build cache."""
+"""Building a program into an `Executable`, through the build cache."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -9,7 +9,7 @@ from pathlib import Path
 from harness.errors import JudgeError
 from harness.programs import languages, store
 from harness.programs.builder import Builder, Compiled, capped
-from harness.programs.languages import LANGUAGES, Language
+from harness.programs.languages import C_FAMILY, LANGUAGES, Language
 from harness.programs.probing import MissingToolchain, Toolchain
 from harness.programs.program import Files, Program
 from harness.programs.recipes import RECIPES, native, python
@@ -30,6 +30,8 @@ _LARGEST_STACK_MIB = 1024
 
 @dataclass(frozen=True, slots=True)
 class Executable:
+    """A built program, from which the job for each run is made."""
+
     language: Language
     command: Command
     """Without the language's run flags and environment, which depend on the limits."""
@@ -60,10 +62,10 @@ class Executable:
         if args := tuple(args):
             command = replace(command, argv=(*command.argv, *args))
         files = {**{name: blob.read() for name, blob in self.data}, **(files or {})}
-        return Job(command, allowed, stdin, files, tuple(outputs), warm and self.language.name == "python")
+        return Job(command, allowed, stdin, files, tuple(outputs), warm and self.language.starts_warm)
 
     def _start(self, limits: Limits) -> tuple[Command, Limits]:
-        """The last one is remembered, since one run after another asks for the same."""
+        """Returns the full command and limits. The last are kept, since one run after another asks for the same."""
         language, (tool, *rest) = self.language, self.command.argv
         memory = max(math.ceil(limits.memory_mib), 16)
         sizes = {"heap": memory + language.heap_extra_mib, "stack": min(memory, _LARGEST_STACK_MIB)}
@@ -80,6 +82,8 @@ class Executable:
 
 @dataclass(frozen=True, slots=True)
 class Build:
+    """The outcome of building a program."""
+
     executable: Executable | None
     """None for a compile error."""
     messages: str
@@ -87,14 +91,14 @@ class Build:
 
 
 def build(program: Program, runner: Runner) -> Build:
-    """Raises JudgeError when the machine is at fault, and then nothing is cached."""
+    """Builds a program, or recalls its build. Raises JudgeError, and caches nothing, when the machine is at fault."""
     recipe, toolchain = RECIPES[program.language], _toolchain_for(program)
     compiled, folder = _compile(program, toolchain, runner)
     if not compiled.ok:
         _require_working_toolchain(program, toolchain, runner)
         return Build(None, compiled.messages)
     command = recipe.command(program, toolchain, folder, compiled.start)
-    sanitized = program.sanitize and recipe is native
+    sanitized = program.sanitize and program.language in C_FAMILY
     return Build(Executable(LANGUAGES[program.language], command, sanitized, program.data), compiled.messages)
 
 

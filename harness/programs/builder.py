@@ -1,4 +1,4 @@
-"""One build in progress: its folder, and confined runs of the compiler in it."""
+"""Running compilers, confined to a build's folder, and telling compile errors from the machine's faults."""
 
 import re
 import sys
@@ -30,6 +30,8 @@ _MACHINE_FAULT = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Compiled:
+    """The outcome of a compiler's run, as the build cache keeps it."""
+
     ok: bool
     messages: str = ""
     start: str = ""
@@ -39,6 +41,8 @@ class Compiled:
 
 
 class Builder:
+    """One build in progress: the program's files in a folder, where a recipe runs its compiler."""
+
     def __init__(self, program: Program, toolchain: Toolchain, runner: Runner, folder: Path) -> None:
         self.program = program
         self.language = LANGUAGES[program.language]
@@ -108,7 +112,7 @@ class Builder:
 
 
 def first_that_builds(dialects: Iterable[tuple[str, ...]], attempt: Callable[[tuple[str, ...]], Compiled]) -> Compiled:
-    """When none does, the dialect with the fewest errors is taken to be the one that the author meant."""
+    """Returns the first dialect's build that succeeds, or else the failure with the fewest errors."""
     failures = []
     for dialect in dialects:
         compiled = attempt(dialect)
@@ -121,7 +125,7 @@ def first_that_builds(dialects: Iterable[tuple[str, ...]], attempt: Callable[[tu
 
 
 def safe_name(name: str) -> str:
-    """No tool may take a file for an option or an argument file, and names with a dot in front are the builder's."""
+    """Returns a path that no tool takes for an option or an argument file, and that is not one of the builder's."""
     encoding = sys.getfilesystemencoding()
     parts = PurePosixPath(name.encode(encoding, "backslashreplace").decode(encoding)).parts
     if not parts or parts[0] == "/" or ".." in parts:

@@ -6,6 +6,8 @@ from pathlib import PurePosixPath
 from harness.programs.program import Program
 from harness.support.blob import Blob
 
+_BLOCK_COMMENT = r"/\*.*?(?:\*/|\Z)"
+
 SELF_TEST_INPUT = b"20 22\n"
 SELF_TEST_ANSWER = b"42\n"
 
@@ -17,11 +19,18 @@ SANITIZER_ALLOWANCE_MIB = 512
 
 @dataclass(frozen=True, slots=True)
 class Language:
+    """One language: its extensions, syntax, tools, flags and allowances."""
+
     name: str
     title: str
+    recipe: str
+    """The module in `recipes` that finds its tools, builds a program and starts it."""
     extensions: tuple[str, ...] = ()
     headers: tuple[str, ...] = ()
     """Extensions of files that belong to a program without being compiled by themselves."""
+    comments: tuple[str, ...] = (r"//[^\n]*", _BLOCK_COMMENT)
+    literals: tuple[str, ...] = ()
+    """Regular expressions for its strings and characters, as `comments` are for its comments."""
     tools: tuple[str, ...] = ()
     """Commands to look for on PATH, best first."""
     variable: str = ""
@@ -36,6 +45,8 @@ class Language:
     heap_extra_mib: int = 0
     time_factor: float = 1
     memory_allowance_mib: int = 0
+    starts_warm: bool = False
+    """A run may be forked from an interpreter that has already started."""
     self_test: str = ""
     """Prints the sum of two numbers."""
 
@@ -48,11 +59,24 @@ _NATIVE_FLAGS = ("-O2", "-pipe", "-DONLINE_JUDGE", "-Wreturn-type", "-Wno-unused
 # What `setlocale(LC_ALL, "")` chooses. A program that does not call it stays in the C locale.
 _UTF_8 = (("LANG", "C.UTF-8"),)
 _NATIVE_ENVIRONMENT = (*_UTF_8, ("STACK_MIB", "{stack}"))
+# An unclosed literal ends with its line, so that no text is scanned twice.
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_QUOTED = r"'(?:[^'\\\n]|\\.)*+'?"
+_C_COMMENTS = (r"//(?:[^\\\n]|\\.)*+", _BLOCK_COMMENT)
+_C_LITERALS = (
+    r'\b(?:u8|[uUL])?R"(?P<fence>[^\s()\\"]{0,16})\(.*?(?:\)(?P=fence)"|\Z)',
+    _STRING,
+    r"(?:(?<![0-9a-fA-F])|(?<=u8)|(?<=case))" + _QUOTED,  # Not the separator in 1'000.
+)
+_TEXT_BLOCK = r'"""(?:[^\\]|\\.)*?(?:"""|\\?\Z)'
 
 _ROWS = (
     Language(
         name="c",
         title="C",
+        recipe="native",
+        comments=_C_COMMENTS,
+        literals=_C_LITERALS,
         extensions=(".c",),
         headers=(".h", ".inc"),
         tools=("gcc", "clang", "cc"),
@@ -66,6 +90,9 @@ _ROWS = (
     Language(
         name="cpp",
         title="C++",
+        recipe="native",
+        comments=_C_COMMENTS,
+        literals=_C_LITERALS,
         extensions=(".cpp", ".cc", ".cxx", ".c++"),
         headers=(".h", ".hpp", ".hh", ".hxx", ".inc", ".inl", ".ipp", ".tpp"),
         tools=("g++", "clang++", "c++"),
@@ -80,6 +107,8 @@ _ROWS = (
     Language(
         name="java",
         title="Java",
+        recipe="java",
+        literals=(_TEXT_BLOCK, _STRING, _QUOTED),
         extensions=(".java",),
         tools=("javac",),
         variable="HARNESS_JAVAC",
@@ -97,6 +126,10 @@ _ROWS = (
     Language(
         name="python",
         title="Python",
+        recipe="python",
+        comments=(r"#[^\n]*",),
+        literals=(_TEXT_BLOCK, _TEXT_BLOCK.replace('"', "'"), _STRING, _QUOTED),
+        starts_warm=True,
         extensions=(".py", ".py3"),
         tools=("python3",),
         variable="HARNESS_PYTHON",
@@ -110,6 +143,12 @@ _ROWS = (
     Language(
         name="rust",
         title="Rust",
+        recipe="rust",
+        literals=(
+            r'\bb?r(?P<fence>#{0,255})".*?(?:"(?P=fence)|\Z)',
+            r'"(?:[^"\\]|\\.)*+"?',
+            r"'(?:[^'\\\n]|\\.[^'\n]{0,9})'",
+        ),
         extensions=(".rs",),
         tools=("rustc",),
         variable="HARNESS_RUSTC",
@@ -123,6 +162,8 @@ _ROWS = (
     Language(
         name="go",
         title="Go",
+        recipe="go",
+        literals=(r"`[^`]*`?", _STRING, _QUOTED),
         extensions=(".go",),
         tools=("go",),
         variable="HARNESS_GO",
@@ -137,6 +178,9 @@ _ROWS = (
     Language(
         name="javascript",
         title="JavaScript",
+        recipe="javascript",
+        # The last is a regular expression.
+        literals=(r"`(?:[^`\\]|\\.)*+`?", _STRING, _QUOTED, r"(?:(?<=[(,=:])|(?<=[(,=:] ))/(?:[^/\\\n]|\\.){1,200}+/"),
         extensions=(".js", ".mjs", ".cjs"),
         tools=("node", "nodejs"),
         variable="HARNESS_NODE",
@@ -151,12 +195,14 @@ _ROWS = (
     Language(
         name="executable",
         title="Executable",
+        recipe="ready",
         run_environment=_UTF_8,
         self_test="#!/bin/sh\nread a b\necho $((a + b))\n",
     ),
 )
 
 LANGUAGES = {language.name: language for language in _ROWS}
+C_FAMILY = tuple(language.name for language in _ROWS if language.recipe == "native")
 _BY_EXTENSION = {extension: language.name for language in _ROWS for extension in language.extensions}
 
 
@@ -165,5 +211,5 @@ def extension_of(filename: str) -> str:
 
 
 def language_of(filename: str) -> str | None:
-    """By extension, in either case."""
+    """Returns the name of a file's language, from its extension in either case."""
     return _BY_EXTENSION.get(extension_of(filename))

@@ -1,44 +1,16 @@
-"""Telling code from comments and literals, which is all the parsing that repairs and hints need."""
+"""The one lexer: it tells code from comments, literals and what the C preprocessor drops."""
 
 import re
 from collections.abc import Callable
 
+from harness.programs.languages import LANGUAGES
+
 # Spares trying every alternative at every position.
 _MAY_START = r"""(?=[/"'`#uULRbr])"""
-_BLOCK_COMMENT = r"/\*.*?(?:\*/|\Z)"
-_LINE_COMMENT = r"//[^\n]*"
-# An unclosed literal ends with its line, so that no text is scanned twice.
-_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-_QUOTED = r"'(?:[^'\\\n]|\\.)*+'?"
-_C_COMMENTS = (r"//(?:[^\\\n]|\\.)*+", _BLOCK_COMMENT)
-_C_LITERALS = (
-    r'\b(?:u8|[uUL])?R"(?P<fence>[^\s()\\"]{0,16})\(.*?(?:\)(?P=fence)"|\Z)',
-    _STRING,
-    r"(?:(?<![0-9a-fA-F])|(?<=u8)|(?<=case))" + _QUOTED,  # Not the separator in 1'000.
-)
-_SYNTAX = {
-    "c": (_C_COMMENTS, _C_LITERALS),
-    "cpp": (_C_COMMENTS, _C_LITERALS),
-    "java": ((_LINE_COMMENT, _BLOCK_COMMENT), (r'"""(?:[^\\]|\\.)*?(?:"""|\\?\Z)', _STRING, _QUOTED)),
-    "python": (
-        (r"#[^\n]*",),
-        (r'"""(?:[^\\]|\\.)*?(?:"""|\\?\Z)', r"'''(?:[^\\]|\\.)*?(?:'''|\\?\Z)", _STRING, _QUOTED),
-    ),
-    "rust": (
-        (_LINE_COMMENT, _BLOCK_COMMENT),
-        (r'\bb?r(?P<fence>#{0,255})".*?(?:"(?P=fence)|\Z)', r'"(?:[^"\\]|\\.)*+"?', r"'(?:[^'\\\n]|\\.[^'\n]{0,9})'"),
-    ),
-    "go": ((_LINE_COMMENT, _BLOCK_COMMENT), (r"`[^`]*`?", _STRING, _QUOTED)),
-    "javascript": (
-        (_LINE_COMMENT, _BLOCK_COMMENT),
-        (
-            r"`(?:[^`\\]|\\.)*+`?",
-            _STRING,
-            _QUOTED,
-            r"(?:(?<=[(,=:])|(?<=[(,=:] ))/(?:[^/\\\n]|\\.){1,200}+/",  # A regular expression.
-        ),
-    ),
-}
+_DIRECTIVE = re.compile(r"\s*#\s*(ifdef|ifndef|if|elif|else|endif|define)\b\s*(.*)")
+_DEFINED = re.compile(r"(!?)\s*defined\s*+\(?\s*(\w+)\s*\)?")
+_DEEPEST = 64
+"""Every line looks at all the branches around it, so nothing is read past this nesting."""
 
 
 def rewrite(
@@ -50,7 +22,7 @@ def rewrite(
     literal: Callable[[str], str] = str,
 ) -> str:
     """Passes each stretch of the source through the function for its kind."""
-    comments, literals = _SYNTAX[language]
+    comments, literals = LANGUAGES[language].comments, LANGUAGES[language].literals
     pattern = re.compile(f"{_MAY_START}(?:(?P<comment>{'|'.join(comments)})|{'|'.join(literals)})", re.DOTALL)
     pieces, position = [], 0
     for match in pattern.finditer(text):
@@ -60,7 +32,7 @@ def rewrite(
 
 
 def code_only(language: str, text: str) -> str:
-    """Comments and literals become blanks, so every position and line number stays."""
+    """Returns the source with blanks for its comments and literals, so that every position and line number stays."""
     return rewrite(language, text, comment=_blank, literal=_blank)
 
 
@@ -74,3 +46,38 @@ def line_at(text: str, position: int) -> int:
 
 def _blank(text: str) -> str:
     return "\n".join(" " * len(line) for line in text.split("\n"))
+
+
+def preprocessed(text: str) -> str:
+    """Empties every line that the preprocessor drops or may drop. `text` has no comments."""
+    defined = {"ONLINE_JUDGE"}
+    branches: list[bool | None] = []
+    lines = []
+    for line in text.split("\n"):
+        directive = _DIRECTIVE.match(line)
+        lines.append(line if all(branches) else "")
+        if not directive:
+            continue
+        word, rest = directive[1], directive[2].strip()
+        if word.startswith("if"):
+            if len(branches) == _DEEPEST:
+                break
+            condition = {"ifdef": f"defined {rest}", "ifndef": f"!defined {rest}"}.get(word, rest)
+            branches.append(_evaluate(condition, defined))
+        elif word == "define" and all(branches):
+            defined.update(re.findall(r"\A\w+", rest))
+        elif word == "endif" and branches:
+            branches.pop()
+        elif word in ("else", "elif") and branches:
+            branches[-1] = True if word == "else" and branches[-1] is False else None
+    return "\n".join(lines)
+
+
+def _evaluate(condition: str, defined: set[str]) -> bool | None:
+    """None where it cannot be told: compilers define many names that start with an underscore."""
+    if condition in ("0", "1"):
+        return condition == "1"
+    match = _DEFINED.fullmatch(condition)
+    if not match or (match[2].startswith("_") and match[2] not in defined):
+        return None
+    return (match[2] in defined) != bool(match[1])

@@ -19,6 +19,8 @@ class MissingToolchain(JudgeError):
 
 @dataclass(frozen=True, slots=True)
 class Toolchain:
+    """An installed compiler or interpreter, and the files that it needs when confined."""
+
     path: str
     """The real compiler or interpreter, behind any shim."""
     version: str
@@ -32,7 +34,7 @@ class Toolchain:
 
 
 def ask(*argv: str, environment: Mapping[str, str] | None = None, with_stderr: bool = False) -> str:
-    """Asked from the root folder, so that no `.python-version` or the like near a submission picks the tool."""
+    """Returns a tool's output. It runs in the root folder, so that no `.python-version` nearby picks the tool."""
     if environment is None:
         environment = {name: value for name, value in os.environ.items() if name not in _SEARCH_PATHS} | {"LC_ALL": "C"}
     try:
@@ -53,7 +55,7 @@ def ask(*argv: str, environment: Mapping[str, str] | None = None, with_stderr: b
 
 
 def existing(paths: Iterable[Path | str]) -> tuple[str, ...]:
-    """Unlike `Path.exists`, this passes over what lies in a folder that the user may not enter."""
+    """Returns the real paths of those that exist, passing over any in a folder that the user may not enter."""
     return tuple(sorted(set(map(os.path.realpath, filter(os.path.exists, paths)))))
 
 

@@ -10,6 +10,8 @@ Files = tuple[tuple[str, Blob], ...]
 
 @dataclass(frozen=True, slots=True)
 class Program:
+    """A program's source files, its language and its entry file."""
+
     language: str
     """c, cpp, java, python, rust, go, javascript, or executable."""
     files: Files

@@ -12,7 +12,7 @@ from harness.running.runner import Runner
 
 def open_runner(sandbox: bool) -> Runner:
     if not sandbox:
-        from harness.running.portable.runner import PortableRunner
+        from harness.running.portable import PortableRunner
 
         return PortableRunner()
     if obstacle := _kernel_obstacle():

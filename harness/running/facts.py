@@ -108,7 +108,7 @@ class Dialogue:
 
 
 def stack_bytes(limits: Limits) -> int:
-    """Recursion may use the whole memory limit. Each thread reserves as much, which fails if it nears all RAM."""
+    """Returns the stack's size: the memory limit, but well below all RAM, since each thread reserves as much."""
     return min(max(int(limits.memory_mib), 8) * MIB, 4096 * MIB, PHYSICAL_MEMORY // MIB // 2 * MIB)
 
 

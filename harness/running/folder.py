@@ -90,7 +90,7 @@ def require_room(descriptor: int) -> None:
 
 
 def _remove_abandoned(parent: Path) -> None:
-    """A killed harness leaves its folders behind. One in use is locked, or so new that it is about to be."""
+    """Removes the folders that a killed harness left. One in use is locked, or so new that it is about to be."""
     for folder in parent.iterdir():
         with suppress(OSError):
             if folder.stat().st_mtime < time.time() - 60:

@@ -16,7 +16,7 @@ def usable_cores() -> int:
 def open_executor(
     jobs: int | None, sandbox: bool, cluster: str | None = None, *, can_isolate_here: bool = True
 ) -> Iterator[Executor]:
-    """A cluster's workers isolate programs even where this machine cannot."""
+    """Yields an executor, and closes it. A cluster's workers isolate programs even where this machine cannot."""
     executor: Executor
     if cluster:
         from harness.work.cluster import ClusterExecutor

@@ -1,9 +1,11 @@
-"""The workers of an existing Dask scheduler, which share no file system with the harness.
+"""The executor for an existing Dask cluster, and what its workers run. They share no files with the harness.
 
 A unit travels without its blobs. A worker that lacks some says so, is sent those, and is asked again. When a worker
 dies, Dask runs its units elsewhere; each unit's result is taken once.
 """
 
+import atexit
+import io
 import logging
 import pickle
 import re
@@ -14,34 +16,136 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from typing import Any, cast
 
 from harness.errors import InputError, JudgeError
+from harness.programs.build import prune
+from harness.programs.toolchains import toolchain_identity
+from harness.running.choose import sandbox_obstacle
 from harness.support.blob import Blob
-from harness.support.builtin import code_fingerprint
+from harness.support.blob_files import keep_blob, prune_blobs, recall_blob
+from harness.support.builtin import claim_builtin_packages, code_fingerprint
 from harness.version import VERSION
-from harness.work import remote
 from harness.work.executor import Executor, T, Unit
 from harness.work.machine import Machine
 
+_threads = threading.local()
 _SECONDS_TO_CONNECT = 5
 _SECONDS_WITHOUT_WORKERS = 20
 _SECONDS_TO_FETCH = 120
 _MOST_DELIVERIES = 8
 
 
+@dataclass(frozen=True, slots=True)
+class Requirements:
+    """What a worker must share with the harness that sends it work."""
+
+    version: str
+    fingerprint: str
+    sandbox: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """A worker's reply: a unit's pickled result, or the blobs that it lacks."""
+
+    worker: str
+    result: bytes | None = None
+    missing: tuple[str, ...] = ()
+    """The hashes of blobs that the worker must be sent before it can start."""
+
+
+def pack(value: object) -> tuple[bytes, dict[str, Blob]]:
+    """A pickle in which each blob is only its hash, and those blobs."""
+    blobs: dict[str, Blob] = {}
+
+    class Packer(pickle.Pickler):
+        def persistent_id(self, obj: object) -> str | None:
+            return blobs.setdefault(obj.digest, obj).digest if isinstance(obj, Blob) else None
+
+    Packer(packed := io.BytesIO()).dump(value)
+    return packed.getvalue(), blobs
+
+
+def _check_worker(requirements: Requirements) -> None:
+    """Raises JudgeError if this worker does not meet the requirements."""
+    if requirements.fingerprint != code_fingerprint():
+        raise JudgeError(
+            f"it has another version of judge-harness: {VERSION} ({code_fingerprint()[:8]}), "
+            f"not {requirements.version} ({requirements.fingerprint[:8]}). Install the same one everywhere"
+        )
+    if requirements.sandbox and (obstacle := sandbox_obstacle()):
+        raise JudgeError(f"it cannot isolate programs, so it refuses to run them: {obstacle}")
+
+
+def prepare(requirements: Requirements) -> None:
+    _check_worker(requirements)
+    prune()
+    prune_blobs()
+
+
+def receive(contents: list[bytes]) -> None:
+    for data in contents:
+        keep_blob(Blob.of(data))
+
+
+def run_packed(requirements: Requirements, packed: bytes) -> Outcome:
+    from distributed import get_worker
+
+    address = str(get_worker().address)
+    missing: list[str] = []
+
+    class Unpacker(pickle.Unpickler):
+        def persistent_load(self, pid: Any) -> Blob | None:
+            try:
+                return recall_blob(pid)
+            except LookupError:
+                missing.append(pid)
+                return None
+
+    try:
+        machine = _machine(requirements)
+    except JudgeError as error:
+        raise JudgeError(f"the worker {address} cannot be used: {error}") from error
+    unit = Unpacker(io.BytesIO(packed)).load()
+    if missing:
+        return Outcome(address, missing=tuple(set(missing)))
+    return Outcome(address, _self_contained(unit.run(machine)))
+
+
+def _machine(requirements: Requirements) -> Machine:
+    """One for each of the worker's threads. It is made here, because a worker may have joined since the start."""
+    machines: dict[Requirements, Machine] = _threads.__dict__.setdefault("machines", {})
+    if requirements not in machines:
+        _check_worker(requirements)
+        claim_builtin_packages()
+        machines[requirements] = Machine(requirements.sandbox)
+        atexit.register(machines[requirements].close)
+    return machines[requirements]
+
+
+def _self_contained(result: object) -> bytes:
+    pickler = pickle.Pickler(packed := io.BytesIO())
+    pickler.dispatch_table = {Blob: lambda blob: (Blob.of, (blob.read(),))}
+    pickler.dump(result)
+    return packed.getvalue()
+
+
 class ClusterExecutor(Executor):
+    """Runs units of work on the workers of a Dask scheduler."""
+
     local = False
 
     def __init__(self, address: str, sandbox: bool, machine: Machine) -> None:
         self.sandbox, self.machine = sandbox, machine
         self._address = address
         self._closing = False
-        self._terms = remote.Terms(VERSION, code_fingerprint(), sandbox)
+        self._requirements = Requirements(VERSION, code_fingerprint(), sandbox)
         self._client = _connect(address)
         try:
             self._free = [worker for worker, threads in self._workers().items() for _ in range(threads)]
-            self._on_every_worker(remote.prepare, self._terms)
+            self._on_every_worker(prepare, self._requirements)
         except BaseException:
             self._client.close()
             raise
@@ -53,10 +157,10 @@ class ClusterExecutor(Executor):
         self._delivering: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
     def submit(self, unit: Unit[T]) -> Future[T]:
-        return self._drivers.submit(self._carry_out, unit)
+        return self._drivers.submit(self._run_unit, unit)
 
     def toolchain_identity(self, language: str) -> str:
-        return repr(sorted(set(self._on_every_worker(remote.identify, language))))
+        return repr(sorted(set(self._on_every_worker(toolchain_identity, language))))
 
     def close(self) -> None:
         self._closing = True
@@ -65,8 +169,8 @@ class ClusterExecutor(Executor):
             self._client.close(timeout=_SECONDS_TO_CONNECT)
         self.machine.close()
 
-    def _carry_out(self, unit: Unit[T]) -> T:
-        packed, blobs = remote.pack(unit)
+    def _run_unit(self, unit: Unit[T]) -> T:
+        packed, blobs = pack(unit)
         with self._slot_for(getattr(unit, "program", None)) as worker:
             for attempt in range(_MOST_DELIVERIES):
                 outcome = self._wait_for(packed, worker)
@@ -90,12 +194,12 @@ class ClusterExecutor(Executor):
             with self._lock:
                 self._free.append(worker)
 
-    def _wait_for(self, packed: bytes, worker: str) -> remote.Outcome:
+    def _wait_for(self, packed: bytes, worker: str) -> Outcome:
         from distributed import KilledWorker
 
         with self._scheduler():
             task = self._client.submit(
-                remote.carry_out, self._terms, packed, pure=False, workers=[worker], allow_other_workers=True
+                run_packed, self._requirements, packed, pure=False, workers=[worker], allow_other_workers=True
             )
             # Waiting with `result(timeout=...)` would cancel the fetch of a result that is on its way.
             done = threading.Event()
@@ -108,7 +212,7 @@ class ClusterExecutor(Executor):
                     self._workers()
                     checked = time.monotonic()
             try:
-                return cast(remote.Outcome, task.result(timeout=_SECONDS_TO_FETCH))
+                return cast(Outcome, task.result(timeout=_SECONDS_TO_FETCH))
             except KilledWorker as error:
                 raise JudgeError("several workers in a row died on the same piece of work") from error
             except TimeoutError as error:
@@ -120,7 +224,7 @@ class ClusterExecutor(Executor):
             unsent = [blob for blob in blobs if again or blob.digest not in self._delivered[worker]]
             if unsent:
                 with suppress(OSError, KeyError):  # If the worker has died, the next one will ask in its turn.
-                    self._client.run(remote.receive, [blob.read() for blob in unsent], workers=[worker])
+                    self._client.run(receive, [blob.read() for blob in unsent], workers=[worker])
                 self._delivered[worker].update(blob.digest for blob in unsent)
 
     def _workers(self) -> dict[str, int]:

@@ -13,12 +13,14 @@ T_co = TypeVar("T_co", covariant=True)
 
 
 class Unit(Protocol[T_co]):
-    """A plain, picklable value. It may be run twice, so it changes nothing but caches."""
+    """A unit of work, as a plain, picklable value. It may be run twice, so it changes nothing but caches."""
 
     def run(self, machine: Machine) -> T_co: ...
 
 
 class Executor(ABC):
+    """Runs units of work in parallel, on local cores or on a cluster."""
+
     slots: int
     """How many units run at once."""
     machine: Machine
@@ -32,14 +34,14 @@ class Executor(ABC):
 
     @abstractmethod
     def toolchain_identity(self, language: str) -> str:
-        """Of the toolchain that the units will meet. Raises JudgeError where it is missing."""
+        """Identifies the toolchain that the units will meet. Raises JudgeError where it is missing."""
 
     @abstractmethod
     def close(self) -> None:
         """Abandon whatever is still running."""
 
     def map(self, units: Iterable[Unit[T]]) -> Iterator[T]:
-        """Results in order. Units are drawn only a little ahead, so `units` may be endless."""
+        """Yields the results in order. Units are drawn only a little ahead, so `units` may be endless."""
         pending: deque[Future[T]] = deque()
         try:
             for unit in units:

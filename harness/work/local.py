@@ -25,6 +25,8 @@ _SECONDS_TO_CLEAN_UP = 3
 
 
 class LocalExecutor(Executor):
+    """Runs units of work in worker processes on this machine."""
+
     local = True
 
     def __init__(self, slots: int, sandbox: bool) -> None:
@@ -35,7 +37,7 @@ class LocalExecutor(Executor):
         self._drivers = ThreadPoolExecutor(slots)
 
     def submit(self, unit: Unit[T]) -> Future[T]:
-        return self._drivers.submit(self._carry_out, unit)
+        return self._drivers.submit(self._run_unit, unit)
 
     def toolchain_identity(self, language: str) -> str:
         return toolchain_identity(language)
@@ -65,7 +67,7 @@ class LocalExecutor(Executor):
         self._idle.put(ours)
         return worker
 
-    def _carry_out(self, unit: Unit[T]) -> T:
+    def _run_unit(self, unit: Unit[T]) -> T:
         connection = self._idle.get()
         try:
             connection.send(unit)

@@ -5,12 +5,13 @@ import re
 
 from harness.export.adapting.calls import NOUNS, Argument, Call
 from harness.export.package import UnfitError, resource
+from harness.programs.lexing import code_only
 from harness.programs.program import Program
 from harness.support.text import as_bytes, as_text
 
 _LOCAL_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">].*$', re.M)
 _PRAGMA_ONCE = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+once\b.*$", re.M)
-_NOT_CODE = re.compile(r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|\[\[[\w:]+\]\]""")
+_ATTRIBUTE = re.compile(r"\[\[[\w:]+\]\]")
 _MAIN = re.compile(r"(?<![\w.:>])main\s*\((?P<parameters>[^()]*)\)[\w\s>-]*\{")
 _TYPE_WORDS = ("void", "int", "signed", "int32_t", "std", "char", "const")
 _UNITS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".C")
@@ -52,7 +53,7 @@ def adapted(program: Program, call: Call) -> str:
 def _taking_arguments(program: Program, call: Call) -> str:
     """Left with the judge's own arguments, a checker could take the answer for the output and accept anything."""
     source = flattened(program)
-    mains = list(_MAIN.finditer(_NOT_CODE.sub(lambda found: " " * len(found[0]), source)))
+    mains = list(_MAIN.finditer(_ATTRIBUTE.sub(lambda found: " " * len(found[0]), code_only("cpp", source))))
     if call.arguments and not mains:
         raise UnfitError(
             f"the {NOUNS[call.role]} {program.entry} has no plain `int main(int argc, char **argv) {{`, "

@@ -1,33 +1,27 @@
 """How each language is found, built and started: one module each."""
 
+from importlib import import_module
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, cast
 
 from harness.programs.builder import Builder, Compiled
+from harness.programs.languages import LANGUAGES
 from harness.programs.probing import Toolchain
 from harness.programs.program import Program
-from harness.programs.recipes import go, java, javascript, native, python, ready, rust
 from harness.running.facts import Command
 
 
 class Recipe(Protocol):
-    def locate(self, tool: str) -> Toolchain:
-        """From the command on PATH, which may be a shim, to the real tool and what it must read."""
+    """The three functions that each module of this package has."""
 
-    def compile(self, shop: Builder) -> Compiled:
-        """Leaves all that a run needs in the builder's OUTPUT folder."""
+    def locate(self, tool: str) -> Toolchain:
+        """Returns the real tool behind a command on PATH, which may be a shim, and what it must read."""
+
+    def compile(self, builder: Builder) -> Compiled:
+        """Builds the program, and leaves all that a run needs in the builder's OUTPUT folder."""
 
     def command(self, program: Program, toolchain: Toolchain, folder: Path, start: str) -> Command:
-        """`folder` holds what `compile` left, and `start` is what it returned."""
+        """Returns how to start a build. `folder` holds what `compile` left, and `start` is what it returned."""
 
 
-RECIPES: dict[str, Recipe] = {
-    "c": native,
-    "cpp": native,
-    "java": java,
-    "python": python,
-    "rust": rust,
-    "go": go,
-    "javascript": javascript,
-    "executable": ready,
-}
+RECIPES = {name: cast(Recipe, import_module(f"{__name__}.{row.recipe}")) for name, row in LANGUAGES.items()}

@@ -40,19 +40,23 @@ def locate(tool: str) -> Toolchain:
     )
 
 
-def compile(shop: Builder) -> Compiled:
+def compile(builder: Builder) -> Compiled:
     packages: dict[str, list[str]] = defaultdict(list)
-    for name in shop.files:
-        if name == shop.entry or (language_of(name) == "go" and not name.endswith("_test.go")):
+    for name in builder.files:
+        if name == builder.entry or (language_of(name) == "go" and not name.endswith("_test.go")):
             packages[str(PurePosixPath(name).parent)].append(name)
-    imports = {folder: {path for name in names for path in _imports(shop, name)} for folder, names in packages.items()}
+    imports = {
+        folder: {path for name in names for path in _imports(builder, name)} for folder, names in packages.items()
+    }
     everything = set().union(*imports.values())
-    standard = _standard_packages(shop.toolchain, everything)
+    standard = _standard_packages(builder.toolchain, everything)
     own = {path: folder for path in sorted(everything - set(standard)) if (folder := _own_package(path, packages))}
-    main = str(PurePosixPath(shop.entry).parent)
+    main = str(PurePosixPath(builder.entry).parent)
     folders = {"main": main, **own}
     archives = {path: f"{SCRATCH}/{number}.a" for number, path in enumerate(folders)}
-    shop.write(_CONFIGURATION, "".join(f"packagefile {path}={file}\n" for path, file in (standard | archives).items()))
+    builder.write(
+        _CONFIGURATION, "".join(f"packagefile {path}={file}\n" for path, file in (standard | archives).items())
+    )
     graph = {path: imports[folder] & set(own) for path, folder in folders.items()}
     try:
         order = list(TopologicalSorter(graph).static_order())
@@ -60,14 +64,14 @@ def compile(shop: Builder) -> Compiled:
         return Compiled(False, f"import cycle not allowed: {' imports '.join(error.args[1])}")
 
     def run(tool: str, *arguments: str) -> Compiled:
-        argv = (f"{shop.toolchain.details['tools']}/{tool}", "-importcfg", _CONFIGURATION, *arguments)
-        compiled = shop.run(*argv, readable=map(Path, standard.values()), environment=[("GOMAXPROCS", "2")])
-        messages = compiled.messages.replace(f"{argv[0]}: {archives['main']}", shop.entry)
+        argv = (f"{builder.toolchain.details['tools']}/{tool}", "-importcfg", _CONFIGURATION, *arguments)
+        compiled = builder.run(*argv, readable=map(Path, standard.values()), environment=[("GOMAXPROCS", "2")])
+        messages = compiled.messages.replace(f"{argv[0]}: {archives['main']}", builder.entry)
         return replace(
             compiled, messages=re.sub(r"\(open : no such .*", "(only the standard library is there)", messages)
         )
 
-    flags = (*shop.language.compile_flags, "-trimpath", f"{shop.folder}=>")
+    flags = (*builder.language.compile_flags, "-trimpath", f"{builder.folder}=>")
     for path in order:
         if not (compiled := run("compile", *flags, f"-p={path}", "-o", archives[path], *packages[folders[path]])).ok:
             return compiled
@@ -78,8 +82,8 @@ def command(program: Program, toolchain: Toolchain, folder: Path, start: str) ->
     return Command((str(folder / BINARY),), readable=(folder,))
 
 
-def _imports(shop: Builder, name: str) -> list[str]:
-    declarations = _IMPORTS.findall(without_comments("go", shop.text(name)))
+def _imports(builder: Builder, name: str) -> list[str]:
+    declarations = _IMPORTS.findall(without_comments("go", builder.text(name)))
     return [path for declaration in declarations for path in re.findall(r'"(\w[\w./-]{0,200})"', declaration)]
 
 

@@ -4,10 +4,9 @@ import re
 from pathlib import Path, PurePosixPath
 
 from harness.programs.builder import OUTPUT, SCRATCH, Builder, Compiled
-from harness.programs.java_source import outline
 from harness.programs.probing import MissingToolchain, Toolchain, ask, existing, own_libraries, without_python
 from harness.programs.program import Program
-from harness.programs.references import needed_by
+from harness.programs.references import needed_by, outline
 from harness.running.facts import Command
 
 _JVM_FLAGS = (
@@ -49,28 +48,28 @@ def locate(tool: str) -> Toolchain:
     )
 
 
-def compile(shop: Builder) -> Compiled:
-    sources = shop.sources()
+def compile(builder: Builder) -> Compiled:
+    sources = builder.sources()
     outlines = {name: outline(text) for name, text in sources.items()}
     copies = {}
-    for number, name in enumerate(needed_by(shop.entry, sources)):
+    for number, name in enumerate(needed_by(builder.entry, sources)):
         # javac insists that a public class and its file have one name.
         copy = f"{SCRATCH}/{number}/{(outlines[name].public_type or 'Main')[:60]}.java"
-        shop.write(copy, shop.files[name])
+        builder.write(copy, builder.files[name])
         copies[copy] = name
-    flags = (f"-J{flag}" for flag in (*_jvm_flags(shop.toolchain), *_JAVAC_FLAGS))
-    arguments = (*flags, *shop.language.compile_flags, "-cp", OUTPUT, "-d", OUTPUT, *copies)
-    compiled = shop.run(shop.toolchain.path, *arguments, environment=_environment(shop.toolchain))
+    flags = (f"-J{flag}" for flag in (*_jvm_flags(builder.toolchain), *_JAVAC_FLAGS))
+    arguments = (*flags, *builder.language.compile_flags, "-cp", OUTPUT, "-d", OUTPUT, *copies)
+    compiled = builder.run(builder.toolchain.path, *arguments, environment=_environment(builder.toolchain))
     messages = compiled.messages
     for copy, name in copies.items():
         messages = messages.replace(copy, name)
-    entry = outlines[shop.entry]
+    entry = outlines[builder.entry]
     if not compiled.ok:
         return Compiled(False, messages)
-    if not entry.main_classes and not (shop.folder / OUTPUT / "Main.class").exists():
-        return Compiled(False, f"{shop.entry}: error: no class has a method public static void main(String[])")
+    if not entry.main_classes and not (builder.folder / OUTPUT / "Main.class").exists():
+        return Compiled(False, f"{builder.entry}: error: no class has a method public static void main(String[])")
     candidates = entry.main_classes or ("Main",)
-    preferred = (entry.public_type, "Main", PurePosixPath(shop.entry).stem)
+    preferred = (entry.public_type, "Main", PurePosixPath(builder.entry).stem)
     main = next((name for name in preferred if name in candidates), candidates[0])
     return Compiled(True, messages, f"{entry.package}.{main}".lstrip("."))
 

@@ -24,25 +24,27 @@ def locate(tool: str) -> Toolchain:
     return Toolchain(path, f"Node.js {version}", existing([path, *own_libraries(path), *built_in]))
 
 
-def compile(shop: Builder) -> Compiled:
-    names = {name: name for name in shop.files}
-    if PurePosixPath(shop.entry).suffix not in shop.language.extensions:
-        names[shop.entry] += ".js"
+def compile(builder: Builder) -> Compiled:
+    names = {name: name for name in builder.files}
+    if PurePosixPath(builder.entry).suffix not in builder.language.extensions:
+        names[builder.entry] += ".js"
     for name, copy in names.items():
-        shop.write(f"{OUTPUT}/{copy}", shop.files[name])
-    needed = needed_by(shop.entry, shop.sources())
+        builder.write(f"{OUTPUT}/{copy}", builder.files[name])
+    needed = needed_by(builder.entry, builder.sources())
 
     def attempt(dialect: tuple[str, ...]) -> Compiled:
         # This also ends Node's search for a package.json in the folders above.
-        shop.write(f"{OUTPUT}/package.json", json.dumps({"type": dialect[0]}))
+        builder.write(f"{OUTPUT}/package.json", json.dumps({"type": dialect[0]}))
         for name in needed:
-            check = (shop.toolchain.path, "--check", f"{OUTPUT}/{names[name]}")
-            if not (compiled := shop.run(*check, environment=shop.language.run_environment)).ok:
+            check = (builder.toolchain.path, "--check", f"{OUTPUT}/{names[name]}")
+            if not (compiled := builder.run(*check, environment=builder.language.run_environment)).ok:
                 messages = re.sub(r"(?m)^(?:    at .*|Node\.js v.*)\n?", "", compiled.messages)
                 return replace(compiled, messages=messages.replace(f"{OUTPUT}/{names[name]}", name))
-        return Compiled(True, start=names[shop.entry])
+        return Compiled(True, start=names[builder.entry])
 
-    is_module = re.search(r"(?m)^[ \t]*(?:import\s+[\w{*]|export\s)", code_only("javascript", shop.text(shop.entry)))
+    is_module = re.search(
+        r"(?m)^[ \t]*(?:import\s+[\w{*]|export\s)", code_only("javascript", builder.text(builder.entry))
+    )
     return first_that_builds([("module",)] if is_module else [("commonjs",), ("module",)], attempt)
 
 

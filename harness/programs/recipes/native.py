@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from harness.errors import JudgeError
 from harness.programs import store
 from harness.programs.builder import OUTPUT, SCRATCH, Builder, Compiled, first_that_builds
-from harness.programs.languages import LANGUAGES, language_of
+from harness.programs.languages import C_FAMILY, LANGUAGES, language_of
 from harness.programs.lexing import code_only, without_comments
 from harness.programs.probing import MissingToolchain, Toolchain, ask, existing, own_libraries, without_python
 from harness.programs.program import Program
@@ -40,7 +40,7 @@ _LENIENCE = (  # The compiler, its first version that needs the flags, the langu
     ("clang", 0, ("cpp",), ("-Wno-c++11-narrowing", "-Wno-reserved-user-defined-literal")),
 )
 # From GCC 13, <string> and <iostream> no longer bring in <cstdint>.
-_NEEDS_CSTDINT = re.compile(r"is defined in header '<cstdint>'")
+_NEEDS_CSTDINT = re.compile(r"is defined in header '<cstdint>'|unknown type name 'u?int\w+_t'")
 _GETS = '#ifdef __cplusplus\nextern "C"\n#endif\nchar *gets(char *);\n'
 _EVERYTHING = "bits/stdc++.h"
 _STARTS_WITH_EVERYTHING = re.compile(r"\s*#\s*include\s*<bits/stdc\+\+\.h>")
@@ -81,19 +81,21 @@ def locate(tool: str) -> Toolchain:
     )
 
 
-def compile(shop: Builder) -> Compiled:
-    arguments = _arguments(shop)
+def compile(builder: Builder) -> Compiled:
+    arguments = _arguments(builder)
+    is_new = _is_at_least(builder.toolchain, "gcc", 13) or _is_at_least(builder.toolchain, "clang", 16)
+    has_new_library = is_new and builder.language.name == "cpp"
 
     def attempt(dialect: tuple[str, ...]) -> Compiled:
-        header = _precompiled_header(shop) if dialect == shop.language.dialects[0] else None
-        compiled = _run(shop, (*dialect, *arguments), header)
+        header = _precompiled_header(builder) if dialect == builder.language.dialects[0] else None
+        compiled = _run(builder, (*dialect, *arguments), header)
         if not compiled.ok and _OVER_2_GIB in compiled.messages:
-            compiled = _run(shop, (*dialect, "-mcmodel=medium", *(word for word in arguments if word != "-static")))
-        if not compiled.ok and _NEEDS_CSTDINT.search(compiled.messages) and _is_at_least(shop.toolchain, "gcc", 13):
-            compiled = _run(shop, (*dialect, "-include", "cstdint", *arguments))
+            compiled = _run(builder, (*dialect, "-mcmodel=medium", *(word for word in arguments if word != "-static")))
+        if not compiled.ok and has_new_library and _NEEDS_CSTDINT.search(compiled.messages):
+            compiled = _run(builder, (*dialect, "-include", "cstdint", *arguments))
         return replace(compiled, hopeless=compiled.hopeless or "fatal error: " in compiled.messages)
 
-    compiled = first_that_builds(_dialects(shop), attempt)
+    compiled = first_that_builds(_dialects(builder), attempt)
     return replace(compiled, messages=re.sub(rf"{SCRATCH}/\S+\.o: ", "", compiled.messages))
 
 
@@ -103,7 +105,7 @@ def command(program: Program, toolchain: Toolchain, folder: Path, start: str) ->
 
 
 def can_use_precompiled_header(program: Program) -> bool:
-    """Only as the very first thing in the source, where nothing can have changed what the header means."""
+    """Whether the source starts with bits/stdc++.h, so that nothing can have changed what the header means."""
     if program.language != "cpp" or program.sanitize or len(program.files) > 1:
         return False
     return bool(_STARTS_WITH_EVERYTHING.match(without_comments("cpp", program.source)))
@@ -115,11 +117,11 @@ def precompile_header(toolchain: Toolchain, runner: Runner) -> None:
     program = Program("cpp", (), "all.h")
 
     def make(folder: Path) -> Compiled:
-        shop = Builder(program, toolchain, runner, folder)
+        builder = Builder(program, toolchain, runner, folder)
         # GCC falls back on the header beside the precompiled one, as it does for a second #include.
-        header = shop.write(f"{OUTPUT}/{_EVERYTHING}", f"#include_next <{_EVERYTHING}>\n")
-        flags = (*_flags(shop), *shop.language.dialects[0])
-        compiled = _run(shop, (*flags, "-x", "c++-header", original, "-o", f"{header}.gch"))
+        header = builder.write(f"{OUTPUT}/{_EVERYTHING}", f"#include_next <{_EVERYTHING}>\n")
+        flags = (*_flags(builder), *builder.language.dialects[0])
+        compiled = _run(builder, (*flags, "-x", "c++-header", original, "-o", f"{header}.gch"))
         if not compiled.ok:
             raise JudgeError(f"cannot precompile {_EVERYTHING}: {compiled.messages}")
         return compiled
@@ -145,18 +147,20 @@ def _clang_places(tool: str, report: str) -> set[Path]:
     return set(map(Path, [*configurations, *borrowed, ask(tool, "-print-resource-dir")]))
 
 
-def _precompiled_header(shop: Builder) -> Path | None:
-    return store.look_up(_header_key(shop.toolchain)) if can_use_precompiled_header(shop.program) else None
+def _precompiled_header(builder: Builder) -> Path | None:
+    return store.look_up(_header_key(builder.toolchain)) if can_use_precompiled_header(builder.program) else None
 
 
 def _header_key(toolchain: Toolchain) -> str:
-    """It is looked up while a program's entry is locked, so it starts with a lock's name that no program has."""
+    """Returns the header's cache key. Its prefix names a lock of its own, as a program's is held meanwhile."""
     return "pch" + digest_of(_EVERYTHING, toolchain, LANGUAGES["cpp"])[:29]
 
 
-def _run(shop: Builder, arguments: tuple[str, ...], header: Path | None = None) -> Compiled:
-    argv = (shop.toolchain.path, *(("-I", str(header)) if header else ()), *arguments)
-    return shop.run(*argv, readable=[header] if header else [], environment=[("PATH", shop.toolchain.details["PATH"])])
+def _run(builder: Builder, arguments: tuple[str, ...], header: Path | None = None) -> Compiled:
+    argv = (builder.toolchain.path, *(("-I", str(header)) if header else ()), *arguments)
+    return builder.run(
+        *argv, readable=[header] if header else [], environment=[("PATH", builder.toolchain.details["PATH"])]
+    )
 
 
 def _is_at_least(toolchain: Toolchain, family: str, major: int) -> bool:
@@ -164,10 +168,10 @@ def _is_at_least(toolchain: Toolchain, family: str, major: int) -> bool:
     return bool(version and int(version[1]) >= major)
 
 
-def _flags(shop: Builder) -> list[str]:
-    flags = [*shop.language.compile_flags]
+def _flags(builder: Builder) -> list[str]:
+    flags = [*builder.language.compile_flags]
     for family, major, languages, more in _LENIENCE:
-        if shop.language.name in languages and _is_at_least(shop.toolchain, family, major):
+        if builder.language.name in languages and _is_at_least(builder.toolchain, family, major):
             flags += more
     return flags
 
@@ -176,41 +180,41 @@ def _needs_own_stack(program: Program) -> bool:
     return "-s" in inherited_limits() and not program.sanitize and platform.libc_ver()[0] == "glibc"
 
 
-def _calls(shop: Builder, function: str) -> bool:
-    texts = (text for text in map(shop.text, shop.files) if function in text)
+def _calls(builder: Builder, function: str) -> bool:
+    texts = (text for text in map(builder.text, builder.files) if function in text)
     return any(re.search(rf"\b{function}\s*\(", code_only("cpp", text)) for text in texts)
 
 
-def _arguments(shop: Builder) -> list[str]:
-    flags, units = _flags(shop), _translation_units(shop)
-    linking: tuple[str, ...] = _STATIC if shop.toolchain.details["linking"] == "static" else ("-pthread",)
-    if shop.program.sanitize:
-        flags += [*native_support.SANITIZER_FLAGS, f"-fdebug-prefix-map={shop.folder}=."]
+def _arguments(builder: Builder) -> list[str]:
+    flags, units = _flags(builder), _translation_units(builder)
+    linking: tuple[str, ...] = _STATIC if builder.toolchain.details["linking"] == "static" else ("-pthread",)
+    if builder.program.sanitize:
+        flags += [*native_support.SANITIZER_FLAGS, f"-fdebug-prefix-map={builder.folder}=."]
         linking = native_support.SANITIZER_LINK_FLAGS
-        units.append(str(shop.write(f"{SCRATCH}/sanitizer-support", native_support.SANITIZER_SOURCE)))
-    if _needs_own_stack(shop.program):
+        units.append(str(builder.write(f"{SCRATCH}/sanitizer-support", native_support.SANITIZER_SOURCE)))
+    if _needs_own_stack(builder.program):
         linking += ("-Wl,--wrap=main",)
-        units.append(str(shop.write(f"{SCRATCH}/stack-support", native_support.STACK_SOURCE)))
-    if sys.platform == "linux" and _calls(shop, "tmpfile"):
-        units.append(str(shop.write(f"{SCRATCH}/tmpfile-support", native_support.TMPFILE_SOURCE)))
+        units.append(str(builder.write(f"{SCRATCH}/stack-support", native_support.STACK_SOURCE)))
+    if sys.platform == "linux" and _calls(builder, "tmpfile"):
+        units.append(str(builder.write(f"{SCRATCH}/tmpfile-support", native_support.TMPFILE_SOURCE)))
     # IDEs put a project's header folders on the search path. Last, so that they hide no standard header.
-    for folder in sorted({str(PurePosixPath(name).parent) for name in shop.files if not language_of(name)}):
+    for folder in sorted({str(PurePosixPath(name).parent) for name in builder.files if not language_of(name)}):
         flags += ["-idirafter", folder]
-    kind = "c++" if shop.language.name == "cpp" else "c"
+    kind = "c++" if builder.language.name == "cpp" else "c"
     return [*flags, "-x", kind, *units, "-o", f"{OUTPUT}/{BINARY}", *linking, "-lm"]
 
 
-def _dialects(shop: Builder) -> Iterable[tuple[str, ...]]:
-    """The library still has `gets`, but no longer declares it. The last try is for a program that has its own."""
-    dialects = shop.language.dialects
-    if not _calls(shop, "gets"):
+def _dialects(builder: Builder) -> Iterable[tuple[str, ...]]:
+    """Returns the flags to try in turn. They declare `gets` where it is used, except in the last try."""
+    dialects = builder.language.dialects
+    if not _calls(builder, "gets"):
         return dialects
-    declaration = str(shop.write(f"{SCRATCH}/gets.h", _GETS))
+    declaration = str(builder.write(f"{SCRATCH}/gets.h", _GETS))
     return [*((*dialect, "-include", declaration) for dialect in dialects), dialects[0]]
 
 
-def _translation_units(shop: Builder) -> list[str]:
+def _translation_units(builder: Builder) -> list[str]:
     """Every source file but those that another one includes."""
-    included = {path for name in shop.files for path in mentioned(name, shop.text(name))}
-    others = [name for name in shop.files if language_of(name) in ("c", "cpp") and name != shop.entry]
-    return [shop.entry, *(name for name in others if PurePosixPath(name).name not in included)]
+    included = {path for name in builder.files for path in mentioned(name, builder.text(name))}
+    others = [name for name in builder.files if language_of(name) in C_FAMILY and name != builder.entry]
+    return [builder.entry, *(name for name in others if PurePosixPath(name).name not in included)]

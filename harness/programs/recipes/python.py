@@ -79,17 +79,17 @@ def own_toolchain() -> Toolchain:
     )
 
 
-def compile(shop: Builder) -> Compiled:
-    for name, content in shop.files.items():
-        shop.write(f"{OUTPUT}/{_SOURCES}/{name}", content)
-    sources = shop.sources()
+def compile(builder: Builder) -> Compiled:
+    for name, content in builder.files.items():
+        builder.write(f"{OUTPUT}/{_SOURCES}/{name}", content)
+    sources = builder.sources()
     # A lone file called queue.py must not hide the library's queue from itself.
     position = "len(sys.path)" if len(sources) == 1 else "0"
-    starter = _START.format(recursion_limit=RECURSION_LIMIT, sources=_SOURCES, entry=shop.entry, position=position)
-    shop.write(f"{OUTPUT}/{_STARTER}", starter)
-    needed = needed_by(shop.entry, sources)
-    check = (shop.toolchain.path, "-I", "-S", "-B", "-Xutf8", "-Xint_max_str_digits=0", "-c", _CHECK_SYNTAX, *needed)
-    return shop.run(*check, start=shop.entry)
+    starter = _START.format(recursion_limit=RECURSION_LIMIT, sources=_SOURCES, entry=builder.entry, position=position)
+    builder.write(f"{OUTPUT}/{_STARTER}", starter)
+    needed = needed_by(builder.entry, sources)
+    check = (builder.toolchain.path, "-I", "-S", "-B", "-Xutf8", "-Xint_max_str_digits=0", "-c", _CHECK_SYNTAX, *needed)
+    return builder.run(*check, start=builder.entry)
 
 
 def command(program: Program, toolchain: Toolchain, folder: Path, start: str) -> Command:

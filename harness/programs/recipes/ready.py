@@ -15,10 +15,10 @@ def locate(tool: str) -> Toolchain:
     return Toolchain(tool, f"{platform.system()} {platform.machine()}")
 
 
-def compile(shop: Builder) -> Compiled:
-    for name, content in shop.files.items():
-        shop.write(f"{OUTPUT}/{name}", content).chmod(0o755)
-    return Compiled(True, start=shop.entry)
+def compile(builder: Builder) -> Compiled:
+    for name, content in builder.files.items():
+        builder.write(f"{OUTPUT}/{name}", content).chmod(0o755)
+    return Compiled(True, start=builder.entry)
 
 
 def command(program: Program, toolchain: Toolchain, folder: Path, start: str) -> Command:

@@ -29,17 +29,18 @@ def locate(tool: str) -> Toolchain:
     )
 
 
-def compile(shop: Builder) -> Compiled:
-    details = shop.toolchain.details
-    flags = [*shop.language.compile_flags, f"--sysroot={details['sysroot']}", f"-Clinker={details['linker']}"]
+def compile(builder: Builder) -> Compiled:
+    details = builder.toolchain.details
+    flags = [*builder.language.compile_flags, f"--sysroot={details['sysroot']}", f"-Clinker={details['linker']}"]
     if details["linking"] == "static":
         flags.append("-Ctarget-feature=+crt-static")
-    version = tuple(map(int, re.findall(r"\d+", shop.toolchain.version)[:2]))
-    dialects = [row for row in shop.language.dialects if version >= _FIRST_VERSION_WITH.get(row[0], ())]
+    version = tuple(map(int, re.findall(r"\d+", builder.toolchain.version)[:2]))
+    dialects = [row for row in builder.language.dialects if version >= _FIRST_VERSION_WITH.get(row[0], ())]
     environment = [("PATH", details["PATH"]), ("ONLINE_JUDGE", "1")]
-    ending = (shop.entry, "-o", f"{OUTPUT}/{native.BINARY}")
+    ending = (builder.entry, "-o", f"{OUTPUT}/{native.BINARY}")
     return first_that_builds(
-        dialects, lambda dialect: shop.run(shop.toolchain.path, *flags, *dialect, *ending, environment=environment)
+        dialects,
+        lambda dialect: builder.run(builder.toolchain.path, *flags, *dialect, *ending, environment=environment),
     )
 
 

@@ -15,13 +15,13 @@ _NUMBER, _ARCHITECTURE, _ARGUMENTS = 0, 4, 16
 
 
 def fail(error: int) -> int:
-    """Never a kill: runtimes try forbidden calls as they start, and carry on."""
+    """Returns the action that fails a call. It never kills, as runtimes try forbidden calls and carry on."""
     return 0x00050000 | error
 
 
 @dataclass(frozen=True, slots=True)
 class Test:
-    """On half of an argument. The low half is all that the kernel reads of an `int`."""
+    """A condition on half of a system call's argument. The low half is all that the kernel reads of an `int`."""
 
     argument: int
     value: int
@@ -32,13 +32,15 @@ class Test:
 
 @dataclass(frozen=True, slots=True)
 class Rule:
+    """What to do with a system call whose arguments pass all the tests."""
+
     call: str
     action: int
     tests: tuple[Test, ...] = ()
 
 
 def assemble(rules: Iterable[Rule], otherwise: int, numbers: Mapping[str, int], machine: str) -> bytes:
-    """`numbers` leaves out the calls that this architecture lacks."""
+    """Returns the filter's instructions. `numbers` leaves out the calls that this architecture lacks."""
     code = [
         (_LOAD, 0, 0, _ARCHITECTURE),
         (_IF_EQUAL, 1, 0, ARCHITECTURES[machine]),

@@ -20,6 +20,8 @@ from harness.running.sandbox.bpf import ALLOW, ASK_LAUNCHER, Rule, Test, fail
 
 
 class Kind(IntEnum):
+    """What a launcher starts. Each kind has its own seccomp filter."""
+
     PROGRAM = 0
     COMPILER = 1
     WARM = 2
@@ -95,7 +97,7 @@ def shared_rules(kind: Kind, password: int, socket_pairs: bool) -> Iterator[Rule
 
 
 def own_rules(kind: Kind, signals_are_scoped: bool) -> Iterator[Rule]:
-    """Added by each program as it starts. That takes time, so where nothing is needed there is no filter."""
+    """Yields the rules that each program adds as it starts. That takes time, so often there are none."""
     if not signals_are_scoped:
         for call in ("kill", "tkill", "tgkill"):
             yield Rule(call, ALLOW, (Test(0, _OWN_PID),))
@@ -133,7 +135,7 @@ def _opening_rules() -> Iterator[Rule]:
 
 
 def _descriptor_rules() -> Iterator[Rule]:
-    """The other commands can send signals, take locks, enlarge pipes or change a file's attributes."""
+    """Allows the harmless fcntls and ioctls. Others can signal, lock, enlarge pipes or change attributes."""
     yield from _one_of("fcntl", 1, (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD))
     yield from _one_of("fcntl", 1, (fcntl.F_GETFL, fcntl.F_SETFL))
     yield from _one_of("ioctl", 1, (termios.FIONREAD, termios.FIONBIO, termios.FIOCLEX, termios.FIONCLEX))

@@ -1,4 +1,7 @@
-"""The harness's end of a launcher process. The messages are declared in c/launcher.h."""
+"""The harness's end of a launcher process. The messages are declared in c/launcher.h.
+
+A warm launcher is a Python interpreter that serves one script, and forks a copy of itself for each run.
+"""
 
 import fcntl
 import os
@@ -7,13 +10,15 @@ import signal
 import socket
 import struct
 import subprocess
+import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from harness.errors import JudgeError
-from harness.running.facts import OVERRUN, STDERR_HALF, Limits, backstop_seconds, output_bytes, stack_bytes
+from harness.running.facts import OVERRUN, STDERR_HALF, Job, Limits, backstop_seconds, output_bytes, stack_bytes
 from harness.running.runner import LauncherLost
 from harness.running.sandbox import bpf, calls, landlock, toolkit
 from harness.running.sandbox.calls import Kind
@@ -29,6 +34,7 @@ _JOB = struct.Struct("=9q")
 _REPORT = struct.Struct("=10q")
 _MAX_WORDS = 128 << 10
 _MICRO = 1_000_000
+_SERVER = Path(__file__).with_name("warm_server.py")
 
 
 class Profile(NamedTuple):
@@ -150,3 +156,52 @@ def _policy(profile: Profile) -> bytes:
     own = bpf.assemble(own_rules, bpf.ALLOW, numbers, machine) if own_rules else b""
     lengths = (len(code) // bpf.INSTRUCTION.size for code in (shared, own))
     return _POLICY.pack(kind, os.getpid(), MAX_THREADS, MAX_OPEN_FILES[kind], password, *lengths) + shared + own
+
+
+def script_position(argv: tuple[str, ...]) -> int:
+    """Returns the index of the Python script among the arguments, or zero."""
+    return next((place for place in range(1, len(argv)) if argv[place].endswith(".py")), 0)
+
+
+def encode_warm_job(job: Job) -> bytes:
+    """Returns the message for a warm launcher: no environment, and the script and its arguments as one word."""
+    argv = job.command.argv
+    return encode_job((os.fsencode("\0".join(argv[script_position(argv) :])).hex(),), (), job.limits, 0)
+
+
+def start_interpreter(job: Job, folder: Path, landlock_version: int) -> Launcher | None:
+    """Returns a warm launcher, or None if this Python cannot be one, as without ctypes. Runs then start afresh."""
+    argv = job.command.argv
+    script = script_position(argv)
+    try:
+        library = toolkit.launcher_library()
+    except JudgeError:
+        return None  # The C compiler has gone since the launcher was built.
+    # The interpreter runs none of the script. It watches its copies through /proc, which they give up.
+    extra = [(path, landlock.READ) for path in (library, _SERVER, Path("/proc"))]
+    ruleset = landlock.make_ruleset([*landlock.grants_for(job.command, folder), *extra], landlock_version)
+
+    def start(channel: int) -> subprocess.Popen[bytes]:
+        prefix = (toolkit.launcher_program(), str(ruleset), str(stack_bytes(job.limits)))
+        # Python fits its streams to what they are at start-up, so they are of the kinds that a run will have.
+        with tempfile.TemporaryFile(dir=folder.parent) as empty:
+            process = subprocess.Popen(
+                [*prefix, *argv[:script], _SERVER, library, str(channel), argv[script]],
+                stdin=empty,
+                stdout=empty,
+                stderr=subprocess.PIPE,
+                pass_fds=[channel, ruleset],
+                cwd=folder,
+                env=dict(job.command.environment),
+                start_new_session=True,
+            )
+        assert process.stderr
+        process.stderr.close()
+        return process
+
+    try:
+        return Launcher(Profile(Kind.WARM, landlock_version, job.command.socket_pairs), start)
+    except JudgeError:
+        return None
+    finally:
+        os.close(ruleset)

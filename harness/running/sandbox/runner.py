@@ -1,5 +1,7 @@
-"""The confining runner. What a program needs is made once and remembered, so that a run is one message each way."""
+"""The sandbox's runner. What a program needs is made once and kept, so that a run is one message each way."""
 
+import ctypes
+import fcntl
 import os
 import signal
 from collections.abc import Iterator
@@ -10,23 +12,35 @@ from harness.errors import JudgeError
 from harness.running.facts import Breach, Command, Dialogue, Job, Run, patience_seconds, stack_bytes
 from harness.running.folder import WorkFolder, read_output
 from harness.running.runner import Runner
-from harness.running.sandbox import landlock, warm
+from harness.running.sandbox import landlock
 from harness.running.sandbox.calls import Kind
-from harness.running.sandbox.grants import grants_for
-from harness.running.sandbox.launcher import Launcher, Profile, Report, encode_job, start_plain
-from harness.running.sandbox.streams import fill_and_seal, memory_file
+from harness.running.sandbox.launcher import (
+    Launcher,
+    Profile,
+    Report,
+    encode_job,
+    encode_warm_job,
+    script_position,
+    start_interpreter,
+    start_plain,
+)
 from harness.support.files import MIB
 
 _BREACHES: tuple[Breach | None, ...] = (None, "time", "memory", "output")
-_REMEMBERED_CELLS = 12
+_KEPT_BOXES = 12
+# Conda's Python and others that are built for old systems lack `os.memfd_create` and these constants.
+_memfd_create = ctypes.CDLL(None, use_errno=True).memfd_create
+_CLOSE_ON_EXEC, _ALLOW_SEALING = 1, 2
+_ADD_SEALS, _NO_SHRINKING, _NO_GROWING, _NO_MORE_WRITES = 1033, 2, 4, 16
 
 
 @dataclass(slots=True)
-class _Cell:
-    """Where one program runs, whatever its arguments and input."""
+class _Box:
+    """What is kept between the runs of one program: its folder, its Landlock ruleset and any warm interpreter."""
 
     folder: WorkFolder
     ruleset: int
+    granted: object
     interpreter: Launcher | None = None
 
     def close(self) -> None:
@@ -44,17 +58,16 @@ class SandboxRunner(Runner):
         self._owner = os.getpid()
         self._launchers: dict[tuple[Kind, bool], Launcher] = {}
         self._folders: dict[bool, WorkFolder] = {}
-        self._cells: dict[tuple[object, ...], _Cell] = {}
-        self._last: tuple[tuple[object, ...], _Cell] | None = None
+        self._boxes: dict[tuple[object, ...], _Box] = {}
 
     def _run(self, job: Job) -> Run:
-        stdin, stdout = memory_file(), memory_file()
+        stdin, stdout = _memory_file(), _memory_file()
         try:
-            fill_and_seal(stdin, job.stdin)
-            cell = self._cell(job, may_warm=True)
-            launcher = cell.interpreter or self._launcher(job)
-            _send(launcher, job, cell, stdin, stdout)
-            return _facts(job, cell, launcher.receive(), stdout)
+            _fill_and_seal(stdin, job.stdin)
+            box = self._box(job, may_warm=True)
+            launcher = box.interpreter or self._launcher(job)
+            _send(launcher, job, box, stdin, stdout)
+            return _facts(job, box, launcher.receive(), stdout)
         except BaseException:
             self.close()  # The program may still be running, and its report would be taken for the next one's.
             raise
@@ -64,23 +77,22 @@ class SandboxRunner(Runner):
 
     def _connect(self, submission: Job, interactor: Job) -> Dialogue:
         try:
-            cells = self._cell(submission), self._cell(interactor, is_interactor=True)
+            boxes = self._box(submission), self._box(interactor, is_interactor=True)
             launcher = self._launcher(submission, interactor)
             with _pipe() as (questions, ask), _pipe() as (replies, reply):
                 _send(
-                    launcher, submission, cells[0], replies, ask, patience_seconds(submission.limits, interactor.limits)
+                    launcher, submission, boxes[0], replies, ask, patience_seconds(submission.limits, interactor.limits)
                 )
-                _send(launcher, interactor, cells[1], questions, reply)
+                _send(launcher, interactor, boxes[1], questions, reply)
             first, second = launcher.receive(), launcher.receive()
-            runs = _facts(submission, cells[0], first, None), _facts(interactor, cells[1], second, None)
+            runs = _facts(submission, boxes[0], first, None), _facts(interactor, boxes[1], second, None)
             return Dialogue(*runs, interactor_ended_first=bool(second.ended_first), endless=bool(first.endless))
         except BaseException:
             self.close()
             raise
 
     def close(self) -> None:
-        self._last = None
-        for held in (self._launchers, self._cells, self._folders):
+        for held in (self._launchers, self._boxes, self._folders):
             while held:
                 held.popitem()[1].close()
 
@@ -91,33 +103,33 @@ class SandboxRunner(Runner):
             self._launchers[kind, pairs] = Launcher(Profile(kind, self._landlock_version, pairs), start_plain)
         return self._launchers[kind, pairs]
 
-    def _cell(self, job: Job, is_interactor: bool = False, may_warm: bool = False) -> _Cell:
+    def _box(self, job: Job, is_interactor: bool = False, may_warm: bool = False) -> _Box:
         if self._owner != os.getpid():  # Inherited through a fork: the parent still uses all of it.
             self.close()
             self._owner = os.getpid()
         command = job.command
-        script = warm.script_position(command.argv) if job.warm and may_warm else 0
+        script = script_position(command.argv) if job.warm and may_warm else 0
         start_up = script and (command.environment, stack_bytes(job.limits))
-        places = (command.readable, command.listable, command.workspace, _inodes(command))
-        key = (command.argv[: script + 1], start_up, places, is_interactor)
-        if self._last and self._last[0] == key:  # Spares hashing every path.
-            return self._last[1]
-        cell = self._cells.pop(key, None)
-        if not cell:
-            cell = self._make_cell(job, is_interactor)
+        key = (command.argv[: script + 1], start_up, command.workspace, _inodes(command), is_interactor)
+        box = self._boxes.pop(key, None)
+        # The granted paths are many, so they are compared and not hashed.
+        if not box or box.granted != (command.readable, command.listable):
+            if box:
+                box.close()
+            box = self._make_box(job, is_interactor)
             if script:
-                cell.interpreter = warm.start_interpreter(job, cell.folder.path, self._landlock_version)
-        self._cells[key] = cell  # Last in order, as the most recently used.
-        self._last = key, cell
-        return cell
+                box.interpreter = start_interpreter(job, box.folder.path, self._landlock_version)
+        self._boxes[key] = box  # Last in order, as the most recently used.
+        return box
 
-    def _make_cell(self, job: Job, is_interactor: bool) -> _Cell:
-        if len(self._cells) >= _REMEMBERED_CELLS:
-            self._cells.pop(next(iter(self._cells))).close()
+    def _make_box(self, job: Job, is_interactor: bool) -> _Box:
+        if len(self._boxes) >= _KEPT_BOXES:
+            self._boxes.pop(next(iter(self._boxes))).close()
         if is_interactor not in self._folders:
             self._folders[is_interactor] = WorkFolder()
         folder = self._folders[is_interactor]
-        return _Cell(folder, landlock.make_ruleset(grants_for(job.command, folder.path), self._landlock_version))
+        ruleset = landlock.make_ruleset(landlock.grants_for(job.command, folder.path), self._landlock_version)
+        return _Box(folder, ruleset, (job.command.readable, job.command.listable))
 
 
 def _inodes(command: Command) -> tuple[int, ...]:
@@ -139,26 +151,26 @@ def _pipe() -> Iterator[tuple[int, int]]:
         os.close(writing)
 
 
-def _send(launcher: Launcher, job: Job, cell: _Cell, stdin: int, stdout: int, patience: float = 0) -> None:
+def _send(launcher: Launcher, job: Job, box: _Box, stdin: int, stdout: int, patience: float = 0) -> None:
     command = job.command
-    if cell.interpreter:
-        message = warm.encode_warm_job(job)
+    if box.interpreter:
+        message = encode_warm_job(job)
     else:
         message = encode_job(command.argv, command.environment, job.limits, patience)
-    cell.folder.prepare(job)
-    folder = os.open(command.workspace, os.O_PATH) if command.workspace else cell.folder.descriptor
+    box.folder.prepare(job)
+    folder = os.open(command.workspace, os.O_PATH) if command.workspace else box.folder.descriptor
     try:
-        launcher.send(message, stdin, stdout, folder, cell.ruleset)
+        launcher.send(message, stdin, stdout, folder, box.ruleset)
     finally:
         if command.workspace:
             os.close(folder)
 
 
-def _facts(job: Job, cell: _Cell, report: Report, stdout: int | None) -> Run:
+def _facts(job: Job, box: _Box, report: Report, stdout: int | None) -> Run:
     if report.error:
         raise JudgeError(f"cannot start {job.command.argv[0]}: {os.strerror(report.error)}")
     output, flooded = (b"", False) if stdout is None else read_output(stdout, job.limits)
-    outputs, flooded_files = cell.folder.collect(job)
+    outputs, flooded_files = box.folder.collect(job)
     code = os.waitstatus_to_exitcode(report.status)
     return Run(
         exit_code=code if code >= 0 else None,
@@ -173,3 +185,18 @@ def _facts(job: Job, cell: _Cell, report: Report, stdout: int | None) -> Run:
         outputs=outputs,
         refused_allocation=bool(report.refused_allocation),
     )
+
+
+def _memory_file() -> int:
+    descriptor: int = _memfd_create(b"stream", _CLOSE_ON_EXEC | _ALLOW_SEALING)
+    if descriptor < 0:
+        raise JudgeError(f"cannot make a file in memory: {os.strerror(ctypes.get_errno())}")
+    return descriptor
+
+
+def _fill_and_seal(descriptor: int, content: bytes) -> None:
+    """Writes the input, and makes the file read-only, as under `program < file`."""
+    written = 0
+    while written < len(content):
+        written += os.pwrite(descriptor, content[written:], written)
+    fcntl.fcntl(descriptor, _ADD_SEALS, _NO_SHRINKING | _NO_GROWING | _NO_MORE_WRITES)

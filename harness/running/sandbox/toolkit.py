@@ -49,7 +49,7 @@ def _folder() -> Path:
 
 
 def _cached(name: str, make: Callable[[Path], None]) -> Path:
-    """Rivals each build their own copy. The first to finish wins, as a ruleset may already name its inode."""
+    """Returns a file, made if missing. If two processes make it, the first wins: a ruleset may name its inode."""
     path = _folder() / name
     if not path.exists():
         partial = path.with_name(f".{secrets.token_hex(8)}.partial")

@@ -4,8 +4,7 @@ import pytest
 
 from harness.errors import InputError
 from harness.export.formats import FORMATS
-from harness.grading.expectations import own_submissions, with_labels_checked
-from harness.grading.grade import grade
+from harness.grading.grade import grade, own_submissions, with_labels_checked
 from harness.judging.tools import Tools
 from tests.harness.export.helpers import GROUPS, doubler, marks, with_checker, with_interactor
 

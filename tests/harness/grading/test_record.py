@@ -1,4 +1,4 @@
-from harness.grading.record import Batch, Record
+from harness.grading.schedule import Batch, Record
 from harness.model.results import CaseResult
 from harness.model.suite import Case
 from harness.model.verdict import Verdict

@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from harness.judging.calling import ProgramTool
-from harness.judging.interactive import interact
+from harness.judging.judge import interact
 from harness.model.verdict import Verdict
 from harness.running.facts import Limits
 from harness.work.machine import Machine

@@ -2,9 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.programs.conditionals import judge_code
-from harness.programs.java_source import outline
-from harness.programs.lexing import code_only, rewrite
+from harness.programs.lexing import code_only, preprocessed, rewrite
+from harness.programs.references import outline
 
 LANGUAGES = ["c", "cpp", "java", "python", "rust", "go", "javascript"]
 
@@ -60,4 +59,4 @@ def test_java_outline():
     ],
 )
 def test_what_the_judges_compiler_sees(lines, seen):
-    assert ("x" in judge_code(lines.replace("|", "\n")).split()) == seen
+    assert ("x" in preprocessed(lines.replace("|", "\n")).split()) == seen

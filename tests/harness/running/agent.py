@@ -10,7 +10,7 @@ import sys
 from functools import cache
 
 from harness.errors import JudgeError
-from harness.running.portable.runner import PortableRunner
+from harness.running.portable import PortableRunner
 from harness.running.sandbox.runner import SandboxRunner
 
 RUNNERS = {"portable": PortableRunner, "sandbox": SandboxRunner, "old-kernel": lambda: SandboxRunner(1)}

@@ -13,7 +13,7 @@ import pytest
 from harness.programs import builder
 from harness.programs.program import Program
 from harness.running.facts import Command, Job, Limits
-from harness.running.sandbox.grants import shared_libraries
+from harness.running.sandbox.landlock import shared_libraries
 from harness.support.blob import Blob
 from harness.work.machine import Machine
 from tests.harness.running.helpers import LIMITS, Agent, build, give, shell

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from harness.errors import JudgeError
+from harness.running import sampling
 from harness.running.facts import STDERR_HALF, Command, Job, Limits
 from harness.running.folder import SCRATCH_FILES, WorkFolder
-from harness.running.portable import sampling
 from tests.harness.running.helpers import LIMITS, build, eventually, shell, verdict_of
 
 BRIEF = Limits(0.2, 64)

@@ -13,6 +13,8 @@ HAS_PROC = (_PROC / "self" / "task").is_dir()
 
 @dataclass(slots=True)
 class Sample:
+    """The use of CPU and memory by a process group, and whether it is running."""
+
     cpu_seconds: float = 0
     resident_bytes: int = 0
     threads: int = 0
