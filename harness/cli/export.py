@@ -61,8 +61,8 @@ def command(
       harness export flip --format fps -o flip.xml
       harness export ./mine --format gradescope -o autograder.zip --seed 2026
     """
-    from harness.export.package import Source
-    from harness.export.run import export, require_usable
+    from harness.export.package import Export
+    from harness.export.write import require_usable, write_export
     from harness.support.text import count_of
 
     if (scoring is not None or all_solutions) and not format.startswith("kattis"):
@@ -73,7 +73,7 @@ def command(
         suite = open_cases(loaded, executor, seed, cases)
         loaded = with_limits(loaded, executor, None, None)
         scoring = format != "kattis-2025" if scoring is None else scoring
-        package = export(Source(loaded, suite, executor.machine, scoring, all_solutions), format, output)
+        package = write_export(Export(loaded, suite, executor.machine, scoring, all_solutions), format, output)
     say(f"Wrote {output}: {loaded.name} as {format}, {count_of(len(suite.cases), 'case')}.")
     for note in package.notes:
         say(f"note: {note}")

@@ -4,8 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from harness.export.names import listed
-from harness.export.package import Package
+from harness.export.package import Package, listed
 from harness.model.suite import Group
 
 
@@ -51,7 +50,7 @@ def required_names(groups: Sequence[Group]) -> set[str]:
 
 
 def with_required_cases(groups: Sequence[Group], package: Package) -> list[Group]:
-    """For a format without dependencies: a group that must be passed whole repeats the cases that it requires."""
+    """Returns the groups with the cases that they require repeated, for a format without dependencies."""
     needs: dict[str, set[str]] = {}
     result = []
     for group in groups:

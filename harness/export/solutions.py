@@ -1,8 +1,7 @@
 """The problem's labelled solutions, for formats that have room for them."""
 
-from harness.export.adapting.tools import adapt
-from harness.export.names import listed
-from harness.export.package import Package, Source, UnfitError
+from harness.export.adapters import adapt
+from harness.export.package import Export, Package, UnfitError, listed
 from harness.judging.calling import ProgramTool
 from harness.model.problem import Expectation, Solution
 from harness.model.roles import Role
@@ -11,25 +10,25 @@ from harness.model.verdict import Verdict
 _ACCEPTED = Expectation(frozenset({Verdict.AC}), frozenset({Verdict.AC}))
 
 
-def solutions_of(source: Source, package: Package) -> list[Solution]:
-    """Where none is accepted, the problem's solver stands in as one."""
-    solutions = list(source.problem.solutions)
-    solver = source.rules.tools.get(Role.FAST_SOLVE) or source.rules.tools.get(Role.SOLVE)
+def solutions_of(export: Export, package: Package) -> list[Solution]:
+    """Returns the labelled solutions. Where none is accepted, the problem's solver stands in as one."""
+    solutions = list(export.problem.solutions)
+    solver = export.rules.tools.get(Role.FAST_SOLVE) or export.rules.tools.get(Role.SOLVE)
     if solver is None or any(solution.accepted for solution in solutions):
         return solutions
     if isinstance(solver, ProgramTool):
         program = None if solver.args else solver.program
     else:
         try:
-            program = adapt(source, package, solver, "solve", "kattis")
+            program = adapt(export, package, solver, "solve", "kattis")
         except UnfitError:
             program = None
     return [Solution(f"accepted/{program.entry}", program, _ACCEPTED), *solutions] if program else solutions
 
 
-def accepted_files(source: Source, package: Package, languages: dict[str, str], most: int) -> list[Solution]:
-    """For a format that holds only accepted solutions of one file."""
-    solutions = solutions_of(source, package)
+def accepted_files(export: Export, package: Package, languages: dict[str, str], most: int) -> list[Solution]:
+    """Returns the accepted solutions of one file, for a format that holds no others."""
+    solutions = solutions_of(export, package)
     kept = [
         solution
         for solution in solutions

@@ -3,7 +3,7 @@
 import html
 import re
 
-from harness.export.package import Package, Source
+from harness.export.package import Export, Package
 from harness.judging.statement import placeholder_warnings
 from harness.model.problem import Statement
 from harness.support.blob import Blob
@@ -12,15 +12,15 @@ _TITLE = re.compile(r"\A\s*# [^\n]*\n*")
 _FIGURE = re.compile(r"!\[[^\]]*\]\((?!\w+:)|<img\b|\\(?:includegraphics|illustration|input)\b")
 
 
-def carried_statement(source: Source, package: Package) -> Statement:
-    """Judges show the title themselves, so a Markdown statement loses its own."""
-    statement = source.statement
+def exported_statement(export: Export, package: Package) -> Statement:
+    """Returns the statement to export. A Markdown one loses its title, since judges show that themselves."""
+    statement = export.statement
     if statement is None:
         package.note("The problem has no statement, so the export has only its title.")
         return Statement(Blob.of(b"This problem has no statement.\n"), "md")
     if statement.format == "pdf":
         return statement
-    for warning in placeholder_warnings(source.problem, statement):
+    for warning in placeholder_warnings(export.problem, statement):
         package.note(warning[0].upper() + warning[1:])
     text = statement.content.text()
     if _FIGURE.search(text):

@@ -1,10 +1,12 @@
-"""Putting a package on disk as a folder, a zip or one XML file: whole or not at all, and never over other work.
+"""Building an export and putting it on disk as a folder, a zip or one XML file, never over other work.
 
 Judges reject stray files, so an export carries no mark. Instead the cache remembers the fingerprint of each export,
 and only what has such a fingerprint, unchanged, is replaced.
 """
 
 import hashlib
+import importlib
+import re
 import stat
 import zipfile
 from collections.abc import Iterator
@@ -14,7 +16,8 @@ from pathlib import Path
 from typing import Literal
 
 from harness.errors import InputError
-from harness.export.package import Package
+from harness.export.formats import FORMATS
+from harness.export.package import Export, Package, UnfitError
 from harness.support.blob import digest_of
 from harness.support.files import cache_folder, require_writable
 from harness.support.output_folder import contents, is_being_replaced, locked, replacing
@@ -26,15 +29,31 @@ _UNIX = 3
 _MOST_FILES = 100_000
 
 
+def write_export(export: Export, format: str, path: Path) -> Package:
+    """Builds the export in the named format and writes it. Returns the package, for its notes."""
+    module = importlib.import_module(f"harness.export.formats.{FORMATS[format]}")
+    try:
+        package: Package = module.build(export)
+    except UnfitError as error:
+        raise InputError(f"cannot export {export.problem.name} as {format}: {error}") from error
+    short_name = path.stem if shape_of(path) == "zip" else path.resolve().name
+    if format.startswith("kattis") and not re.fullmatch("[a-z0-9]+", short_name):
+        package.note(f"A package's name may hold only a-z and 0-9, so rename {short_name} before a judge reads it.")
+    write_package(package, path)
+    return package
+
+
 def shape_of(path: Path) -> Shape:
     return _SHAPES.get(path.suffix.lower(), "folder")
 
 
-def require_replaceable(path: Path) -> None:
+def require_usable(format: str, path: Path) -> None:
     """Raises InputError, before any work, if the path cannot be written or holds what is plainly no export.
 
     What might be an export that the cache has forgotten passes for now: it may equal the one about to be made.
     """
+    if shape_of(path) == "xml" and format != "fps":
+        raise InputError(f"{path}: only --format fps is one XML file; give a folder or a name that ends in .zip")
     require_writable(path, folder=shape_of(path) == "folder")
     if path.is_dir() and is_being_replaced(path):
         return

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.errors import JudgeError
-from harness.export.names import named_cases, named_groups
+from harness.export.package import named_cases, named_groups
 from harness.judging.calling import BuiltinFunction, ProgramTool, UserFunction
 from harness.model.problem import Comparison, GroupRules, Problem, Rules
 from harness.model.roles import Role

@@ -1,4 +1,4 @@
-"""One module a format. Each has `build(source) -> Package`."""
+"""The export formats, one module each. To add one, write `build(export) -> Package` and list it here."""
 
 FORMATS = {
     "kattis": "kattis_legacy",

@@ -3,59 +3,58 @@
 import math
 from typing import Any
 
-from harness.export.adapting.judging import (
-    decider,
-    deciding_tool,
+from harness.export.adapters import adapt
+from harness.export.checkers import (
+    exported_checker,
     is_exact,
+    own_checker,
     refuse_feedback_folder,
     refuse_kattis_features,
 )
-from harness.export.adapting.tools import adapt
 from harness.export.groups import note_lost_stops, required_names, tidy_number
-from harness.export.names import listed, named_cases, named_groups
-from harness.export.package import Package, Source, resource
-from harness.export.statement import as_markdown, carried_statement, fenced
+from harness.export.package import Export, Package, listed, named_cases, named_groups, resource
+from harness.export.statement import as_markdown, exported_statement, fenced
 from harness.model.suite import Group
 from harness.support.files import MIB
 
 
-def build(source: Source) -> Package:
-    refuse_kattis_features(source)
+def build(export: Export) -> Package:
+    refuse_kattis_features(export)
     package = Package()
-    limits = source.rules.limits
-    settings = _add_judging(source, package) | {
+    limits = export.rules.limits
+    settings = _add_judging(export, package) | {
         "output_limit_length": math.ceil(limits.output_mib * MIB),
         # Otherwise a program could echo a secret input and read its start in the results.
         "output_prefix_length": 0,
         "binary_data": True,
-        "test_cases": _add_cases(source, package),
+        "test_cases": _add_cases(export, package),
     }
     package.add_yaml("init.yml", settings)
-    _add_statement(source, package)
+    _add_statement(export, package)
     package.note(
         f"DMOJ keeps limits and statements on its site: enter {limits.time_seconds:g} s and "
         f"{math.ceil(limits.memory_mib * 1024)} KB there, and paste statement.md."
     )
     package.note("There is no room for a validator or for solutions.")
-    note_lost_stops(source.suite.groups, package)
+    note_lost_stops(export.suite.groups, package)
     return package
 
 
-def _add_statement(source: Source, package: Package) -> None:
-    parts = [as_markdown(carried_statement(source, package), package)]
-    for number, case in enumerate(source.samples if source.rules.mode.reads_input else (), 1):
+def _add_statement(export: Export, package: Package) -> None:
+    parts = [as_markdown(exported_statement(export, package), package)]
+    for number, case in enumerate(export.samples if export.rules.mode.reads_input else (), 1):
         parts += [f"## Sample Input {number}\n", fenced(case.input.text())]
         parts += [f"## Sample Output {number}\n", fenced(case.answer.text())]
     package.add("statement.md", "\n".join(parts))
 
 
-def _add_judging(source: Source, package: Package) -> dict[str, Any]:
-    if decider(source.rules) is None and is_exact(source):
+def _add_judging(export: Export, package: Package) -> dict[str, Any]:
+    if own_checker(export.rules) is None and is_exact(export):
         package.add("tokens.py", resource("dmoj_tokens.py"))
         return {"checker": "tokens.py"}
-    role, tool = deciding_tool(source)
+    role, tool = exported_checker(export)
     refuse_feedback_folder(role, tool, "DMOJ's sandbox")
-    program = adapt(source, package, tool, role, "dmoj")
+    program = adapt(export, package, tool, role, "dmoj")
     package.add(program.entry, program.files[0][1])
     # DMOJ picks its newest C or C++ by itself, but may take a .py file for Python 2.
     language = "PY3" if program.language == "python" else None
@@ -65,12 +64,15 @@ def _add_judging(source: Source, package: Package) -> dict[str, Any]:
     return {"interactive": bridge | {"args_format_string": "{input_file} {output_file} {answer_file}"}}
 
 
-def _add_cases(source: Source, package: Package) -> list[dict[str, Any]]:
-    """After a failed case that is worth nothing, DMOJ stops at the next failure; so such groups go last."""
-    required = required_names(source.suite.groups)
-    if early := [g.rules.name for g in source.suite.groups if not g.rules.points and g.rules.name in required]:
+def _add_cases(export: Export, package: Package) -> list[dict[str, Any]]:
+    """Adds the cases and returns their batches.
+
+    After a failed case that is worth nothing, DMOJ stops at the next failure. So such groups go last.
+    """
+    required = required_names(export.suite.groups)
+    if early := [g.rules.name for g in export.suite.groups if not g.rules.points and g.rules.name in required]:
         package.note(f"A submission that fails {listed(early)} scores nothing in the groups after it either.")
-    groups = sorted(source.suite.groups, key=lambda group: not group.rules.points and group.rules.name not in required)
+    groups = sorted(export.suite.groups, key=lambda group: not group.rules.points and group.rules.name not in required)
     entries: list[dict[str, Any]] = []
     batches: dict[str, list[int]] = {}
     for folder, group in named_groups(groups):

@@ -3,12 +3,11 @@
 import math
 import re
 
-from harness.export.adapting.judging import native_checker, refuse_kattis_features
+from harness.export.checkers import compiled_checker, refuse_kattis_features
 from harness.export.groups import note_lost_scoring
-from harness.export.names import plain_name
-from harness.export.package import Package, Source, UnfitError
+from harness.export.package import Export, Package, UnfitError, plain_name
 from harness.export.solutions import accepted_files
-from harness.export.statement import as_html, carried_statement
+from harness.export.statement import as_html, exported_statement
 from harness.support.blob import Blob
 from harness.support.text import as_text
 
@@ -18,25 +17,25 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _SECTION = re.compile(r"<h\d>(Input|Output)(?: [Ff]ormat)?</h\d>\n")
 
 
-def build(source: Source) -> Package:
-    refuse_kattis_features(source)
+def build(export: Export) -> Package:
+    refuse_kattis_features(export)
     package = Package()
-    problem, limits = source.problem, source.rules.limits
+    problem, limits = export.problem, export.rules.limits
     elements = [
         _element("title", problem.title, "the title"),
-        f'<time_limit unit="ms">{source.milliseconds}</time_limit>',
+        f'<time_limit unit="ms">{export.milliseconds}</time_limit>',
         f'<memory_limit unit="mb">{math.ceil(limits.memory_mib)}</memory_limit>',
-        *(_element(tag, text, "the statement") for tag, text in _sections(source, package).items()),
-        *_cases(source, package),
+        *(_element(tag, text, "the statement") for tag, text in _sections(export, package).items()),
+        *_cases(export, package),
         _element("source", problem.origin, "the origin"),
     ]
-    for solution in accepted_files(source, package, _LANGUAGES, _MOST_SOLUTIONS):
+    for solution in accepted_files(export, package, _LANGUAGES, _MOST_SOLUTIONS):
         language = _LANGUAGES[solution.program.language]
         elements.append(_element("solution", solution.program.source, solution.name, f' language="{language}"'))
-    if checker := native_checker(source, package, "hustoj", "HUSTOJ"):
+    if checker := compiled_checker(export, package, "hustoj", "HUSTOJ"):
         elements.append(_element("spj", checker.source, "the checker", f' language="{_LANGUAGES[checker.language]}"'))
         package.note("Compile the special judge on HUSTOJ after the import. QDUOJ cannot use it: it passes no answer.")
-    note_lost_scoring(source.suite.groups, package)
+    note_lost_scoring(export.suite.groups, package)
     package.note("There is no room for the output limit or a validator.")
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<fps version="1.2">', '<generator name="judge-harness"/>']
     document = "\n".join([*lines, "<item>", *elements, "</item>", "</fps>", ""])
@@ -44,9 +43,9 @@ def build(source: Source) -> Package:
     return package
 
 
-def _sections(source: Source, package: Package) -> dict[str, str]:
+def _sections(export: Export, package: Package) -> dict[str, str]:
     """Judges put their own headings over the input and output sections."""
-    description, *rest = _SECTION.split(as_html(carried_statement(source, package), package))
+    description, *rest = _SECTION.split(as_html(exported_statement(export, package), package))
     sections = {"description": description, "input": "", "output": ""}
     for heading, text in zip(rest[::2], rest[1::2], strict=True):
         sections[heading.lower()] += text
@@ -54,14 +53,14 @@ def _sections(source: Source, package: Package) -> dict[str, str]:
     return {tag: text or "<p>See the statement.</p>" for tag, text in sections.items()}
 
 
-def _cases(source: Source, package: Package) -> list[str]:
+def _cases(export: Export, package: Package) -> list[str]:
     """HUSTOJ shows only the first sample, and QDUOJ judges none; so the samples are tests as well."""
     elements = []
-    for case in source.samples:
+    for case in export.samples:
         elements += [_data("sample_input", case.input, case.name), _data("sample_output", case.answer, case.name)]
-    if not source.samples:
+    if not export.samples:
         package.note("The problem has no sample, which QDUOJ demands.")
-    cases = source.suite.cases
+    cases = export.suite.cases
     for number, case in enumerate(cases, 1):
         name = f' name="test{number:0{len(str(len(cases)))}}"'
         elements += [

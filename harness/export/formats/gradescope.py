@@ -5,15 +5,16 @@ import json
 
 from harness.export.autograder.frozen import freeze
 from harness.export.autograder.results import judge_error
-from harness.export.package import Package, Source, resource
+from harness.export.package import Export, Package, resource
 from harness.support.builtin import BUILTIN_PACKAGES, INSTALL_ROOT
+from harness.support.folders import files_below
 
 _CONTAINER_MIB = 768
 _HARNESS_MIB = 200
 _TIMEOUT_SECONDS = 600
 
 
-def build(source: Source) -> Package:
+def build(export: Export) -> Package:
     package = Package()
     for script in ("setup.sh", "run_autograder"):
         package.add(script, resource(script), executable=True)
@@ -21,7 +22,7 @@ def build(source: Source) -> Package:
     package.add("requirements.txt", "".join(f"{line}\n" for line in requirements if "extra ==" not in line))
     unfinished = judge_error("Grading did not finish.")
     package.add("unfinished.json", json.dumps(unfinished, indent=2) + "\n")
-    for path, content in freeze(source.problem, source.suite).items():
+    for path, content in freeze(export.problem, export.suite).items():
         package.add(path, content)
     _add_harness(package)
     package.note("There is no room for the statement, a validator or solutions; students get no counterexamples.")
@@ -29,27 +30,25 @@ def build(source: Source) -> Package:
         "Where Gradescope's kernel cannot confine programs, every submission gets a judge error. "
         "Try one with Test Autograder first."
     )
-    _note_settings(source, package)
+    _note_settings(export, package)
     return package
 
 
 def _add_harness(package: Package) -> None:
     for name in ("harness", *BUILTIN_PACKAGES):
-        for path in sorted((INSTALL_ROOT / name).rglob("*")):
-            relative = path.relative_to(INSTALL_ROOT)
-            if path.is_file() and not any(part.startswith(".") or part == "__pycache__" for part in relative.parts):
-                package.add(f"lib/{relative.as_posix()}", path.read_bytes())
+        for path in files_below(INSTALL_ROOT / name):
+            package.add(f"lib/{path.relative_to(INSTALL_ROOT).as_posix()}", path.read_bytes())
 
 
-def _note_settings(source: Source, package: Package) -> None:
-    points = sum(group.rules.points for group in source.suite.groups)
+def _note_settings(export: Export, package: Package) -> None:
+    points = sum(group.rules.points for group in export.suite.groups)
     package.note(
         f"Scores are out of {points:g}: set Autograder Points to that, or AUTOGRADER_POINTS in run_autograder."
     )
-    limits = source.rules.limits
+    limits = export.rules.limits
     if (memory := limits.memory_mib + _HARNESS_MIB) > _CONTAINER_MIB:
         package.note(f"Give the container at least {memory:g} MB; the default is {_CONTAINER_MIB}.")
-    if (seconds := limits.time_seconds * len(source.suite.cases)) > _TIMEOUT_SECONDS:
+    if (seconds := limits.time_seconds * len(export.suite.cases)) > _TIMEOUT_SECONDS:
         package.note(f"A slow submission may need {seconds / 60:.0f} minutes or more; the default timeout is 10.")
-    if source.suite.seed == 0:
+    if export.suite.seed == 0:
         package.note("Anyone who has this problem can generate the cases of seed 0; choose a secret one with --seed.")

@@ -2,30 +2,28 @@
 
 from typing import Any
 
-from harness.export.adapting.judging import decider, note_lost_partial_credit, refuse_checker_scores
+from harness.export.checkers import note_lost_partial_credit, own_checker, refuse_checker_scores
 from harness.export.groups import note_lost_stops, points_out_of_100, required_names, tidy_number
-from harness.export.kattis_layout import (
+from harness.export.kattis import (
     SAMPLE,
     SECRET,
-    add_cases,
-    add_statement,
-    common_limits,
-    data_folders,
-    identity,
-    is_scored,
-)
-from harness.export.kattis_programs import (
     OutputValidation,
+    add_cases,
     add_includes,
     add_input_validators,
     add_program_folder,
+    add_statement,
     add_submissions,
+    common_limits,
+    data_folders,
     demanded_verdicts,
+    identity,
+    is_scored,
     known_cases_validator,
     output_validation,
     standard_label,
 )
-from harness.export.package import Package, Source, UnfitError
+from harness.export.package import Export, Package, UnfitError
 from harness.model.problem import GroupRules, Solution
 from harness.model.suite import Group
 from harness.model.verdict import Verdict
@@ -34,48 +32,48 @@ _AGGREGATIONS = {"all": "min", "sum": "sum"}
 _VERDICTS = {Verdict.AC: "AC", Verdict.WA: "WA", Verdict.TLE: "TLE", Verdict.RE: "RTE", Verdict.MLE: "RTE"}
 
 
-def build(source: Source) -> Package:
-    refuse_checker_scores(source)
+def build(export: Export) -> Package:
+    refuse_checker_scores(export)
     package = Package()
-    scored = is_scored(source, package, "--scoring keeps them, but BAPCtools refuses such a package.")
+    scored = is_scored(export, package, "--scoring keeps them, but BAPCtools refuses such a package.")
     # In a pass-fail group, a score from the checker is a judge error.
-    partial_credit = scored and not any(_is_pass_fail(source, group.rules) for group in source.suite.groups)
-    validation = output_validation(source, package, multiplier=partial_credit)
-    folders = data_folders(source.suite.groups)
+    partial_credit = scored and not any(_is_pass_fail(export, group.rules) for group in export.suite.groups)
+    validation = output_validation(export, package, multiplier=partial_credit)
+    folders = data_folders(export.suite.groups)
 
-    package.add_yaml("problem.yaml", _settings(source, validation, scored))
-    add_statement(source, package, "statement")
-    scoring = _scoring(source, package, folders) if scored else {}
+    package.add_yaml("problem.yaml", _settings(export, validation, scored))
+    add_statement(export, package, "statement")
+    scoring = _scoring(export, package, folders) if scored else {}
     if scored:
         package.add_yaml(f"{SECRET}/test_group.yaml", scoring[SECRET])
     for folder, group in folders.items():
         _add_group(package, folder, group, validation, scoring.get(folder, {}))
 
-    add_input_validators(source, package)
-    add_includes(source, package)
+    add_input_validators(export, package)
+    add_includes(export, package)
     if not validation.interactive:
         # Not in the specification, but `bt validate` fails without one.
-        package.add("answer_validators/known_answers.py", known_cases_validator(source, "answer"))
-    elif any(case.answer.size for case in source.suite.cases):
+        package.add("answer_validators/known_answers.py", known_cases_validator(export, "answer"))
+    elif any(case.answer.size for case in export.suite.cases):
         package.note("The .ans files are kept for the interactor. `bt validate` warns unless they are empty.")
-    if validation.program and (found := decider(source.rules)):
+    if validation.program and (found := own_checker(export.rules)):
         add_program_folder(package, "output_validator", validation.program)
-        if not partial_credit and not (scored and validation.native and _keeps_checker_scores(source)):
-            note_lost_partial_credit(source, found[1], package)
-    _add_lenient_labels(package, add_submissions(source, package, _label))
+        if not partial_credit and not (scored and validation.native and _keeps_checker_scores(export)):
+            note_lost_partial_credit(export, found[1], package)
+    _add_lenient_labels(package, add_submissions(export, package, _label))
     return package
 
 
-def _settings(source: Source, validation: OutputValidation, scored: bool) -> dict[str, Any]:
-    seconds = tidy_number(source.rules.limits.time_seconds)
+def _settings(export: Export, validation: OutputValidation, scored: bool) -> dict[str, Any]:
+    seconds = tidy_number(export.rules.limits.time_seconds)
     # The limit must be a multiple of the resolution.
     time = {"time_limit": seconds} | ({} if isinstance(seconds, int) else {"time_resolution": seconds})
     kind = "scoring" if scored else "pass-fail"
     return {
         "problem_format_version": "2025-09",
         "type": [kind, "interactive"] if validation.interactive else kind,
-        **identity(source),
-        "limits": time | common_limits(source),
+        **identity(export),
+        "limits": time | common_limits(export),
     }
 
 
@@ -90,27 +88,27 @@ def _add_group(
             package.add_yaml(f"{stem}.yaml", {"output_validator_args": validation.flags(case)})
 
 
-def _is_pass_fail(source: Source, rules: GroupRules) -> bool:
+def _is_pass_fail(export: Export, rules: GroupRules) -> bool:
     if rules.sample or rules.aggregate == "sum":
         return False
-    has_fractions = decider(source.rules) is not None and rules.checker_scores != "forbidden"
-    return not has_fractions or rules.name in required_names(source.suite.groups)
+    has_fractions = own_checker(export.rules) is not None and rules.checker_scores != "forbidden"
+    return not has_fractions or rules.name in required_names(export.suite.groups)
 
 
-def _keeps_checker_scores(source: Source) -> bool:
-    groups = (group.rules for group in source.suite.groups)
-    return not any(_is_pass_fail(source, rules) and rules.checker_scores != "forbidden" for rules in groups)
+def _keeps_checker_scores(export: Export) -> bool:
+    groups = (group.rules for group in export.suite.groups)
+    return not any(_is_pass_fail(export, rules) and rules.checker_scores != "forbidden" for rules in groups)
 
 
-def _scoring(source: Source, package: Package, folders: dict[str, Group]) -> dict[str, dict[str, Any]]:
-    note_lost_stops(source.suite.groups, package)
+def _scoring(export: Export, package: Package, folders: dict[str, Group]) -> dict[str, dict[str, Any]]:
+    note_lost_stops(export.suite.groups, package)
     secret = {folder: group for folder, group in folders.items() if folder != SAMPLE}
     points = [tidy_number(group.rules.points) for group in secret.values()]
     if not all(isinstance(each, int) for each in points):
         points = [*points_out_of_100(list(secret.values()), package)]
-    paths = {group.rules.name: "sample" for group in source.suite.groups if group.rules.sample}
+    paths = {group.rules.name: "sample" for group in export.suite.groups if group.rules.sample}
     paths |= {group.rules.name: folder.removeprefix("data/") for folder, group in secret.items()}
-    required = required_names(source.suite.groups)
+    required = required_names(export.suite.groups)
     settings: dict[str, dict[str, Any]] = {SECRET: {"max_score": sum(points), "score_aggregation": "sum"}}
     for (folder, group), worth in zip(secret.items(), points, strict=True):
         rules = group.rules
@@ -118,7 +116,7 @@ def _scoring(source: Source, package: Package, folders: dict[str, Group]) -> dic
             raise UnfitError(f"{rules.name} has `aggregate: sum`, but a group that another requires must be pass-fail")
         settings[folder] = {
             "max_score": worth,
-            "score_aggregation": "pass-fail" if _is_pass_fail(source, rules) else _AGGREGATIONS[rules.aggregate],
+            "score_aggregation": "pass-fail" if _is_pass_fail(export, rules) else _AGGREGATIONS[rules.aggregate],
             "require_pass": sorted({paths[name] for name in rules.requires}) or None,
         }
     return settings

@@ -4,44 +4,42 @@ from functools import cache, partial
 from typing import Any
 
 from harness.errors import JudgeError
-from harness.export.adapting.judging import checker_sets_scores, decider, note_lost_partial_credit
+from harness.export.checkers import checker_sets_scores, note_lost_partial_credit, own_checker
 from harness.export.groups import note_public_groups, tidy_number, with_required_cases
-from harness.export.kattis_layout import (
+from harness.export.kattis import (
     SECRET,
+    OutputValidation,
     add_cases,
+    add_includes,
+    add_input_validators,
+    add_program_folder,
     add_statement,
+    add_submissions,
     common_limits,
     data_folders,
     identity,
     is_scored,
-)
-from harness.export.kattis_programs import (
-    OutputValidation,
-    add_includes,
-    add_input_validators,
-    add_program_folder,
-    add_submissions,
     output_validation,
     standard_label,
 )
-from harness.export.package import Package, Source, UnfitError
+from harness.export.package import Export, Package, UnfitError
 from harness.judging.judge import judge
 from harness.model.problem import Solution
 from harness.model.suite import Case, Group
 from harness.model.verdict import Verdict
 
 
-def build(source: Source) -> Package:
+def build(export: Export) -> Package:
     package = Package()
-    scored = is_scored(source, package, "--scoring keeps them.")
-    validation = output_validation(source, package)
-    folders = data_folders(with_required_cases(source.suite.groups, package) if scored else source.suite.groups)
+    scored = is_scored(export, package, "--scoring keeps them.")
+    validation = output_validation(export, package)
+    folders = data_folders(with_required_cases(export.suite.groups, package) if scored else export.suite.groups)
     flags = {folder: _flags(group, validation) for folder, group in folders.items()}
     shared = set(flags.values()).pop() if len(set(flags.values())) == 1 else None
 
-    package.add_yaml("problem.yaml", _settings(source, validation, scored, shared))
-    _add_time_limit(source, package)
-    add_statement(source, package, "problem_statement")
+    package.add_yaml("problem.yaml", _settings(export, validation, scored, shared))
+    _add_time_limit(export, package)
+    add_statement(export, package, "problem_statement")
     if scored:
         _add_totals(package, sum(tidy_number(group.rules.points) for group in folders.values()))
     for folder, group in folders.items():
@@ -49,34 +47,34 @@ def build(source: Source) -> Package:
         if settings := (_group_scoring(group) if scored else {}) | own_flags:
             package.add_yaml(f"{folder}/testdata.yaml", settings)
         add_cases(package, folder, group)
-    note_public_groups(source.suite.groups, package)
+    note_public_groups(export.suite.groups, package)
 
-    add_input_validators(source, package)
-    add_includes(source, package)
-    if validation.program and (found := decider(source.rules)):
+    add_input_validators(export, package)
+    add_includes(export, package)
+    if validation.program and (found := own_checker(export.rules)):
         add_program_folder(package, "output_validators/checker", validation.program)
-        if not (scored and checker_sets_scores(source)):
-            note_lost_partial_credit(source, found[1], package)
+        if not (scored and checker_sets_scores(export)):
+            note_lost_partial_credit(export, found[1], package)
     secret = [group for group in folders.values() if not group.rules.sample]
-    placed = add_submissions(source, package, partial(_scored_label, source, secret) if scored else standard_label)
+    placed = add_submissions(export, package, partial(_scored_label, export, secret) if scored else standard_label)
     if any(label == "partially_accepted" for label, _ in placed):
         package.note("Wrong solutions that pass a group go in partially_accepted; --pass-fail keeps their labels.")
     return package
 
 
-def _settings(source: Source, validation: OutputValidation, scored: bool, flags: str | None) -> dict[str, Any]:
-    custom = "custom" + " interactive" * validation.interactive + " score" * (scored and checker_sets_scores(source))
-    return identity(source) | {
+def _settings(export: Export, validation: OutputValidation, scored: bool, flags: str | None) -> dict[str, Any]:
+    custom = "custom" + " interactive" * validation.interactive + " score" * (scored and checker_sets_scores(export))
+    return identity(export) | {
         "type": "scoring" if scored else None,
-        "limits": common_limits(source),
+        "limits": common_limits(export),
         "validation": custom if validation.program else "default",
         "validator_flags": flags or None,
         "grading": {"show_test_data_groups": True} if scored else None,
     }
 
 
-def _add_time_limit(source: Source, package: Package) -> None:
-    seconds = tidy_number(source.rules.limits.time_seconds)
+def _add_time_limit(export: Export, package: Package) -> None:
+    seconds = tidy_number(export.rules.limits.time_seconds)
     package.add(".timelimit", f"{seconds}\n")
     package.note(
         f"The time limit of {seconds} s is in .timelimit, which DOMjudge reads. "
@@ -120,12 +118,12 @@ def _flags(group: Group, validation: OutputValidation) -> str:
     return " ".join(flags)
 
 
-def _scored_label(source: Source, groups: list[Group], solution: Solution) -> str | None:
-    """In a scoring package, whatever passes one group counts as accepted. Only a run can tell."""
+def _scored_label(export: Export, groups: list[Group], solution: Solution) -> str | None:
+    """Returns a solution's folder in a scoring package. Passing one group is partial success, so it is run."""
     if solution.accepted:
         return "accepted"
     try:
-        executable = source.machine.build(solution.program).executable
+        executable = export.machine.build(solution.program).executable
     except JudgeError:
         executable = None
     if executable is None:
@@ -134,7 +132,7 @@ def _scored_label(source: Source, groups: list[Group], solution: Solution) -> st
     @cache
     def passes(case: Case) -> bool:
         input, answer = case.input.read(), case.answer.read()
-        judged = judge(source.machine, source.rules, executable, input, answer, checker_args=case.checker_args)
+        judged = judge(export.machine, export.rules, executable, input, answer, checker_args=case.checker_args)
         return judged.judgement.verdict is Verdict.AC
 
     if all(passes(case) for group in groups if group.rules.points for case in group.cases):

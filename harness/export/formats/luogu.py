@@ -2,8 +2,8 @@
 
 import math
 
-from harness.export.adapting.judging import native_checker, refuse_kattis_features
-from harness.export.adapting.tools import one_file, require_building
+from harness.export.adapters import one_file, require_building
+from harness.export.checkers import compiled_checker, refuse_kattis_features
 from harness.export.groups import (
     note_lost_stops,
     note_uneven_split,
@@ -11,32 +11,31 @@ from harness.export.groups import (
     whole_shares,
     with_required_cases,
 )
-from harness.export.names import listed
-from harness.export.package import Package, Source
+from harness.export.package import Export, Package, listed
 from harness.support.files import MIB
 
 _MOST_BYTES = 100 * MIB
 
 
-def build(source: Source) -> Package:
-    refuse_kattis_features(source)
+def build(export: Export) -> Package:
+    refuse_kattis_features(export)
     package = Package()
-    _add_cases(source, package)
-    if checker := native_checker(source, package, "testlib", "Luogu"):
+    _add_cases(export, package)
+    if checker := compiled_checker(export, package, "testlib", "Luogu"):
         if checker.language == "c":
-            require_building(source, one_file("checker", "cpp", checker.source), "the checker, which must be C++,")
+            require_building(export, one_file("checker", "cpp", checker.source), "the checker, which must be C++,")
         package.add("checker.cpp", checker.files[0][1])
         package.note("Give the problem the Special Judge tag, or checker.cpp is ignored. It is built as C++14.")
     package.note("There is no room for the statement, the output limit, a validator or solutions.")
     if sum(content.size for content in package.files.values()) > _MOST_BYTES:
         package.note("The data is larger than the 100 MB that Luogu takes.")
-    note_lost_stops(source.suite.groups, package)
+    note_lost_stops(export.suite.groups, package)
     return package
 
 
-def _add_cases(source: Source, package: Package) -> None:
-    limits = source.rules.limits
-    groups = with_required_cases(source.suite.groups, package)
+def _add_cases(export: Export, package: Package) -> None:
+    limits = export.rules.limits
+    groups = with_required_cases(export.suite.groups, package)
     width = len(str(sum(len(group.cases) for group in groups)))
     settings: dict[str, dict[str, int]] = {}
     by_minimum = []
@@ -53,7 +52,7 @@ def _add_cases(source: Source, package: Package) -> None:
             stem = f"case{len(settings) + 1:0{width}}"
             package.add_case(stem, case, ".out")
             settings[f"{stem}.in"] = {
-                "timeLimit": source.milliseconds,
+                "timeLimit": export.milliseconds,
                 "memoryLimit": math.ceil(limits.memory_mib * 1024),
                 "score": score,
                 "subtaskId": subtask,

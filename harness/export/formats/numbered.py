@@ -1,28 +1,28 @@
 """Only the data, as 1.in, 1.out, 2.in and so on: what QDUOJ and many other judges take."""
 
-from harness.export.adapting.calls import NOUNS
-from harness.export.adapting.judging import comparison_of, decider, refuse_kattis_features
+from harness.export.adapters import NOUNS
+from harness.export.checkers import comparison_of, own_checker, refuse_kattis_features
 from harness.export.groups import note_lost_scoring
-from harness.export.package import Package, Source, UnfitError
+from harness.export.package import Export, Package, UnfitError
 from harness.model.problem import Comparison
 
 
-def build(source: Source) -> Package:
-    refuse_kattis_features(source)
-    if found := decider(source.rules):
+def build(export: Export) -> Package:
+    refuse_kattis_features(export)
+    if found := own_checker(export.rules):
         raise UnfitError(
             f"the {NOUNS[found[0]]} {found[1].name} has no place among bare cases, and without it they would be "
             "judged wrongly; `harness generate` writes the cases alone"
         )
     package = Package()
-    for number, case in enumerate(source.suite.cases, 1):
+    for number, case in enumerate(export.suite.cases, 1):
         package.add_case(str(number), case, ".out")
-    limits = source.rules.limits
+    limits = export.rules.limits
     package.note(
         f"Set on the judge: {limits.time_seconds:g} s, {limits.memory_mib:g} MiB, "
-        f"and a comparison of tokens {_in_words(comparison_of(source))}."
+        f"and a comparison of tokens {_in_words(comparison_of(export))}."
     )
-    note_lost_scoring(source.suite.groups, package)
+    note_lost_scoring(export.suite.groups, package)
     package.note("There is no room for the statement, a validator or solutions.")
     return package
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from harness.errors import InputError, JudgeError
 from harness.formats.kattis.metadata import Metadata
+from harness.formats.kattis.programs import Validators
 from harness.formats.kattis.schema import CaseFile, GroupFile
-from harness.formats.kattis.validators import Validators
 from harness.formats.stored import MAX_CASE_BYTES, read_case_file
 from harness.formats.tree import Tree
 from harness.formats.yaml_file import YamlFile
@@ -29,6 +29,8 @@ _ONLY_SHOWN = ("sample/statement", "sample/download")
 
 @dataclass
 class Folder:
+    """A folder under data/, with its cases, its subfolders and the settings that it inherits."""
+
     path: Path
     name: str
     """Below data/, such as secret/group1."""
@@ -62,7 +64,7 @@ class Folder:
         return tuple(replace(case, name=case.name[len(self.name) + 1 :]) for case in self.cases())
 
     def states(self, key: str) -> bool:
-        """In its own settings file, not by inheritance."""
+        """Whether the key is in the folder's own settings file, and not merely inherited."""
         return bool(self.yaml and key in (self.yaml.data or {}))
 
     def error(self, key: str, message: str) -> InputError:
@@ -81,6 +83,8 @@ def read_data(tree: Tree, metadata: Metadata, validators: Validators) -> Folder:
 
 @dataclass
 class _Reader:
+    """Reads the folders under data/, handing settings down."""
+
     tree: Tree
     metadata: Metadata
     validators: Validators

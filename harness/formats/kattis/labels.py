@@ -1,4 +1,4 @@
-"""The example submissions, and what their folders and submissions.yaml demand of them."""
+"""A package's example submissions, and the verdicts that their folders and submissions.yaml demand."""
 
 import re
 from collections.abc import Mapping
@@ -7,7 +7,6 @@ from pathlib import Path
 
 from pydantic import RootModel
 
-from harness.formats.kattis.globs import pattern_of
 from harness.formats.kattis.metadata import Metadata
 from harness.formats.kattis.programs import Unsupported, assemble, program_paths, read_files
 from harness.formats.kattis.schema import Requirements, SubmissionRule
@@ -49,10 +48,14 @@ _DOMJUDGE_RESULTS = {
     Verdict.OLE: ("output_limit", "output_limit_exceeded"),
     Verdict.CE: ("compiler_error", "compile_error"),
 }
+MAX_WILDCARDS = 6
+_PIECE = re.compile(r"\*+|[{},]|[^*{},]+")
 
 
 @dataclass(frozen=True)
-class Labelled:
+class ExampleSubmission:
+    """A solution in submissions/, with its part in inferring the time limit."""
+
     solution: Solution
     must_fit: tuple[str, ...]
     """Patterns of the cases on which its running time bounds the time limit from below."""
@@ -60,6 +63,8 @@ class Labelled:
 
 @dataclass(frozen=True)
 class _Rule:
+    """One entry of submissions.yaml, or the default for a folder such as accepted/."""
+
     glob: str
     submissions: str
     entry: SubmissionRule
@@ -69,7 +74,7 @@ class _Rule:
 
 def read_solutions(
     tree: Tree, metadata: Metadata, includes: Mapping[str, Files], groups: tuple[GroupPlan, ...]
-) -> list[Labelled]:
+) -> list[ExampleSubmission]:
     root = tree.find("submissions")
     folders = [folder for folder in tree.entries(root) if folder.is_dir()]
     paths = {f"{folder.name}/{path.name}": path for folder in folders for path in program_paths(tree, folder)}
@@ -109,7 +114,7 @@ def _read_rules(tree: Tree, metadata: Metadata, names: list[str], groups: tuple[
 
 
 def _require_known_keys(yaml: YamlFile, location: tuple[str, ...], entry: object, shape: type[Requirements]) -> None:
-    """The schema alone would take a misspelt key for a glob of cases."""
+    """Refuses a misspelt key, which the schema alone would take for a glob of cases."""
     for key, value in entry.items() if isinstance(entry, dict) else ():
         if key in shape.model_fields:
             continue
@@ -145,16 +150,16 @@ def _require_checkable(pattern: str, demand: Requirements, metadata: Metadata, g
 
 def _label(
     tree: Tree, metadata: Metadata, includes: Mapping[str, Files], name: str, path: Path, rules: list[_Rule]
-) -> Labelled:
+) -> ExampleSubmission:
     code = next((rule.entry.language for rule in reversed(rules) if rule.entry.language), None)
     entry = next((rule.entry.entrypoint for rule in reversed(rules) if rule.entry.entrypoint), None)
     program = with_includes(assemble(read_files(tree, path), code, entry), includes)
     demands = [demand for rule in rules for demand in rule.demands]
     parts = [_expectation(pattern, demand) for pattern, demand in demands if _is_binding(demand)]
     folder = path.parent.name
-    expectation = _combine(parts) if parts else _by_custom(folder, program, metadata)
+    expectation = _combine(parts) if parts else _expectation_by_name(folder, program, metadata)
     must_fit = _must_fit(demands) if folder == "accepted" or not metadata.legacy else ()
-    return Labelled(Solution(name, program, expectation), must_fit)
+    return ExampleSubmission(Solution(name, program, expectation), must_fit)
 
 
 def _is_binding(demand: Requirements) -> bool:
@@ -162,7 +167,10 @@ def _is_binding(demand: Requirements) -> bool:
 
 
 def _must_fit(demands: list[tuple[str, Requirements]]) -> tuple[str, ...]:
-    """`use_for_time_limit: false` lifts its own rule's bound, or every rule's where its own sets none."""
+    """Returns patterns of the cases on which a solution must finish within the time limit.
+
+    `use_for_time_limit: false` lifts its own rule's bound, or every rule's where its own sets none.
+    """
     lifted = any(not pattern and each.use_for_time_limit is False and not each.permitted for pattern, each in demands)
     patterns = (
         pattern
@@ -183,14 +191,14 @@ def _expectation(pattern: str, demand: Requirements) -> Expectation:
 
 
 def _combine(parts: list[Expectation]) -> Expectation:
-    """What holds for all cases comes first, since that tells whether a solution is an accepted one."""
+    """Returns several expectations as one. What holds for all cases comes first, as it tells if it is accepted."""
     first, *rest = parts if not parts[0].cases else [Expectation(_ANY, _ANY), *parts]
     permitted = first.permitted.intersection(*(part.permitted for part in rest if not part.cases))
     return replace(first, permitted=permitted, required=first.required & permitted, also=tuple(rest))
 
 
-def _by_custom(folder: str, program: Program, metadata: Metadata) -> Expectation:
-    """For a folder that no rule covers."""
+def _expectation_by_name(folder: str, program: Program, metadata: Metadata) -> Expectation:
+    """Returns what a folder's name or a DOMjudge tag demands, where no rule covers the folder."""
     if folder == "partially_accepted" and metadata.scoring:
         return Expectation(_ANY, _ANY, partial=True)
     tags = (tag for _, blob in program.files for tag in _DOMJUDGE_TAG.findall(blob.text()))
@@ -199,3 +207,22 @@ def _by_custom(folder: str, program: Program, metadata: Metadata) -> Expectation
     if not overall:
         raise Unsupported(f"nothing says what the folder {folder} demands")
     return Expectation(_ANY | overall, _ANY | overall, overall=overall)
+
+
+def pattern_of(glob: str) -> str:
+    """Returns a regular expression for a glob and all paths below it. Raises ValueError for an illegal glob."""
+    if "**" in glob or "[" in glob:
+        raise ValueError("a glob may use * and {a,b}, but not ** or [...]")
+    # Each further wildcard multiplies the time that a failing match can take.
+    if any(part.count("*") > MAX_WILDCARDS for part in glob.split("/")) or glob.count("{") > MAX_WILDCARDS:
+        raise ValueError(f"a glob may hold at most {MAX_WILDCARDS} of * and of {{a,b}}")
+    pieces, depth = [], 0
+    for piece in _PIECE.findall(glob.rstrip("/")):
+        depth += {"{": 1, "}": -1}.get(piece, 0)
+        if depth < 0:
+            break
+        special = {"*": "[^/]*", "{": "(?:", "}": ")", ",": "|" if depth else ","}
+        pieces.append(special.get(piece) or re.escape(piece))
+    if depth:
+        raise ValueError("the braces of this glob do not pair up")
+    return "".join(pieces) + "(?:/|$)"

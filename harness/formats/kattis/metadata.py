@@ -25,6 +25,8 @@ _UNSUPPORTED = {"multi-pass": "multi-pass", "multipass": "multi-pass", "submit-a
 
 @dataclass(frozen=True)
 class Metadata:
+    """The settings of a whole package, from problem.yaml and DOMjudge's files together."""
+
     file: PackageFile
     limits: LimitsSection
     kinds: frozenset[str]

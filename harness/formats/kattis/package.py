@@ -8,9 +8,8 @@ from typing import Literal, cast
 from harness.formats.kattis.data import DEFAULT_COMPARISON, read_data
 from harness.formats.kattis.labels import read_solutions
 from harness.formats.kattis.metadata import DOMJUDGE_INI, Metadata, read_metadata
-from harness.formats.kattis.programs import read_includes
+from harness.formats.kattis.programs import Validators, read_includes, read_validators
 from harness.formats.kattis.scoring import plan_groups
-from harness.formats.kattis.validators import Validators, read_validators
 from harness.formats.tree import Tree
 from harness.judging.calling import ProgramTool
 from harness.judging.compare import with_flags

@@ -1,12 +1,17 @@
-"""A package's programs: each is one file or one folder, taken as it is."""
+"""A package's programs, each one file or one folder, and the arguments that each case gives its validators."""
 
 import re
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from harness.errors import InputError
+from harness.errors import InputError, JudgeError
+from harness.formats.kattis.metadata import Metadata
+from harness.formats.kattis.schema import GroupFile
 from harness.formats.tree import Tree
 from harness.intake.assemble import find_entry
+from harness.judging.calling import ProgramTool
 from harness.model.includes import data_among, default_entry, is_source
+from harness.model.problem import Tool
 from harness.programs.languages import LANGUAGES, language_of
 from harness.programs.program import Files, Program
 from harness.support.blob import Blob
@@ -20,6 +25,7 @@ LANGUAGE_CODES = {name: name for name in ("c", "cpp", "java", "rust", "go", "jav
 _NOT_PROGRAMS = (".md", ".txt", ".yaml", ".pdf", ".in", ".ans", ".out", ".class", ".o", *LANGUAGES["cpp"].headers)
 # A whole word, since licenseplates.kt is a program.
 _NOTE = re.compile(r"(readme|license)\b", re.I)
+Arguments = list[str] | dict[str, list[str]]
 
 
 class Unsupported(InputError):
@@ -28,10 +34,10 @@ class Unsupported(InputError):
 
 def program_paths(tree: Tree, folder: Path | None) -> list[Path]:
     """The programs in a folder, without the notes and headers that lie among them."""
-    return [path for path in tree.entries(folder) if path.is_dir() or not _is_aside(path)]
+    return [path for path in tree.entries(folder) if path.is_dir() or not _is_note_or_header(path)]
 
 
-def _is_aside(path: Path) -> bool:
+def _is_note_or_header(path: Path) -> bool:
     return path.suffix in _NOT_PROGRAMS or bool(_NOTE.match(path.name) and not _language_of(path.name))
 
 
@@ -47,14 +53,14 @@ def read_files(tree: Tree, path: Path) -> Files:
 
 
 def read_includes(tree: Tree) -> dict[str, Files]:
-    """A language's own folder takes the place of default/."""
+    """Returns the files that join each submission, by language. A language's own folder replaces default/."""
     folders = {path.name: read_files(tree, path) for path in tree.entries(tree.find("include")) if path.is_dir()}
     chosen = {language: folders.get(code) or folders.get("default") for code, language in LANGUAGE_CODES.items()}
     return {language: files for language, files in chosen.items() if files}
 
 
 def assemble(files: Files, code: str | None = None, entry: str | None = None) -> Program:
-    """`code` and `entry` are the `language` and `entrypoint` of submissions.yaml."""
+    """Returns the files as a program. `code` and `entry` are `language` and `entrypoint` in submissions.yaml."""
     if code is not None and code not in LANGUAGE_CODES:
         raise Unsupported(f"the language {code} is not supported")
     language = LANGUAGE_CODES[code] if code else _language(files)
@@ -87,7 +93,7 @@ def _language(files: Files) -> str:
 
 
 def _named_entry(sources: dict[str, Blob], entry: str) -> str:
-    """A file's name, or for Java a class's."""
+    """Returns the file that an entry point names. For Java, it names a class."""
     for name in sources:
         if entry in (name, name.rpartition(".")[0].replace("/", ".")):
             return name
@@ -101,3 +107,92 @@ def _likely_entry(sources: dict[str, Blob]) -> str:
         return default_entry(list(sources)) or find_entry({name: blob.text() for name, blob in sources.items()})
     except InputError as rivals:
         raise Unsupported(str(rivals)) from rivals
+
+
+@dataclass(frozen=True)
+class Validators:
+    """A package's input and output validators, by path."""
+
+    input: dict[Path, ProgramTool]
+    output: dict[Path, ProgramTool]
+
+    def for_input(self, settings: GroupFile) -> tuple[Tool, ...]:
+        given = _either(settings.input_validator_args, settings.input_validator_flags)
+        return tuple(replace(tool, args=_arguments_for(path, given)) for path, tool in self.input.items())
+
+    def output_args(self, settings: GroupFile) -> tuple[str, ...]:
+        given = _either(settings.output_validator_args, settings.output_validator_flags)
+        if isinstance(given, list):
+            return tuple(given)
+        if len(self.output) > 1:
+            raise JudgeError("flags for just one of several output validators are not supported")
+        if "flags" in given or not self.output:
+            return tuple(given.get("flags", ()))
+        return _arguments_for(next(iter(self.output)), given)
+
+
+def read_validators(tree: Tree, metadata: Metadata) -> Validators:
+    return Validators(_input_validators(tree), _output_validators(tree, metadata))
+
+
+def _either(current: Arguments | None, legacy: Arguments | None) -> Arguments:
+    return current if current is not None else legacy or []
+
+
+def _arguments_for(path: Path, given: Arguments) -> tuple[str, ...]:
+    if isinstance(given, list):
+        return tuple(given)
+    if given.keys() == {"name", "flags"}:
+        given = dict.fromkeys(given["name"], given["flags"])
+    return tuple(given.get(path.name) or given.get(path.stem, ()))
+
+
+def _input_validators(tree: Tree) -> dict[Path, ProgramTool]:
+    tools = {}
+    for folder in ("input_validators", "input_format_validators"):
+        for path in program_paths(tree, tree.find(folder)):
+            try:
+                tools[path] = _validator(tree, path)
+            except Unsupported as reason:
+                tree.warn(path, f"this input validator is left out: {reason}")
+    return tools
+
+
+def _output_validators(tree: Tree, metadata: Metadata) -> dict[Path, ProgramTool]:
+    single, several = tree.find("output_validator"), tree.find("output_validators")
+    paths = [single] if single and program_paths(tree, single) else program_paths(tree, several)
+    wanted = {"custom", "interactive"} & metadata.kinds
+    if wanted and not paths:
+        folder = "output_validators" if metadata.legacy else "output_validator"
+        raise InputError(f"{tree.root} has no program in {folder}/, which {' '.join(sorted(wanted))} validation needs")
+    if paths and metadata.legacy and not wanted:
+        if "default" not in metadata.kinds:
+            raise InputError(
+                f"{paths[0]} is there, but problem.yaml does not say whether to use it: "
+                "add `validation: custom`, `validation: custom interactive` or `validation: default`"
+            )
+        tree.warn(paths[0], "not used, since problem.yaml says `validation: default`")
+        return {}
+    if "interactive" in wanted and len(paths) > 1:
+        raise InputError(f"{several}: an interactive problem with several output validators is not supported")
+    tools = {}
+    for path in paths:
+        try:
+            tools[path] = _validator(tree, path)
+        except Unsupported as reason:
+            raise InputError(f"{path}: this output validator cannot be used: {reason}") from reason
+    return tools
+
+
+def _validator(tree: Tree, path: Path) -> ProgramTool:
+    files = dict(read_files(tree, path))
+    if "build" in files or "run" in files:
+        if "build" not in files and re.match(r"#!.*\bpython3?\s", files["run"].text()):
+            return ProgramTool(Program("python", tuple(files.items()), "run"), "kattis")
+        raise Unsupported("build and run scripts are not supported; without them its sources are built directly")
+    program = assemble(tuple(files.items()))
+    if program.language in ("c", "cpp") and path.is_file():
+        for header in tree.entries(path.parent):
+            if header.is_file() and f'"{header.name}"' in program.source:
+                files |= read_files(tree, header)
+    return ProgramTool(replace(program, files=tuple(sorted(files.items()))), "kattis")

@@ -4,8 +4,8 @@ from itertools import count
 
 import pytest
 
-from harness.export.package import Source
-from harness.export.run import export
+from harness.export.package import Export
+from harness.export.write import write_export
 from harness.formats.load import load_problem
 from harness.suite.choose import open_suite
 from harness.work.choose import open_executor
@@ -23,7 +23,7 @@ def executor(needs):
 def load(executor):
     def source_of(spec):
         problem = load_problem(str(spec))
-        return Source(problem, open_suite(problem, executor), executor.machine)
+        return Export(problem, open_suite(problem, executor), executor.machine)
 
     return source_of
 
@@ -42,6 +42,6 @@ def exported(tmp_path):
 
     def run(source, format, name="twice", **options):
         path = tmp_path / f"export{next(numbers)}" / name
-        return path, "\n".join(export(replace(source, **options), format, path).notes)
+        return path, "\n".join(write_export(replace(source, **options), format, path).notes)
 
     return run

@@ -7,8 +7,8 @@ from random import Random
 
 import pytest
 
-from harness.export.adapting.judging import comparing_checker
-from harness.export.adapting.tools import adapt
+from harness.export.adapters import adapt
+from harness.export.checkers import comparing_checker
 from harness.export.package import Package, UnfitError
 from harness.formats.load import load_problem
 from harness.judging.compare import compare

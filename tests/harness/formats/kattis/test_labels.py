@@ -3,7 +3,7 @@ import re
 import pytest
 
 from harness.errors import InputError
-from harness.formats.kattis.globs import pattern_of
+from harness.formats.kattis.labels import pattern_of
 from harness.grading.grade import meets
 from tests.harness.formats.kattis.parts import CURRENT, RIGHT, cases
 from tests.harness.formats.kattis.results import marked
