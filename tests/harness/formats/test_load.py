@@ -25,7 +25,6 @@ LAUGHS = "format: 1\nparameters:\n  a0: &a0 [x, x]\n" + "".join(
         (f"parameters: {{a: &a {'x' * 10_000}, b: [{'*a, ' * 500}]}}", "limit of 4,000,000 characters"),
         (f"parameters: {{a: &a [{{{'k' * 999}: 1}}], b: [{'*a, ' * 5000}]}}", "limit of 4,000,000 characters"),
         ("parameters: {a: !!int 1" + ":1" * 999 + "}", "longer than the limit of 100 digits"),
-        ("parameters: {a: 1" + ":1" * 999 + ".0}", "not valid YAML"),
         ("format: 1\nlimits: {time: .nan}", "line 2: limits.time: nan should be a finite number"),
         ("format: 1\nlimits: 3", "line 2: limits: 3 should be a mapping"),
         ("format: 2", "line 1: format: 2 is not a format that this release reads"),
@@ -177,3 +176,9 @@ def test_a_case_file_that_is_left_out_is_named(harness, write, stray, problem, c
     write(f"sum/cases/{stray}", "9\n"), write("sum/cases/a.out", b"\x7fELF\0")
     done = harness("grade", problem, write("add.py", "print(5)"), *cases)
     assert done.stderr.count(f"{stray} is left out:") == 1 and "a.out" not in done.stderr
+
+
+def test_a_number_in_base_60_that_overflows_is_refused(write):
+    folder = write("sum/problem.yaml", "parameters: {a: 1" + ":1" * 999 + ".0}").parent
+    with pytest.raises(InputError, match="not valid YAML"):
+        load_problem(str(folder))
