@@ -28,7 +28,10 @@ def with_insight(
     use_cache: bool = True,
     stages: Stages = unseen,
 ) -> GradeResult:
-    """`suite` is the whole one even if only some groups were graded, since all its secrets must be kept."""
+    """Returns the result with a diagnosis and a counterexample for each failure that has one.
+
+    Give the whole `suite` even if only some groups were graded, so that no secret case is shown as a counterexample.
+    """
     failed: dict[Program, SubmissionResult] = {
         with_includes(each.submission.program, problem.rules.includes): each
         for each in result.submissions
@@ -44,14 +47,14 @@ def with_insight(
     with Store(recall=use_cache) as store:
         grader = Grader(problem.rules, executor, store)
         behaviours = {program: {case.name: case for case in each.cases} for program, each in failed.items()}
-        with _doing_without("diagnoses", warnings):
+        with _warning_on_error("diagnoses", warnings):
             diagnoses = diagnose(grader, problem.faults, graded, behaviours, stages)
         # Only a solver or an interactor can say what is right for a new input.
         shrinking = shrink_seconds and problem.rules.can_judge_new_inputs
         starts = {program: _smallest_failure(each, cases) for program, each in failed.items() if shrinking}
         # Shrinking judges without a case's own checker arguments, so it could blame a right output.
         starts = {program: case for program, case in starts.items() if not case.checker_args}
-        with _doing_without("counterexamples", warnings):
+        with _warning_on_error("counterexamples", warnings):
             counterexamples, tool_errors = find_counterexamples(grader, suite, starts, shrink_seconds, stages)
             warnings += tool_errors
 
@@ -66,8 +69,8 @@ def with_insight(
 
 
 @contextmanager
-def _doing_without(what: str, warnings: list[str]) -> Iterator[None]:
-    """The marks are settled by now, and no failure to explain them may cost them."""
+def _warning_on_error(what: str, warnings: list[str]) -> Iterator[None]:
+    """Turns an error into a warning, so that the marks are not lost for want of an explanation."""
     try:
         yield
     except (HarnessError, OSError) as error:
@@ -75,7 +78,7 @@ def _doing_without(what: str, warnings: list[str]) -> Iterator[None]:
 
 
 def _smallest_failure(result: SubmissionResult, cases: dict[str, Case]) -> Case:
-    """With the submission's own verdict, if that is one to explain."""
+    """Returns the smallest failing case, preferring those that gave the submission its verdict."""
     failures = [case for case in result.cases if case.verdict in TELLING]
     chosen = min(failures, key=lambda case: (case.verdict is not result.verdict, cases[case.name].input.size))
     return cases[chosen.name]
