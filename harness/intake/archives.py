@@ -84,9 +84,10 @@ def list_zip(file: IO[bytes], label: str, max_members: int, encoding: str | None
     if len(infos) > max_members:
         raise too_many
     names = [_name(info) for info in infos]
+    errors = "strict" if encoding else "replace"  # A wrong guess at a name must not cost anyone their mark.
     encoding = encoding or encoding_of(b"\n".join(n for n in names if isinstance(n, bytes)), FILE_NAME_ENCODINGS)
     try:
-        decoded = [name if isinstance(name, str) else name.decode(encoding) for name in names]
+        decoded = [name if isinstance(name, str) else name.decode(encoding, errors) for name in names]
     except (LookupError, UnicodeError) as error:
         raise InputError(f"the names in {label} cannot be read as {encoding}: {error}") from error
     # Only now, because a backslash can be the second byte of a GBK character.
