@@ -23,7 +23,7 @@ def say(text: str) -> None:
 
 
 def say_exactly(text: str) -> None:
-    """For a program's or a file's content, which only a terminal needs to be shielded from."""
+    """Print a program's output or a file's content unchanged, unless it goes to a terminal."""
     _write(printable(text) if sys.stdout.isatty() else as_bytes(text))
 
 
@@ -41,7 +41,7 @@ def complain(text: str) -> None:
 
 
 def _write(content: str | bytes, err: bool = False) -> None:
-    """A reader that has left, as `head` does, changes neither the work nor the exit status."""
+    """Write to stdout or stderr. A reader that has left, as `head` does, changes no work and no exit status."""
     try:
         click.echo(content, nl=False, err=err)
     except BrokenPipeError:

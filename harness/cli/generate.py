@@ -8,7 +8,7 @@ import click
 from harness.cli import options, outputs
 from harness.cli.console import say, stage, warn
 
-_VOUCHERS = {
+_ANSWERED_BY = {
     "both": "both solvers",
     "fast+replay": "the fast solver, its witness replayed",
     "fast": "the fast solver",
@@ -36,7 +36,7 @@ def command(problem: str, output: Path, seed: int, verify_all: bool, jobs: int |
     from harness.errors import JudgeError
     from harness.suite.assemble import assemble
     from harness.suite.checker_probe import checker_flaws
-    from harness.suite.write import require_replaceable, write_suite
+    from harness.suite.manifest import require_replaceable, write_suite
     from harness.support.text import count_of
 
     loaded = options.open_problem(problem)
@@ -51,5 +51,5 @@ def command(problem: str, output: Path, seed: int, verify_all: bool, jobs: int |
     write_suite(loaded.name, suite, output)
     size = f"{count_of(len(suite.cases), 'case')} in {count_of(len(suite.groups), 'group')}"
     say(f"Wrote {size} to {output} (seed {seed})")
-    for voucher, count in Counter(case.answered_by for case in suite.cases).most_common():
-        say(f"  {count:>5} answered by {_VOUCHERS[voucher]}")
+    for answered_by, count in Counter(case.answered_by for case in suite.cases).most_common():
+        say(f"  {count:>5} answered by {_ANSWERED_BY[answered_by]}")

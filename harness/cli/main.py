@@ -34,6 +34,8 @@ COMMANDS = {
 
 
 class _Command(click.Command):
+    """A command whose outputs are checked before it starts."""
+
     def invoke(self, ctx: click.Context) -> object:
         from harness.cli.outputs import check_outputs
 
@@ -42,6 +44,8 @@ class _Command(click.Command):
 
 
 class _Commands(click.Group):
+    """The group of all commands, each imported only when it is used."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -90,6 +94,7 @@ def harness() -> None:
 
 
 def run() -> int:
+    """Runs the command line, and returns its exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -23,22 +23,26 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class Amount(click.FloatRange):
     """A number in a range. It also refuses `nan`, which passes every comparison, and sizes that would overflow."""
 
+    smallest = 1e-9
+
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         number = super().convert(value, param, ctx)
         if not math.isfinite(number):
             self.fail(f"{value} is not a finite number.", param, ctx)
-        if number and not 1e-9 <= number <= 1e9:
+        if number and not self.smallest <= number <= 1e9:
             self.fail(f"{value} is too {'large' if number > 1 else 'small'}.", param, ctx)
         return number
 
 
-class _Tolerance(click.FloatRange):
+class _Tolerance(Amount):
+    """An allowed error. It may be as small as the user likes, and a huge one gets a warning."""
+
+    smallest = 0
+
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         from harness.formats.schema import tolerance_warnings
 
         number = super().convert(value, param, ctx)
-        if not math.isfinite(number):
-            self.fail(f"{value} is not a finite number.", param, ctx)
         for warning in tolerance_warnings(number, number):
             warn(warning)
         return number
@@ -88,7 +92,7 @@ def limit_options(function: Function) -> Function:
 def workers(
     jobs: int | None, no_sandbox: bool, cluster: str | None = None, *, untrusted: bool = False
 ) -> Iterator["Executor"]:
-    """Where this machine cannot isolate, `untrusted` programs are refused and others run with a warning."""
+    """Opens the executor. Where nothing can be isolated, it refuses `untrusted` programs and warns of others."""
     from harness.programs.build import prune
     from harness.running.runner import inherited_limit_warnings
     from harness.support.blob_files import prune_blobs
@@ -105,7 +109,7 @@ def workers(
 
 @contextmanager
 def tools_of(problem: "Problem", no_sandbox: bool) -> Iterator["Tools"]:
-    """For a command that only calls a problem's tools. Built-in ones need no sandbox, so none is set up for them."""
+    """Opens a problem's tools, for a command that runs nothing else. Built-in ones need no sandbox."""
     from harness.judging.tools import Tools
     from harness.work.machine import Machine
 
@@ -151,7 +155,7 @@ def open_cases(problem: "Problem", executor: "Executor", seed: int = 0, cases: P
 def with_limits(
     problem: "Problem", executor: "Executor", seconds: float | None, mib: float | None, use_cache: bool = True
 ) -> "Problem":
-    """The flags' limits where given; else the problem's, inferring a time limit that a package leaves open."""
+    """Returns the problem with the flags' limits where given, and a time limit inferred if it has none."""
     from dataclasses import replace
 
     from harness.suite.time_limit import with_time_limit

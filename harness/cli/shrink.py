@@ -39,10 +39,10 @@ def command(
       harness shrink maze solution.cpp big.in
       harness shrink maze solution.cpp big.in --sanitize --save found
     """
+    from harness.formats.stored import read_input
     from harness.fuzzing.fuzz import as_stored, shrink_file
     from harness.fuzzing.oracle import Oracle
     from harness.model.roles import Role
-    from harness.suite.reading import read_input
 
     loaded = options.open_problem(problem)
     (target,) = findings.open_targets([program], sanitize, loaded)

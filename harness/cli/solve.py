@@ -11,8 +11,8 @@ from harness.errors import InputError
 from harness.model.roles import Role
 
 if TYPE_CHECKING:
+    from harness.formats.stored import SavedInput
     from harness.judging.tools import Tools
-    from harness.suite.reading import SavedInput
 
 
 @click.command()
@@ -32,7 +32,7 @@ def command(
       harness solve maze data/samples/1.in --explain
       harness solve flip --svg board.svg < board.txt
     """
-    from harness.suite.reading import read_input
+    from harness.formats.stored import read_input
     from harness.support.files import write_atomically
 
     loaded = options.open_problem(problem)
@@ -53,7 +53,7 @@ def command(
 
 
 def _require_legal_cases(tools: "Tools", saved: "SavedInput") -> None:
-    """Each case must be legal, though a file of so many may not be."""
+    """Refuses a file with an illegal test. It may hold more tests than one legal input could."""
     whole = tools.rejection(saved.text)
     if whole is None:
         return

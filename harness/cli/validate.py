@@ -24,8 +24,8 @@ def command(problem: str, files: tuple[Path, ...], jobs: int | None, no_sandbox:
     Example:
       harness validate maze data/*/*.in
     """
+    from harness.formats.stored import read_input
     from harness.judging.tools import Tools
-    from harness.suite.reading import read_input
 
     loaded = options.open_problem(problem)
     statuses = {0}
@@ -54,7 +54,11 @@ def command(problem: str, files: tuple[Path, ...], jobs: int | None, no_sandbox:
 
 
 def _inputs_at(path: Path) -> list[Path]:
+    from harness.support.folders import files_below, is_junk
     from harness.support.text import natural_order
 
-    found = sorted(path.rglob("*.in"), key=lambda file: natural_order(str(file))) if path.is_dir() else []
-    return found or [path]
+    def skip(entry: Path) -> bool:
+        return is_junk(entry.name) or not (entry.suffix.lower() == ".in" or entry.is_dir())
+
+    found = files_below(path, skip=skip) if path.is_dir() else []
+    return sorted(found, key=lambda file: natural_order(str(file))) or [path]

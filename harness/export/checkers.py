@@ -10,6 +10,7 @@ from harness.judging.calling import ProgramTool
 from harness.judging.compare import with_flags
 from harness.model.problem import Comparison, Rules, Tool
 from harness.model.roles import Role
+from harness.programs.languages import C_FAMILY
 from harness.programs.program import Program
 
 CheckerRole = Literal["check", "interact"]
@@ -111,7 +112,7 @@ def compiled_checker(export: Export, package: Package, caller: Caller, judge: st
     role, tool = exported_checker(export)
     if role == "interact":
         raise UnfitError(f"the interactor {tool.name} has no place in this format")
-    if language_of(tool) not in ("c", "cpp"):
+    if language_of(tool) not in C_FAMILY:
         raise UnfitError(f"the checker {tool.name} is not C or C++, and {judge} runs no other")
     refuse_feedback_folder(role, tool, judge)
     if caller == "hustoj" and Role.CHECK in export.rules.tools:

@@ -23,7 +23,7 @@ _WRAPPERS = 2
 
 
 def unpack(path: Path) -> Path:
-    """A folder with the zip's name that holds its content."""
+    """Returns a folder in the cache that holds the zip's contents and has the zip's name."""
     name = path.stem.strip(".") or "problem"
     try:
         with path.open("rb") as file:

@@ -7,12 +7,14 @@ from harness.formats.kattis.data import DEFAULT_COMPARISON
 from harness.formats.native import DEFAULT_LIMITS
 from harness.formats.stored import equal_share_groups, read_stored_cases
 from harness.model.problem import Problem, Rules
+from harness.support.output_folder import locked
 
 
 def read(folder: Path) -> Problem:
     """Returns a problem with default limits, whose cases share 100 points."""
     warnings: list[str] = []
-    cases = read_stored_cases(folder, free_spacing=False, root=folder, warnings=warnings)
+    with locked(folder, reading=True):
+        cases = read_stored_cases(folder, free_spacing=False, root=folder, warnings=warnings)
     if not cases:
         raise InputError(f"{folder} is not a problem: it has no problem.yaml, and no NAME.in with NAME.ans or NAME.out")
     for case in cases:

@@ -1,26 +1,30 @@
-"""The files that a problem.yaml names: its tools, its stored cases and its statement."""
+"""The files in a problem's folder: its tools, stored cases, statement, labelled solutions and known faults."""
 
 import json
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from harness.errors import InputError
-from harness.formats.schema import GroupSection, ProblemFile, ProgramSection
+from harness.formats.schema import FaultSection, FaultsFile, GroupSection, ProblemFile, ProgramSection
 from harness.formats.stored import equal_share_groups, read_stored_cases
 from harness.formats.tool_files import ToolFiles
-from harness.formats.yaml_file import Location, YamlFile
+from harness.formats.yaml_file import Location, YamlFile, read_yaml
 from harness.intake.read import read_program
 from harness.judging.calling import BuiltinFunction, ProgramTool, UserFunction
-from harness.model.problem import Family, GroupPlan, GroupRules, Statement, Tool
+from harness.model.problem import Expectation, Family, Fault, GroupPlan, GroupRules, Solution, Statement, Tool
 from harness.model.roles import PROGRAM_ROLES, Role
-from harness.programs.program import Files
+from harness.model.verdict import Verdict
+from harness.programs.languages import C_FAMILY
+from harness.programs.program import Files, Program
 from harness.support.blob import Blob
 from harness.support.builtin import is_builtin_module
 from harness.support.files import MIB, read_limited
-from harness.support.text import did_you_mean, unwrap
+from harness.support.folders import children
+from harness.support.text import did_you_mean, excerpt, natural_order, unwrap
 
 MAX_TOOL_FILE_BYTES = 16 * MIB
 
@@ -28,10 +32,20 @@ _FUNCTION = re.compile(r"(?P<place>[\w./-]+):(?P<function>\w+)")
 _STATEMENT_FORMATS: tuple[Any, ...] = ("md", "tex", "pdf", "html", "txt")
 _ROLE_NAMES = [role.value for role in Role if role is not Role.KNOWN_RIGHT]
 _HEADERS = (".h", ".hpp")
+LABELS = {
+    "accepted": Verdict.AC,
+    "wrong_answer": Verdict.WA,
+    "time_limit_exceeded": Verdict.TLE,
+    "memory_limit_exceeded": Verdict.MLE,
+    "output_limit_exceeded": Verdict.OLE,
+    "run_time_error": Verdict.RE,
+    "compile_error": Verdict.CE,
+}
+_SPELLINGS = LABELS | {verdict.lower(): verdict for verdict in LABELS.values()} | {"runtime_error": Verdict.RE}
 
 
 def path_within(folder: Path, file: YamlFile, location: Location, relative: str) -> Path:
-    """A problem may come from a stranger, so it can name only its own files."""
+    """Returns the path of a file that the YAML names. A problem may be a stranger's, so it must lie inside."""
     path = folder / relative
     if "\0" in relative or not path.resolve().is_relative_to(folder.resolve()):
         raise file.error(location, f"{relative} lies outside the problem's folder")
@@ -51,7 +65,7 @@ class ProblemFolder:
         self._module_files: dict[str, Files] = {}
 
     def tools(self) -> dict[Role, tuple[Tool, ...]]:
-        """By role. A role set to null has no tool, even if the parent has one."""
+        """Returns the tools by role. A role set to null has none, even if the parent has one."""
         tools = {}
         for name, sections in self._settings.tools.items():
             location = ("tools", name)
@@ -156,7 +170,7 @@ class ProblemFolder:
             program, _ = read_program(path)
         except InputError as error:
             raise self.file.error(location, str(error)) from error
-        if program.language in ("c", "cpp") and path.is_file():
+        if program.language in C_FAMILY and path.is_file():
             # Such as testlib.h, kept beside the source or beside problem.yaml.
             beside = [*self.path.iterdir(), *path.parent.iterdir()]
             unused = {header.name: header for header in beside if header.suffix in _HEADERS}
@@ -186,3 +200,66 @@ class ProblemFolder:
 
     def _within(self, location: Location, relative: str) -> Path:
         return path_within(self.path, self.file, location, relative)
+
+
+def read_solutions(folder: Path) -> tuple[list[Solution], list[str]]:
+    """Returns the labelled solutions, accepted ones first, and a warning for each file that is left out."""
+    solutions, warnings = [], []
+    for label in _entries(folder) if folder.is_dir() else ():
+        if not label.is_dir():
+            warnings.append(f"{label} is left out: a solution lies in a folder such as solutions/accepted")
+            continue
+        verdict = _SPELLINGS.get(label.name.lower().replace("-", "_"))
+        if verdict is None:
+            raise InputError(f"{label} does not name a verdict; {did_you_mean(label.name, LABELS)}")
+        expectation = Expectation(frozenset({Verdict.AC, verdict}), frozenset({verdict}))
+        for path in _entries(label):
+            try:
+                if not path.resolve().is_relative_to(folder.parent.resolve()):
+                    raise InputError(f"{path} is a link that leads out of the problem's folder")
+                solutions.append(Solution(f"{label.name}/{path.name}", read_program(path)[0], expectation))
+            except InputError as error:
+                warnings.append(f"a solution is left out: {error}")
+    return sorted(solutions, key=lambda solution: not solution.accepted), warnings
+
+
+def read_faults(folder: Path, solutions: Mapping[str, Solution]) -> list[Fault]:
+    """Returns the known faults in faults.yaml, each as an edited solution."""
+    if not (folder / "faults.yaml").exists():
+        return []
+    file = read_yaml(folder / "faults.yaml")
+    catalogue = file.parse(FaultsFile)
+    programs = {f"solutions/{name}": solution.program for name, solution in solutions.items()}
+    default = catalogue.solution or next((f"solutions/{name}" for name in solutions if solutions[name].accepted), None)
+    faults: dict[str, Fault] = {}
+    for index, section in enumerate(catalogue.faults):
+        if section.name in faults:
+            raise file.error(("faults", index, "name"), f"{section.name} is the name of an earlier fault")
+        base = section.solution or default
+        if base is None:
+            raise file.error(("faults", index), "needs a `solution` to edit")
+        if base not in programs:
+            location = ("faults", index, "solution") if section.solution else ("solution",)
+            programs[base] = read_program(path_within(folder, file, location, base))[0]
+        program = _edited(programs[base], section, file, index)
+        faults[section.name] = Fault(
+            section.name, section.hint, program, section.witness, section.sanitizer_only, section.likeness
+        )
+    return list(faults.values())
+
+
+def _edited(program: Program, section: FaultSection, file: YamlFile, index: int) -> Program:
+    source = program.source
+    for number, edit in enumerate(section.edits):
+        if (count := source.count(edit.find)) != 1:
+            raise file.error(
+                ("faults", index, "edits", number, "find"),
+                f"{excerpt(edit.find, 60)!r} occurs {count} times in {program.entry}, and must occur once",
+            )
+        source = source.replace(edit.find, edit.replace)
+    return program.with_source(source) if section.edits else program
+
+
+def _entries(folder: Path) -> list[Path]:
+    visible = (path for path in children(folder) if not path.name.startswith(("__", "README")))
+    return sorted(visible, key=lambda path: natural_order(path.name))

@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from harness.errors import InputError
-from harness.formats.folder import ProblemFolder
+from harness.formats.folder import ProblemFolder, read_faults, read_solutions
 from harness.formats.schema import ProblemFile
-from harness.formats.solutions import read_faults, read_solutions
 from harness.formats.yaml_file import YamlFile, read_yaml
 from harness.judging.calling import BuiltinFunction, ProgramTool
 from harness.model.includes import with_includes
@@ -139,7 +138,7 @@ def _merged_rules(parent: Rules, folder: ProblemFolder, settings: ProblemFile) -
 
 
 def _check_builtin_parameters(file: YamlFile, rules: Rules) -> None:
-    """Built-in tools run inside the harness, so they must never meet parameters that they cannot serve."""
+    """Refuses parameters that built-in tools cannot serve, since those tools run inside the harness."""
     if isinstance(tool := rules.tools.get(Role.CHECK_PARAMETERS), BuiltinFunction):
         try:
             tool.load()(rules.parameters)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from harness.errors import InputError
+from harness.support.folders import files_below
 from harness.support.output_folder import contents, replacing
 
 _TEMPLATE = Path(__file__).with_name("template")
@@ -10,7 +11,7 @@ _TEMPLATE = Path(__file__).with_name("template")
 
 def write_template(folder: Path) -> list[str]:
     """Writes the template into a new or empty folder, whole or not at all, and returns the files' names."""
-    paths = [path for path in sorted(_TEMPLATE.rglob("*")) if path.is_file() and "__pycache__" not in path.parts]
+    paths = files_below(_TEMPLATE)
     names = [path.relative_to(_TEMPLATE) for path in paths]
     try:
         with replacing(folder) as staged:

@@ -108,6 +108,8 @@ class GroupSection(_Section):
 
 
 class ProblemFile(_Section):
+    """The contents of problem.yaml."""
+
     format: FormatVersion = FORMAT
     extends: str | None = None
     name: Name | None = None
@@ -142,6 +144,8 @@ class FaultSection(_Section):
 
 
 class FaultsFile(_Section):
+    """The contents of faults.yaml."""
+
     format: FormatVersion = FORMAT
     solution: str | None = None
     faults: list[FaultSection] = []

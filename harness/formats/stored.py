@@ -1,16 +1,16 @@
-"""Cases that exist as NAME.in with NAME.ans or NAME.out."""
+"""Reading case files: a folder of NAME.in with NAME.ans or NAME.out, or one input that a user names."""
 
-import os
-from collections.abc import Iterator
+import re
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.errors import InputError
 from harness.model.problem import GroupPlan, GroupRules, StoredCase
 from harness.support.blob import Blob
 from harness.support.files import MIB, read_limited
-from harness.support.text import excerpt, natural_order, tidy_case
+from harness.support.folders import files_below, is_junk
+from harness.support.text import as_text, excerpt, natural_order, tidy_case, unwrap
 
 MAX_CASE_BYTES = 256 * MIB
 MAX_FILES = 100_000
@@ -20,11 +20,13 @@ LOOSE_GROUP = "cases"
 JOURNAL = ".unfinished.json"
 """Exists only while `generate` writes. It lists both suites' files, so that any rerun can finish the folder."""
 
+_CASE_ENDINGS = (".in", ".ans", ".out")
+_NOTEPAD_ENDINGS = (".in.txt", ".ans.txt", ".out.txt")
 _SMALL_BYTES = 1 << 14
 
 
 def read_case_file(path: Path, free_spacing: bool) -> Blob:
-    """The clean form. A large file that was clean already stays on disk."""
+    """Returns a case file's clean form. A large file that was clean already stays on disk."""
     saved = read_limited(path, MAX_CASE_BYTES)
     clean = tidy_case(saved, keep_spacing=not free_spacing)
     return Blob.of(clean.data, path.absolute() if len(saved) > _SMALL_BYTES and not clean.changes else None)
@@ -41,16 +43,13 @@ def read_stored_cases(
     if (folder / JOURNAL).exists():
         raise InputError(f"{folder} is half written: run `harness generate` into it again")
     files: dict[str, dict[str, Path]] = {}
-    strays = []
-    for count, (name, path) in enumerate(_files_below(folder, root), 1):
-        if count > MAX_FILES:
-            raise InputError(f"{folder} holds more than the limit of {MAX_FILES:,} files")
-        stem, _, extension = name.rpartition(".")
-        if stem and extension.lower() in ("in", "ans", "out"):
-            if (other := files.setdefault(stem, {}).setdefault(extension.lower(), path)) != path:
-                raise InputError(f"{path} and {other.name} are the same part of one case; keep one")
-        elif name.lower().endswith((".in.txt", ".ans.txt", ".out.txt")):  # As Notepad names them.
+    strays, start = [], len(str(folder / "x")) - 1  # Much quicker than `relative_to`.
+    for path in files_below(folder, within=root, max_files=MAX_FILES, max_depth=MAX_DEPTH, skip=_is_irrelevant):
+        stem, _, extension = str(path)[start:].rpartition(".")
+        if path.name.lower().endswith(_NOTEPAD_ENDINGS):
             strays.append(path)
+        elif (other := files.setdefault(stem, {}).setdefault(extension.lower(), path)) != path:
+            raise InputError(f"{path} and {other.name} are the same part of one case; keep one")
     strays += [paths["out"] for paths in files.values() if paths.keys() == {"out"} and not _is_compiled(paths["out"])]
     if strays and warnings is not None:
         first, *others = sorted(map(str, strays), key=natural_order)
@@ -99,19 +98,41 @@ def _is_compiled(path: Path) -> bool:
     return False
 
 
-def _files_below(folder: Path, root: Path | None, prefix: str = "") -> Iterator[tuple[str, Path]]:
-    if prefix.count("/") > MAX_DEPTH:
-        raise InputError(f"{folder} is nested deeper than the limit of {MAX_DEPTH} folders")
-    try:
-        entries = list(os.scandir(folder))
-    except OSError as error:
-        raise InputError(f"cannot read {folder}: {error.strerror}") from error
-    for entry in entries:
-        if entry.name.startswith((".", "__MACOSX")):
-            continue
-        if root and entry.is_symlink() and not Path(entry).resolve().is_relative_to(root.resolve()):
-            raise InputError(f"{entry.path} is a link that leads out of the problem's folder")
-        if entry.is_dir():
-            yield from _files_below(folder / entry.name, root, f"{prefix}{entry.name}/")
-        elif entry.is_file() or not Path(entry).exists():  # A broken link is reported when it is read.
-            yield prefix + entry.name, folder / entry.name
+def _is_irrelevant(path: Path) -> bool:
+    """Whatever else lies among the cases, even a broken link or a pipe, is no concern of ours."""
+    return is_junk(path.name) or not (path.name.lower().endswith(_CASE_ENDINGS + _NOTEPAD_ENDINGS) or path.is_dir())
+
+
+@dataclass(frozen=True, slots=True)
+class SavedInput:
+    """One input file as a user saved it, and its clean form."""
+
+    name: str
+    text: str
+    """The clean form."""
+    changes: tuple[str, ...]
+    original: bytes
+
+    def relocated(self, message: str, lines_before: int = 0) -> str:
+        """Returns a validator's message with each "line N" changed from the clean form's line to the file's.
+
+        `lines_before` is the number of clean lines before the text that was validated.
+        """
+
+        def renumber(found: re.Match[str]) -> str:
+            number = int(found[1]) + lines_before
+            if "blank lines" in self.changes:
+                lines = as_text(unwrap(self.original).data).split("\n")
+                kept = [index for index, line in enumerate(lines, 1) if line.strip(" \t\xa0\u3000")] or [0]
+                number = kept[number - 1] if 0 < number <= len(kept) else kept[-1] + 1
+            return f"line {number}"
+
+        return re.sub(r"\bline (\d{1,9})\b", renumber, message)
+
+
+def read_input(path: Path, free_spacing: bool) -> SavedInput:
+    """Reads one input file, or stdin for `-`."""
+    from_stdin = str(path) == "-"
+    original = read_limited(None if from_stdin else path, MAX_CASE_BYTES)
+    clean = tidy_case(original, keep_spacing=not free_spacing)
+    return SavedInput("stdin" if from_stdin else str(path), as_text(clean.data), clean.changes, original)

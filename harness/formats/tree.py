@@ -10,13 +10,15 @@ from harness.errors import InputError
 from harness.formats.stored import MAX_DEPTH, MAX_FILES
 from harness.formats.yaml_file import MAX_BYTES, YamlFile, parse_yaml
 from harness.support.files import read_limited
+from harness.support.folders import children, is_junk
 
-_CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
 _CONSTANT = re.compile(rb"\{\{(\w+(?:\.\w+)?)\}\}")
 
 
 @dataclass
 class Tree:
+    """A package's folder, with the warnings that reading it has raised so far."""
+
     root: Path
     constants: Mapping[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
@@ -33,27 +35,24 @@ class Tree:
         return next((self._inside(self.root / name) for name in names if os.path.lexists(self.root / name)), None)
 
     def entries(self, folder: Path | None) -> list[Path]:
-        """In the order of their names, without those that the format treats as absent."""
+        """Returns a folder's entries by name, without those that the format treats as absent."""
         if folder is None:
             return []
         if len(folder.relative_to(self.root).parts) > MAX_DEPTH:
             raise InputError(f"{folder} is nested deeper than the limit of {MAX_DEPTH} folders")
-        try:
-            paths = [path for path in folder.iterdir() if not _is_absent(path.name)]
-        except OSError as error:
-            raise InputError(f"cannot read {folder}: {error.strerror}") from error
+        paths = children(folder, skip=_is_absent)
         # Counted as they are met, since links can make a few files look like millions.
         self._entries_seen += len(paths)
         if self._entries_seen > MAX_FILES:
             raise InputError(f"{self.root} holds more than the limit of {MAX_FILES:,} files")
-        return [self._inside(path) for path in sorted(paths, key=lambda path: path.name)]
+        return [self._inside(path) for path in paths]
 
     def files_below(self, folder: Path) -> Iterator[Path]:
         for path in self.entries(folder):
             yield from self.files_below(path) if path.is_dir() else [path]
 
     def read(self, path: Path, limit: int) -> bytes:
-        """With the package's constants filled in."""
+        """Returns a file's content, with the package's constants filled in."""
         content = read_limited(path, limit)
         if self.constants:
             growth = sum(len(self._value(found)) for found in _CONSTANT.finditer(content))
@@ -81,5 +80,5 @@ class Tree:
         return path
 
 
-def _is_absent(name: str) -> bool:
-    return name.startswith((".", "-")) or name.endswith("~") or name in _CLUTTER
+def _is_absent(path: Path) -> bool:
+    return is_junk(path.name) or path.name.startswith("-") or path.name.endswith("~")

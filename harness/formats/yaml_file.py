@@ -48,7 +48,7 @@ class YamlFile:
     root: yaml.Node | None
 
     def error(self, location: Location, message: str) -> InputError:
-        """`location` is the keys and indexes that lead to the value."""
+        """Returns an error that names the file and a value's line. `location` is the keys that lead to the value."""
         line, name, node = 1, "", self.root
         for step in location:
             if found := _child(node, step):

@@ -1,4 +1,4 @@
-"""Validating an input and answering it, trusting no solver further than the other confirms it."""
+"""Validating inputs and answering them. Where a problem has two solvers, both must agree."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -17,6 +17,8 @@ from harness.work.machine import Machine
 
 @dataclass(frozen=True, slots=True)
 class Answered:
+    """What validating and answering one case found."""
+
     rejection: str | None = None
     answer: Blob | None = None
     """None for an illegal input, and where the given answer stands."""
@@ -25,20 +27,24 @@ class Answered:
     """The problem's solver does not agree with the given answer."""
 
 
-class Question(NamedTuple):
+class CaseToAnswer(NamedTuple):
+    """An input to validate and answer, with its stored answer if it has one."""
+
     name: str
     input: Blob
     given_answer: Blob | None = None
     validators: tuple[Tool, ...] | None = None
     """In place of the problem's."""
     typed: bool = False
-    """The answer is a sample's, which a person is likely to have typed, and is compared as any other."""
+    """Whether it is a sample, whose answer a person probably typed, so that the plain solver checks it."""
 
 
 @dataclass(frozen=True, slots=True)
 class AnswerCases:
+    """A unit of work that validates and answers a batch of cases."""
+
     rules: Rules
-    cases: tuple[Question, ...]
+    cases: tuple[CaseToAnswer, ...]
     verify_all: bool
 
     def run(self, machine: Machine) -> list[Answered]:
@@ -57,13 +63,12 @@ class AnswerCases:
         if given is None:
             answer, answered_by = verified_answer(tools, text, self.verify_all)
             return Answered(answer=Blob.of(as_bytes(answer)), answered_by=answered_by)
-        # A built-in solver costs next to nothing, so it always looks over a given answer.
-        if ((fast := self.rules.tools.get(Role.FAST_SOLVE)) and fast.in_process) or (
-            self.verify_all and tools.has(Role.SOLVE)
-        ):
+        # A built-in solver costs next to nothing, so it always checks a given answer.
+        fast = self.rules.tools.get(Role.FAST_SOLVE)
+        if (fast and fast.in_process) or (self.verify_all and tools.has(Role.SOLVE)):
             ours = verified_answer(tools, text, True)[0] if self.verify_all else tools.solve(text, fast=True)
             return Answered(disputed=not agree(tools, text, ours, as_text(given.read())))
-        # Nobody asked for this look, so a solver that cannot give it stops nothing.
+        # This check was not asked for, so a solver that fails here stops nothing.
         if self.rules.mode.has_output and (tools.has(Role.FAST_SOLVE) or (typed and not tools.has(Role.CHECK))):
             with suppress(HarnessError):
                 return Answered(disputed=not agree(tools, text, tools.solve(text, fast=True), as_text(given.read())))
@@ -71,7 +76,7 @@ class AnswerCases:
 
 
 def verified_answer(tools: Tools, text: str, verify_all: bool = False) -> tuple[str, str]:
-    """The answer, and the manifest's word for who vouches for it."""
+    """Returns the answer, and which solvers gave it, as the manifest's `answered_by`."""
     if not tools.rules.mode.needs_answer and not tools.has(Role.SOLVE):
         return "", "file"
     if not verify_all and tools.is_too_large_for_reference(text):
@@ -87,6 +92,7 @@ def verified_answer(tools: Tools, text: str, verify_all: bool = False) -> tuple[
 
 
 def agree(tools: Tools, text: str, answer: str, other: str) -> bool:
+    """Whether the problem's checker accepts `other` where `answer` is expected."""
     if answer == other:
         return True
     judgement = check(tools.machine, tools.rules, as_bytes(text), as_bytes(answer), as_bytes(other))

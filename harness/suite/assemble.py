@@ -5,44 +5,46 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.errors import InputError, JudgeError
+from harness.formats.stored import read_input
 from harness.judging.tools import Tools
 from harness.model.problem import GroupPlan, Problem, StoredCase
 from harness.model.suite import Case, Group, Suite
-from harness.suite.answers import AnswerCases, Answered, Question
+from harness.suite.answers import AnswerCases, Answered, CaseToAnswer
 from harness.suite.drawing import Drawn, draw_inputs
-from harness.suite.reading import read_input
 from harness.support.progress import Stages
 from harness.support.text import count_of
 from harness.work.executor import Executor
 
-Source = StoredCase | Drawn
+_Pending = StoredCase | Drawn
+"""A case that is yet to be validated and answered."""
 
 
 def assemble(problem: Problem, seed: int, executor: Executor, stages: Stages, verify_all: bool = False) -> Suite:
+    """Returns the problem's suite for a seed: generates its inputs, validates every case and answers it."""
     if objection := Tools(problem.rules, executor.machine).parameter_objection():
         raise InputError(f"the parameters of {problem.name} are refused: {objection}")
     total = sum(family.count for group in problem.groups for family in group.families)
     with stages("Generating", total, "cases") as advance:
         drawn, warnings = draw_inputs(problem, seed, executor, advance)
 
-    sources: dict[str, Source] = {}
+    pending: dict[str, _Pending] = {}
     names: dict[str, list[str]] = {}
     for plan in problem.groups:
         if plan.rules.name in names:
             raise InputError(f"{problem.name} has two groups called {plan.rules.name}; rename one's folder")
         names[plan.rules.name] = []
-        members: list[Source] = [*plan.stored, *(case for case in drawn if case.group == plan.rules.name)]
-        for source in members:
-            if sources.setdefault(name := f"{plan.rules.name}/{source.name}", source) is not source:
+        members: list[_Pending] = [*plan.stored, *(case for case in drawn if case.group == plan.rules.name)]
+        for entry in members:
+            if pending.setdefault(name := f"{plan.rules.name}/{entry.name}", entry) is not entry:
                 raise InputError(f"{problem.name} has two cases called {name}; rename the file or the family")
             names[plan.rules.name].append(name)
 
     cases, disputed = {}, []
-    with stages("Answering", len(sources), "cases") as advance:
-        answers = (each for batch in executor.map(_units(problem, sources, executor, verify_all)) for each in batch)
-        for (name, source), answered in zip(sources.items(), answers, strict=True):
+    with stages("Answering", len(pending), "cases") as advance:
+        answers = (each for batch in executor.map(_units(problem, pending, executor, verify_all)) for each in batch)
+        for (name, entry), answered in zip(pending.items(), answers, strict=True):
             advance(1)
-            if case := _case(name, source, answered, problem.rules.free_spacing):
+            if case := _case(name, entry, answered, problem.rules.free_spacing):
                 cases[name] = case
             if answered.disputed:
                 disputed.append(name)
@@ -56,41 +58,44 @@ def assemble(problem: Problem, seed: int, executor: Executor, stages: Stages, ve
     return Suite(_grouped(problem.groups, names, cases), seed, tuple(warnings), tuple(disputed))
 
 
-def _units(problem: Problem, sources: dict[str, Source], executor: Executor, verify_all: bool) -> Iterator[AnswerCases]:
+def _units(
+    problem: Problem, pending: dict[str, _Pending], executor: Executor, verify_all: bool
+) -> Iterator[AnswerCases]:
     samples = {
         id(case) for plan in problem.groups if plan.rules.sample for case in plan.stored if not case.checker_args
     }
     cases = [
-        Question(name, source.input, source.answer, source.validators, id(source) in samples)
-        if isinstance(source, StoredCase)
-        else Question(name, source.input)
-        for name, source in sources.items()
+        CaseToAnswer(name, entry.input, entry.answer, entry.validators, id(entry) in samples)
+        if isinstance(entry, StoredCase)
+        else CaseToAnswer(name, entry.input)
+        for name, entry in pending.items()
     ]
     size = min(100, 1 + len(cases) // (64 * executor.slots))
     for start in range(0, len(cases), size):
         yield AnswerCases(problem.rules, tuple(cases[start : start + size]), verify_all)
 
 
-def _case(name: str, source: Source, answered: Answered, free_spacing: bool) -> Case | None:
-    if isinstance(source, Drawn):
+def _case(name: str, entry: _Pending, answered: Answered, free_spacing: bool) -> Case | None:
+    """Returns the finished case, or None for an inherited one that is illegal here. Raises for any other."""
+    if isinstance(entry, Drawn):
         if answered.answer is None:
             raise JudgeError(
-                f"the generator made an illegal input for {name} (seed {source.seed}): {answered.rejection}"
+                f"the generator made an illegal input for {name} (seed {entry.seed}): {answered.rejection}"
             )
-        return Case(name, source.input, answered.answer, (), source.family, source.seed, answered.answered_by)
-    answer = answered.answer or source.answer
+        return Case(name, entry.input, answered.answer, (), entry.family, entry.seed, answered.answered_by)
+    answer = answered.answer or entry.answer
     if answered.rejection is None and answer is not None:
-        return Case(name, source.input, answer, source.checker_args, answered_by=answered.answered_by)
-    if source.inherited:
+        return Case(name, entry.input, answer, entry.checker_args, answered_by=answered.answered_by)
+    if entry.inherited:
         return None
     rejection = answered.rejection or ""
-    if Path(source.origin).is_file():
-        rejection = read_input(Path(source.origin), free_spacing).relocated(rejection)
-    raise InputError(f"{source.origin or name}: {rejection}")
+    if Path(entry.origin).is_file():
+        rejection = read_input(Path(entry.origin), free_spacing).relocated(rejection)
+    raise InputError(f"{entry.origin or name}: {rejection}")
 
 
 def _grouped(plans: tuple[GroupPlan, ...], names: dict[str, list[str]], cases: dict[str, Case]) -> tuple[Group, ...]:
-    """The points of a group that a variant leaves empty go to the others, in proportion."""
+    """Returns the groups that have cases. The points of an empty one go to the others, in proportion."""
     members = {group: tuple(cases[name] for name in held if name in cases) for group, held in names.items()}
     kept = [plan.rules for plan in plans if members[plan.rules.name]]
     kept_points = sum(rules.points for rules in kept)

@@ -1,4 +1,4 @@
-"""Trying a problem's checker on outputs that no setter's solution gives, but some student's will."""
+"""Trying a problem's checker on empty and junk outputs, which some student's program will print."""
 
 import re
 
@@ -20,7 +20,7 @@ _OUTPUTS = {
 
 
 def checker_flaws(machine: Machine, rules: Rules, suite: Suite) -> list[str]:
-    """Warnings, one of each kind at most."""
+    """Returns a warning if the checker crashes on junk, and another if it accepts junk."""
     if Role.CHECK not in rules.tools or not rules.mode.has_output:
         return []
     case = min(suite.cases, key=lambda case: case.input.size)

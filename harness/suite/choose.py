@@ -1,27 +1,37 @@
-"""The suite that a command runs on: the problem's own, or a folder of cases."""
+"""Opening the suite that a command runs on: the problem's own, or a folder of cases.
 
-from dataclasses import replace
+A suite is kept between runs as an index in the store, with each generated input or answer in a file named by its hash.
+"""
+
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import mean
 
 from harness.errors import InputError
 from harness.formats.stored import by_subfolder, equal_share_groups, read_stored_cases
 from harness.model.problem import GroupPlan, GroupRules, Problem, StoredCase
-from harness.model.suite import Suite
-from harness.suite.cached import cached_suite
+from harness.model.suite import Case, Group, Suite
+from harness.suite.assemble import assemble
 from harness.suite.manifest import MANIFEST, Manifest, read_manifest
 from harness.support.blob import Blob
+from harness.support.blob_files import keep_blob, recall_blob
+from harness.support.builtin import code_fingerprint
 from harness.support.output_folder import locked
 from harness.support.progress import Stages, unseen
+from harness.support.store import Store
 from harness.support.text import count_of, did_you_mean
 from harness.work.executor import Executor
+
+# name, input's hash, answer's hash, checker arguments, family, seed, answered by
+_Row = tuple[str, str, str, tuple[str, ...], str | None, int | None, str]
 
 
 def open_suite(
     problem: Problem, executor: Executor, seed: int = 0, cases: Path | None = None, *, stages: Stages = unseen
 ) -> Suite:
+    """Returns the problem's suite for a seed, or the suite of the cases in a folder."""
     if cases is None:
-        return cached_suite(problem, seed, executor, stages)
+        return _cached_suite(problem, seed, executor, stages)
     warnings: list[str] = []
     with locked(cases, reading=True):
         stored = read_stored_cases(cases, problem.rules.free_spacing, warnings=warnings)
@@ -34,15 +44,15 @@ def open_suite(
         warnings.append(f"no .ans or .out for {_some(unanswered)}: the problem's solver answers")
     if manifest:
         groups = _listed_groups(cases, manifest, stored)
-        warnings += _departures(problem, manifest, stored)
+        warnings += _mismatch_warnings(problem, manifest, stored)
     else:
         groups = equal_share_groups(stored)
-    suite = cached_suite(replace(problem, groups=groups), 0, executor, stages)
+    suite = _cached_suite(replace(problem, groups=groups), 0, executor, stages)
     return replace(suite, seed=manifest.seed if manifest else None, warnings=(*warnings, *suite.warnings))
 
 
 def only_groups(suite: Suite, names: tuple[str, ...]) -> Suite:
-    """The named groups and those that they require."""
+    """Returns the suite with only the named groups and those that they require."""
     known = [group.rules.name for group in suite.groups]
     for name in names:
         if name not in known:
@@ -55,7 +65,7 @@ def only_groups(suite: Suite, names: tuple[str, ...]) -> Suite:
 
 
 def _listed_groups(folder: Path, manifest: Manifest, stored: tuple[StoredCase, ...]) -> tuple[GroupPlan, ...]:
-    """In the manifest's order. Added cases join their folder's group, and an added folder is worth an average one."""
+    """Returns the manifest's groups. An added case joins its folder's; an added folder is worth an average one."""
     found = {case.name: case for case in stored}
     listed: dict[str, list[StoredCase]] = {}
     for group in manifest.groups:
@@ -76,13 +86,13 @@ def _listed_groups(folder: Path, manifest: Manifest, stored: tuple[StoredCase, .
 
 
 def _as_written(answer: Blob | None, digest: str | None) -> Blob | None:
-    """Reading adds a last newline, which a package's answer may lack on purpose."""
+    """Returns the answer without the last newline that reading added, if the manifest says that it had none."""
     if answer and answer.digest != digest and (bare := Blob.of(answer.read()[:-1])).digest == digest:
         return bare
     return answer
 
 
-def _departures(problem: Problem, manifest: Manifest, stored: tuple[StoredCase, ...]) -> list[str]:
+def _mismatch_warnings(problem: Problem, manifest: Manifest, stored: tuple[StoredCase, ...]) -> list[str]:
     hashes = manifest.hashes
     changed = [
         case.name
@@ -98,3 +108,50 @@ def _departures(problem: Problem, manifest: Manifest, stored: tuple[StoredCase, 
 
 def _some(names: list[str]) -> str:
     return names[0] + (f" and {count_of(len(names) - 1, 'other case')}" if names[1:] else "")
+
+
+@dataclass(frozen=True)
+class _Index:
+    """A suite as the store keeps it, with hashes in place of contents."""
+
+    groups: list[tuple[GroupRules, list[_Row]]]
+    warnings: tuple[str, ...]
+
+
+def _cached_suite(problem: Problem, seed: int, executor: Executor, stages: Stages) -> Suite:
+    blobs = {
+        blob.digest: blob
+        for plan in problem.groups
+        for case in plan.stored
+        for blob in (case.input, case.answer)
+        if blob
+    }
+
+    def make() -> _Index:
+        suite = assemble(problem, seed, executor, stages)
+        for case in suite.cases:
+            blobs.update(
+                {blob.digest: keep_blob(blob) for blob in (case.input, case.answer) if blob.digest not in blobs}
+            )
+        return _Index([(group.rules, [_row(case) for case in group.cases]) for group in suite.groups], suite.warnings)
+
+    def has_all_files(index: _Index) -> bool:
+        digests = {digest for _, rows in index.groups for row in rows for digest in row[1:3]}
+        try:
+            blobs.update({digest: recall_blob(digest) for digest in digests - blobs.keys()})
+        except LookupError:
+            return False
+        return True
+
+    with Store() as store:
+        table = store.table(_Index, "suite", code_fingerprint(), problem.rules, problem.groups, seed)
+        index = table.recall_or_compute(make, has_all_files)
+    groups = tuple(
+        Group(rules, tuple(Case(row[0], blobs[row[1]], blobs[row[2]], *row[3:]) for row in rows))
+        for rules, rows in index.groups
+    )
+    return Suite(groups, seed, index.warnings)
+
+
+def _row(case: Case) -> _Row:
+    return case.name, case.input.digest, case.answer.digest, case.checker_args, case.family, case.seed, case.answered_by

@@ -24,6 +24,8 @@ _CLOCK = re.compile(rb"\b(time|timespec|datetime|chrono|Date|Instant|Calendar)\b
 
 @dataclass(frozen=True, slots=True)
 class Drawn:
+    """A generated input, with its place in the suite and its seed."""
+
     group: str
     name: str
     family: str
@@ -33,6 +35,8 @@ class Drawn:
 
 @dataclass(frozen=True, slots=True)
 class Draw:
+    """A unit of work that runs a family's generator on one seed."""
+
     rules: Rules
     family: Family
     seed: int
@@ -43,13 +47,13 @@ class Draw:
 
 
 def case_seed(*identity: object) -> int:
-    """31 bits, so that a generator in any language can read it as an int."""
+    """Returns the seed of one case. It has 31 bits, so that a generator in any language can read it as an int."""
     digest = hashlib.sha256("/".join(map(str, identity)).encode()).digest()
     return int.from_bytes(digest[:4]) >> 1
 
 
 def draw_inputs(problem: Problem, seed: int, executor: Executor, advance: Progress) -> tuple[list[Drawn], list[str]]:
-    """The inputs in suite order, and warnings."""
+    """Returns the generated inputs in suite order, and warnings. Raises if a generator does not repeat."""
     places = [
         (group.rules.name, family, number)
         for group in problem.groups

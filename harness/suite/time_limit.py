@@ -25,7 +25,9 @@ _NOISE = 1.25
 
 
 @dataclass(frozen=True, slots=True)
-class Measured:
+class Measurement:
+    """How long one solution took, on a case or on its slowest case."""
+
     solution: str
     seconds: float = 0
     obstacle: str = ""
@@ -36,19 +38,21 @@ class Measured:
 
 @dataclass(frozen=True, slots=True)
 class MeasureCase:
+    """A unit of work that times one solution on one case."""
+
     rules: Rules
     solution: str
     program: Program
     case: StoredCase
     most_seconds: float
 
-    def run(self, machine: Machine) -> Measured:
+    def run(self, machine: Machine) -> Measurement:
         try:
             executable = machine.build(self.program).executable
         except MissingToolchain as error:
-            return Measured(self.solution, obstacle=str(error))
+            return Measurement(self.solution, obstacle=str(error))
         if executable is None:
-            return Measured(self.solution, obstacle="it does not build")
+            return Measurement(self.solution, obstacle="it does not build")
         input, answer = self.case.input.read(), self.case.answer.read() if self.case.answer else b""
         # A short try comes first, because a submission that an interactor has rejected may spin until it is stopped.
         for seconds in (self.most_seconds,) if self.rules.mode.runs_alone else (1, self.most_seconds):
@@ -59,17 +63,17 @@ class MeasureCase:
             if judged.judgement.verdict is not Verdict.TLE:
                 break
         else:
-            return Measured(self.solution, obstacle=f"it does not finish within {self.most_seconds:g} s")
+            return Measurement(self.solution, obstacle=f"it does not finish within {self.most_seconds:g} s")
         if judged.judgement.verdict is Verdict.JE:
             raise JudgeError(judged.judgement.message)
         if judged.run.stopped_for == "time":
-            return Measured(self.solution)
+            return Measurement(self.solution)
         wall = judged.run.wall_seconds if self.rules.mode.runs_alone else 0
-        return Measured(self.solution, judged.run.charged_seconds, wall_seconds=wall)
+        return Measurement(self.solution, judged.run.charged_seconds, wall_seconds=wall)
 
 
 def with_time_limit(problem: Problem, executor: Executor, use_cache: bool = True) -> Problem:
-    """Measured on the package's own cases and kept, so that later runs have the same limit."""
+    """Returns the problem with a time limit inferred, if it states none. Timings are cached, so the limit stays."""
     timing = problem.timing
     if timing is None:
         return problem
@@ -79,7 +83,7 @@ def with_time_limit(problem: Problem, executor: Executor, use_cache: bool = True
         cases = _named_cases(problem)
         # Not whole solutions: their labels are sets, which each process spells in another order.
         programs = [(solution.name, solution.program) for solution in solutions]
-        table = store.table(Measured, "timing", FORMAT, problem.rules, timing.bounds, programs, cases, toolchains)
+        table = store.table(Measurement, "timing", FORMAT, problem.rules, timing.bounds, programs, cases, toolchains)
         if not (measured := table.load()):
             measured = _measure(problem, timing, solutions, executor)
             table.save(measured)
@@ -95,15 +99,18 @@ def inferred_limit(slowest: float, timing: Timing) -> float:
     return round(max(steps, 1) * timing.resolution, 9)
 
 
-def _starved(measured: list[Measured]) -> list[str]:
-    """A solution that runs until a clock tells it to stop is charged less on a busy machine than on a quiet one."""
+def _starved(measured: list[Measurement]) -> list[str]:
+    """Returns the solutions that waited long for a core while they were timed.
+
+    One that runs until a clock tells it to stop is charged less on a busy machine than on a quiet one.
+    """
     timed = [each for each in measured if not each.obstacle]
     slowest = max((each.seconds for each in timed), default=0)
     return [each.solution for each in timed if each.wall_seconds > _NOISE * slowest + 0.5]
 
 
-def _revised(old: Measured, new: Measured) -> Measured:
-    """Mere noise must not move the limit."""
+def _revised(old: Measurement, new: Measurement) -> Measurement:
+    """Returns the new measurement only if it is clearly slower, so that noise does not move the limit."""
     if new.obstacle:
         return old
     return new if new.seconds > _NOISE * old.seconds + 0.25 else replace(old, wall_seconds=new.wall_seconds)
@@ -116,12 +123,12 @@ def _toolchain(executor: Executor, program: Program) -> str | None:
         return None
 
 
-def _measure(problem: Problem, timing: Timing, solutions: list[Solution], executor: Executor) -> dict[str, Measured]:
+def _measure(problem: Problem, timing: Timing, solutions: list[Solution], executor: Executor) -> dict[str, Measurement]:
     """Each solution's slowest case, or its first obstacle."""
     # Only an interactor bears on the time, so a checker need not run.
     tools: dict[Role, Tool] = {role: tool for role, tool in problem.rules.tools.items() if role == Role.INTERACT}
     rules = replace(problem.rules, tools=tools, further_checkers=())
-    worst: dict[str, Measured] = {}
+    worst: dict[str, Measurement] = {}
 
     def units() -> Iterator[MeasureCase]:
         for name, case in _named_cases(problem):
@@ -139,9 +146,9 @@ def _measure(problem: Problem, timing: Timing, solutions: list[Solution], execut
     return worst
 
 
-def _run_without_queueing(executor: Executor, units: Iterator[MeasureCase]) -> Iterator[Measured]:
-    """`Executor.map` looks further ahead, and each queued case of a solution that hangs would be waited for."""
-    running: deque[Future[Measured]] = deque()
+def _run_without_queueing(executor: Executor, units: Iterator[MeasureCase]) -> Iterator[Measurement]:
+    """Runs units with none queued. With `Executor.map`, each queued case of a hung solution would be waited for."""
+    running: deque[Future[Measurement]] = deque()
     for unit in units:
         running.append(executor.submit(unit))
         if len(running) == executor.slots:
@@ -153,7 +160,7 @@ def _named_cases(problem: Problem) -> list[tuple[str, StoredCase]]:
     return [(f"{group.rules.name}/{case.name}", case) for group in problem.groups for case in group.stored]
 
 
-def _conclude(problem: Problem, timing: Timing, measured: list[Measured]) -> Problem:
+def _conclude(problem: Problem, timing: Timing, measured: list[Measurement]) -> Problem:
     notes = [
         f"{each.solution} does not count towards the time limit: {each.obstacle}" for each in measured if each.obstacle
     ]

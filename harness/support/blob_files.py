@@ -13,6 +13,7 @@ _SECONDS_IN_USE = 6 * 3600
 
 
 def keep_blob(blob: Blob) -> Blob:
+    """Stores a blob in the cache, and returns it backed by that file."""
     data = blob.read()
     path = cache_folder("blobs") / blob.digest
     write_atomically(path, data)
@@ -20,7 +21,7 @@ def keep_blob(blob: Blob) -> Blob:
 
 
 def recall_blob(digest: str) -> Blob:
-    """Raises LookupError when the file is gone or damaged."""
+    """Returns a stored blob. Raises LookupError when its file is gone or damaged."""
     path = cache_folder("blobs") / digest
     with suppress(OSError):
         blob = Blob.of(path.read_bytes(), path)

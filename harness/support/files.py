@@ -41,7 +41,7 @@ def cache_error(path: Path, cause: str | None) -> InputError:
 
 
 def read_limited(path: Path | None, limit: int) -> bytes:
-    """None stands for stdin."""
+    """Returns the content of a file, or of stdin for None. Raises InputError past `limit` bytes."""
     try:
         with path.open("rb") if path else open(0, "rb", closefd=False) as file:
             status = os.fstat(file.fileno())
@@ -56,7 +56,7 @@ def read_limited(path: Path | None, limit: int) -> bytes:
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:
-    """Readers see the old file or the new one, never a part."""
+    """Writes a file so that readers see the old content or the new, never a part."""
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     try:
         if is_stream(path):
@@ -78,7 +78,7 @@ def write_atomically(path: Path, content: bytes | str) -> None:
 
 
 def require_writable(path: Path, *, folder: bool = False) -> None:
-    """Refuse an output path now, not after the work that it was meant to hold."""
+    """Raises InputError if the path cannot be written, so that a command can refuse before its work."""
     try:
         if path.exists() and path.is_dir() != folder:
             raise OSError(errno.EEXIST, "it is not a folder" if folder else "it is a folder")

@@ -10,11 +10,13 @@ from harness.formats.kattis.labels import read_solutions
 from harness.formats.kattis.metadata import DOMJUDGE_INI, Metadata, read_metadata
 from harness.formats.kattis.programs import Validators, read_includes, read_validators
 from harness.formats.kattis.scoring import plan_groups
+from harness.formats.schema import tolerance_warnings
 from harness.formats.tree import Tree
 from harness.judging.calling import ProgramTool
 from harness.judging.compare import with_flags
 from harness.model.problem import GroupPlan, Problem, Rules, Solution, Statement, StoredCase, Timing, Tool
 from harness.model.roles import Role
+from harness.programs.languages import C_FAMILY
 from harness.running.facts import Limits
 from harness.support.blob import Blob
 from harness.support.files import MIB, read_limited
@@ -50,6 +52,10 @@ def read(folder: Path) -> Problem:
     solutions = tuple(each.solution for each in labelled)
     rules = replace(_rules(name, metadata, validators, solutions), includes=includes)
     rules, groups = _share_settings(rules, groups, tuple(metadata.file.validator_flags))
+    if not validators.output:  # The flags that all cases share are in the rules, and are looked at there.
+        for flags in dict.fromkeys(case.checker_args for group in groups for case in group.stored):
+            own = with_flags(DEFAULT_COMPARISON, flags)
+            tree.warnings += tolerance_warnings(own.absolute_tolerance, own.relative_tolerance)
     bounds = tuple((each.solution.name, cases) for each in labelled for cases in each.must_fit)
     timing = None if metadata.time_limit else Timing(metadata.time_multiplier, metadata.limits.time_resolution, bounds)
     statement = _statement(tree)
@@ -63,7 +69,7 @@ def _rules(name: str, metadata: Metadata, validators: Validators, solutions: tup
     if not interactive and (accepted := [solution.program for solution in solutions if solution.accepted]):
         # The languages that every machine is likeliest to have.
         tools[Role.SOLVE] = ProgramTool(
-            min(accepted, key=lambda each: (each.language not in ("c", "cpp"), each.language != "python"))
+            min(accepted, key=lambda each: (each.language not in C_FAMILY, each.language != "python"))
         )
     return Rules(
         name,

@@ -12,7 +12,7 @@ from harness.intake.assemble import find_entry
 from harness.judging.calling import ProgramTool
 from harness.model.includes import data_among, default_entry, is_source
 from harness.model.problem import Tool
-from harness.programs.languages import LANGUAGES, language_of
+from harness.programs.languages import C_FAMILY, LANGUAGES, language_of
 from harness.programs.program import Files, Program
 from harness.support.blob import Blob
 from harness.support.files import MIB
@@ -191,7 +191,7 @@ def _validator(tree: Tree, path: Path) -> ProgramTool:
             return ProgramTool(Program("python", tuple(files.items()), "run"), "kattis")
         raise Unsupported("build and run scripts are not supported; without them its sources are built directly")
     program = assemble(tuple(files.items()))
-    if program.language in ("c", "cpp") and path.is_file():
+    if program.language in C_FAMILY and path.is_file():
         for header in tree.entries(path.parent):
             if header.is_file() and f'"{header.name}"' in program.source:
                 files |= read_files(tree, header)

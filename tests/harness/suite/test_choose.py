@@ -5,7 +5,7 @@ import pytest
 from harness.errors import InputError
 from harness.formats.load import load_problem
 from harness.suite.choose import only_groups, open_suite
-from harness.suite.write import write_suite
+from harness.suite.manifest import write_suite
 from harness.support.files import cache_folder
 from tests.harness.adding import SETTINGS, make_problem
 

@@ -8,7 +8,7 @@ from harness.formats.load import load_problem
 from harness.formats.stored import JOURNAL
 from harness.suite.assemble import assemble
 from harness.suite.choose import open_suite
-from harness.suite.write import write_suite
+from harness.suite.manifest import write_suite
 from harness.support.progress import unseen
 from tests.harness.adding import SETTINGS, TOOLS, make_problem
 
