@@ -6,7 +6,7 @@ from harness.grading.schedule import Grader
 from harness.model.problem import Fault
 from harness.model.roles import Role
 from harness.model.suite import Case
-from harness.suite.answers import AnswerCases, Question
+from harness.suite.answers import AnswerCases, CaseToAnswer
 from harness.support.blob import Blob
 from harness.support.builtin import code_fingerprint
 from harness.support.text import as_bytes, tidy_case
@@ -23,7 +23,7 @@ def witness_cases(grader: Grader, faults: Sequence[Fault]) -> dict[str, Case]:
 
     def answer_all() -> dict[str, str]:
         units = (
-            AnswerCases(rules, (Question(f"the witness of {name}", text),), False) for name, text in inputs.items()
+            AnswerCases(rules, (CaseToAnswer(f"the witness of {name}", text),), False) for name, text in inputs.items()
         )
         answered = zip(inputs, grader.executor.map(units), strict=True)
         return {name: each.answer.text() for name, (each,) in answered if each.answer}

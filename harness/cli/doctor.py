@@ -1,4 +1,4 @@
-"""harness doctor: tries this machine's limits, guards and languages with real programs, which touch only what it makes."""
+"""harness doctor: tries limits, guards and languages with real programs, which touch only what is made here."""
 
 import platform
 import socket

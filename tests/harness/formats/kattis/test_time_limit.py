@@ -7,7 +7,7 @@ import pytest
 
 from harness.model.problem import Timing
 from harness.suite import time_limit
-from harness.suite.time_limit import Measured, _revised, inferred_limit, with_time_limit
+from harness.suite.time_limit import Measurement, _revised, inferred_limit, with_time_limit
 from harness.work.choose import open_executor
 from tests.harness.formats.kattis.parts import CURRENT, LEGACY, MODERN, RIGHT
 
@@ -88,6 +88,8 @@ def test_a_limit_from_a_busy_machine_is_not_final(harness, package):
 
 
 def test_a_second_timing_counts_only_if_it_is_clearly_longer():
-    starved = Measured("watch.py", 0.4, wall_seconds=2)
-    assert _revised(starved, Measured("watch.py", 2, wall_seconds=2)).seconds == 2
-    assert _revised(starved, Measured("watch.py", 0.5, wall_seconds=0.5)) == Measured("watch.py", 0.4, wall_seconds=0.5)
+    starved = Measurement("watch.py", 0.4, wall_seconds=2)
+    assert _revised(starved, Measurement("watch.py", 2, wall_seconds=2)).seconds == 2
+    assert _revised(starved, Measurement("watch.py", 0.5, wall_seconds=0.5)) == Measurement(
+        "watch.py", 0.4, wall_seconds=0.5
+    )
