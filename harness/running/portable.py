@@ -273,7 +273,9 @@ class _DialogueWatch:
         submission, interactor = self._submission, self._interactor
         silence = interactor.spent_seconds - self._moved_at
         if submission.stopped or interactor.stopped:
-            if submission.ended and not interactor.ended and silence > GRACE_SECONDS:
+            if not self._pipes[0].closed and _unread_bytes(self._pipes[0]):
+                self._moved_at = interactor.spent_seconds
+            elif submission.ended and not interactor.ended and silence > GRACE_SECONDS:
                 submission.release_pipes(keep_input=True)
             return
         position = submission.activity, [_unread_bytes(pipe) for pipe in self._pipes if not pipe.closed]

@@ -1,15 +1,19 @@
 import re
 import tracemalloc
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.errors import JudgeError
+from harness.export.checkers import comparing_checker
 from harness.judging import compare as module
+from harness.judging.checker import check
 from harness.judging.compare import compare, with_flags
 from harness.model.problem import Comparison
 from harness.model.verdict import Verdict
+from tests.harness.judging.tools import rules
 
 KATTIS = Comparison(case_sensitive=False)
 
@@ -132,6 +136,9 @@ def test_a_huge_token_that_is_nearly_a_number_is_rejected():
         ("1e15", "1.000001e15", "1000001000000001", {"relative_tolerance": 1e-6, "absolute_tolerance": 1e-6}),
     ],
 )
-def test_an_error_equal_to_the_tolerance_is_accepted(answer, edge, beyond, tolerance):
-    verdicts = [compare(answer.encode(), given.encode(), Comparison(**tolerance)).verdict for given in (edge, beyond)]
+@pytest.mark.parametrize("exported", [False, pytest.param(True, marks=pytest.mark.verify)])
+def test_an_error_equal_to_the_tolerance_is_accepted(machine, answer, edge, beyond, tolerance, exported):
+    comparison = Comparison(**tolerance)
+    problem = rules(check=comparing_checker(comparison)) if exported else replace(rules(), comparison=comparison)
+    verdicts = [check(machine, problem, b"", answer.encode(), given.encode()).verdict for given in (edge, beyond)]
     assert verdicts == ["AC", "WA"]

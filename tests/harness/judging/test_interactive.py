@@ -113,6 +113,12 @@ def test_a_wrong_reply_comes_before_the_crash_that_follows_it(either_machine, re
 
 
 @pytest.mark.verify
+def test_an_interactor_that_is_slow_to_start_still_judges_the_reply_first(either_machine):
+    late = tool("time.sleep(1.5); input(); sys.exit(43)", "kattis")
+    assert converse(either_machine, rules(interact=late), "print(0, flush=True); os._exit(3)").verdict == Verdict.WA
+
+
+@pytest.mark.verify
 def test_an_interactor_that_polls_sees_a_crash_in_the_end(either_machine):
     polling = tool("import select; select.select([0], [], []); sys.exit(43)", "kattis")
     assert converse(either_machine, rules(interact=polling), "os._exit(3)").verdict == Verdict.RE

@@ -2,7 +2,7 @@
 
 import os
 import signal
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -30,7 +30,8 @@ def lingering(stage, act, workspace=None, limits=LIMITS):
 def find_pid(agent, place):
     def look():
         files = [*agent.cache.glob("runs/*/pid"), *place.glob("pid")]
-        return next((pid for file in files if (pid := int(file.read_text() or 0)) and is_alive(pid)), None)
+        with suppress(FileNotFoundError):  # A run that is repeated makes the file anew.
+            return next((pid for file in files if (pid := int(file.read_text() or 0)) and is_alive(pid)), None)
 
     pid = eventually(look)
     assert pid
@@ -73,6 +74,15 @@ def test_ctrl_c_does_not_reach_the_program(stage, user, place, runner):
         os.killpg(agent.process.pid, signal.SIGINT)
         os.kill(pid, signal.SIGUSR2)
         assert agent.receive().signal == signal.SIGUSR2
+
+
+@pytest.mark.parametrize("runner", ["sandbox", "portable"])
+def test_a_program_that_is_killed_from_outside_is_run_again(stage, agent, place, runner):
+    agent.send(runner, lingering(stage, "linger"))
+    os.kill(first := find_pid(agent, place), signal.SIGKILL)
+    assert eventually(lambda: not is_alive(first), seconds=10)
+    os.kill(find_pid(agent, place), signal.SIGUSR2)
+    assert agent.receive().signal == signal.SIGUSR2
 
 
 @pytest.mark.parametrize("act", ["linger", "linger-in-child"])

@@ -107,7 +107,8 @@ static int unread_bytes(int descriptor) {
 static void follow_dialogue(struct program *submission, struct program *interactor) {
     int64_t spent = interactor->report.cpu + interactor->report.idle, silence = spent - dialogue.moved_at;
     if (!submission->pid) {
-        if (silence > GRACE) release(&submission->descriptors[STDOUT]);
+        if (unread_bytes(interactor->descriptors[STDIN])) dialogue.moved_at = spent;
+        else if (silence > GRACE) release(&submission->descriptors[STDOUT]);
         return;
     }
     int64_t position = cpu_used(submission, 1) + unread_bytes(submission->descriptors[STDIN]) -
