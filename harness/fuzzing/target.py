@@ -6,7 +6,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -18,8 +17,9 @@ from harness.judging.judge import judge
 from harness.model.problem import Rules
 from harness.model.results import Counterexample, SanitizerReport
 from harness.model.verdict import Verdict
+from harness.programs.languages import C_FAMILY
 from harness.programs.program import Program
-from harness.running.facts import OVERRUN, Limits
+from harness.running.facts import OVERRUN
 from harness.support.clock import Clock
 from harness.support.text import as_bytes, excerpt
 from harness.work.machine import Machine
@@ -28,7 +28,6 @@ FAR_LONGER = 20
 """A timeout is a failure only at this multiple of the plain solver's time. A textbook search stays well under it."""
 
 _SHORTEST_RUN_SECONDS = 0.3
-_SANITIZED_LANGUAGES = ("c", "cpp")
 _HEADLINE = re.compile(r"^.*(?:: runtime error: (?P<undefined>.*)|ERROR: AddressSanitizer: (?P<memory>[\w-]+))", re.M)
 
 
@@ -148,7 +147,7 @@ class _ProgramTester(Tester):
             self._executable,
             as_bytes(given.text),
             as_bytes(given.answer or ""),
-            limits=limits if seconds == self.time_limit else _with_time(limits, seconds / self.time_factor),
+            limits=limits if seconds == self.time_limit else replace(limits, time_seconds=seconds / self.time_factor),
             checker_args=given.checker_args,
             warm=quick and self._warm,
         )
@@ -189,10 +188,10 @@ class _FunctionTester(Tester):
 
 def sanitized(programs: list[Program]) -> list[Program]:
     """Returns the programs, with those in C or C++ set to build with ASan and UBSan."""
-    if not any(program.language in _SANITIZED_LANGUAGES for program in programs):
+    if not any(program.language in C_FAMILY for program in programs):
         given = " and ".join(dict.fromkeys(program.language for program in programs))
         raise InputError(f"--sanitize needs C or C++ source, not {given}")
-    return [replace(program, sanitize=program.language in _SANITIZED_LANGUAGES) for program in programs]
+    return [replace(program, sanitize=program.language in C_FAMILY) for program in programs]
 
 
 def _read_sanitizer_report(program: Program, stderr: bytes) -> SanitizerReport | None:
@@ -207,8 +206,3 @@ def _read_sanitizer_report(program: Program, stderr: bytes) -> SanitizerReport |
     number = int(frame[2])
     line = "".join(files[frame[1]].text().split("\n")[number - 1 : number])
     return SanitizerReport(error, f"{frame[1]}:{number}", line.strip())
-
-
-@lru_cache(maxsize=4)
-def _with_time(limits: Limits, seconds: float) -> Limits:
-    return replace(limits, time_seconds=seconds)

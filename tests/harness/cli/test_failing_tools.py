@@ -24,6 +24,9 @@ def unguarded(text, params):
 def lax(text, params): list(map(int, text.split()))
 def broken(*arguments): raise KeyError("broken tool")
 def to_forty(text, params): return ["1\\n40\\n"] if int(text.split()[-1]) > 40 else []
+def check(text, answer, output, params):
+    assert answer == text
+    return int(output) >= int(text) // 2
 def nothing(seed, params): return None
 """
 
@@ -96,8 +99,7 @@ def test_grade_gives_the_counterexample_and_warns_of_a_validator_that_raises(har
 def test_check_solver_skips_the_cuts_that_a_lax_validator_lets_through_to_the_solver(problem):
     with pytest.raises(api.Counterexample) as caught:
         api.check_solver(problem(validate="lax"), lambda text: str(min(int(text.split()[-1]), 29) * 2))
-    assert (caught.value.input, caught.value.actual) != ("1\n50\n", "58")
-    assert caught.value.expected.split() != caught.value.actual.split()
+    assert (caught.value.input, caught.value.expected, caught.value.actual) == ("0\n", "", "0")
 
 
 @pytest.mark.parametrize("value", ["many", "0", "-3", "null", "[2]"])
@@ -133,8 +135,7 @@ def test_a_search_that_got_no_input_is_a_judge_error(harness, problem):
 @pytest.mark.parametrize("file", ["p/cases/1.in", "copy.txt", "beside.in"])
 def test_shrink_judges_by_the_stored_answer(write, found, file):
     """The checker needs the best answer, and the accepted solution prints only a good enough one."""
-    check = "def check(text, answer, output, params):\n    assert answer == text\n    return int(output) >= int(text) // 2\n"
-    write("p/t.py", check)
+    write("p/t.py", TOOLS)
     write("p/problem.yaml", "format: 1\ntools: {check: 't.py:check'}\n")
     write("p/solutions/accepted/half.py", "print(int(input()) // 2)\n")
     for name in ("p/cases/1.in", "p/cases/1.ans", "copy.txt"):
