@@ -145,10 +145,9 @@ class Reducer:
 
     def _guarded(self, call: Callable[[], Iterable[str]]) -> Iterable[str]:
         try:
-            return call()
+            yield from call()
         except JudgeError as error:
             self.tool_error = self.tool_error or str(error)
-            return []
 
     def _first_failing(self, candidates: Iterator[_Candidate]) -> _Candidate | None:
         sharing = self._passes is not None and len(self._cases) == 1

@@ -2,9 +2,9 @@
 
 import json
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar, cast
 
@@ -23,6 +23,8 @@ from harness.support.text import as_bytes, as_text, excerpt, fill_in
 T = TypeVar("T")
 Calls = Sequence[Sequence[Any]]
 
+MOST_ITEMS_YIELDED = 20_000
+_FIRST_PAGE = 32
 _DRIVER = "_harness_tool_driver.py"
 
 
@@ -69,6 +71,10 @@ class FunctionTool(Tool):
             f"the checker returned {excerpt(repr(reply), 200)}; "
             'it must return True, False or ("AC" or "WA", a fraction from 0 to 1, a message)'
         )
+
+    def texts(self, host: Host, rules: Rules, arguments: Sequence[Any]) -> Iterable[str]:
+        """Returns the texts that one call yields. Few are made ahead, since the caller often wants only the first."""
+        return self.call(host, rules, [arguments], list[str])[0]
 
     def value_of(self, reply: Reply, returns: Any) -> Any:
         """Returns the reply's value, which must have the type `returns`."""
@@ -138,14 +144,47 @@ class UserFunction(FunctionTool):
         return f"{file if file in dict(self.files) else self.module}:{self.function}"
 
     def replies(self, host: Host, rules: Rules, calls: Calls, keywords: Mapping[str, Any]) -> list[Reply]:
+        return self._replies(host, rules, calls, keywords, MOST_ITEMS_YIELDED, fresh=False)
+
+    def generate(self, host: Host, rules: Rules, seed: int, args: Mapping[str, Any]) -> str | None:
+        # In a fresh process, or a generator that reads the clock as it is imported would seem to repeat.
+        (reply,) = self._replies(host, rules, [(seed,)], args, MOST_ITEMS_YIELDED, fresh=True)
+        text: str | None = self.value_of(reply, str | None)
+        return text
+
+    def texts(self, host: Host, rules: Rules, arguments: Sequence[Any]) -> Iterable[str]:
+        def first(count: int) -> list[str]:
+            texts: list[str] = self.value_of(self._replies(host, rules, [arguments], {}, count, False)[0], list[str])
+            return texts
+
+        def in_pages(texts: list[str], count: int) -> Iterator[str]:
+            yield from texts
+            while len(texts) == count < MOST_ITEMS_YIELDED:
+                done, count = count, min(8 * count, MOST_ITEMS_YIELDED)
+                yield from (texts := first(count))[done:]
+
+        return in_pages(first(_FIRST_PAGE), _FIRST_PAGE)
+
+    @cached_property
+    def _program(self) -> Program:
+        return Program("python", ((_DRIVER, _driver_source()), *self.files), _DRIVER, packages=True)
+
+    def _replies(
+        self, host: Host, rules: Rules, calls: Calls, keywords: Mapping[str, Any], most_items: int, fresh: bool
+    ) -> list[Reply]:
+        """Asks an interpreter that is kept alive. If anything goes wrong there, a fresh process has the last word."""
         calls = [(*arguments, rules.parameters) for arguments in calls]
-        request = {"module": self.module, "function": self.function, "calls": calls, "keywords": dict(keywords)}
-        program = Program("python", ((_DRIVER, _driver_source()), *self.files), _DRIVER, packages=True)
-        output = run_program(host, program, self.name, rules.tool_limits, json.dumps(request).encode())
-        try:
-            return [Reply(**entry) for entry, _ in zip(json.loads(output), calls, strict=True)]
-        except (ValueError, TypeError) as error:
-            raise JudgeError(f"{self.name} ended its process instead of returning") from error
+        request = {"function": self.function, "calls": calls, "keywords": dict(keywords), "most_items": most_items}
+        line = json.dumps(request).encode() + b"\n"
+        if not fresh and (executable := host.build(self._program).executable):
+            served = host.runner.ask(executable.job(rules.tool_limits, args=(self.module, "--serve")), line)
+            replies = _read_replies(served or b"", len(calls))
+            if replies is not None and all(reply.failure is None or reply.objection is not None for reply in replies):
+                return replies
+        output = run_program(host, self._program, self.name, rules.tool_limits, line, (self.module,))
+        if (replies := _read_replies(output, len(calls))) is None:
+            raise JudgeError(f"{self.name} ended its process instead of returning")
+        return replies
 
 
 @dataclass(frozen=True)
@@ -235,8 +274,11 @@ def run_program(
     return run.stdout
 
 
-def name_of(tool: Tool) -> str:
-    return tool.name
+def _read_replies(output: bytes, count: int) -> list[Reply] | None:
+    try:
+        return [Reply(**entry) for entry, _ in zip(json.loads(output), range(count), strict=True)]
+    except (ValueError, TypeError):
+        return None
 
 
 @cache

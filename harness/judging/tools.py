@@ -130,7 +130,7 @@ class Tools:
 
     def reduce(self, text: str) -> Iterable[str]:
         """Returns smaller versions of an input of one test, the biggest cuts first."""
-        return self._call(Role.REDUCE, [(text,)], list[str])[0]
+        return cast(FunctionTool, self.rules.tools[Role.REDUCE]).texts(self.machine, self.rules, (text,))
 
     def space(self) -> Space:
         return self._call(Role.SPACE, [()], Space)[0]

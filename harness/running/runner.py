@@ -61,6 +61,13 @@ class Runner(ABC):
         _undisturbed((submission, interactor), attempt)
         return dialogues[-1]
 
+    def ask(self, job: Job, line: bytes) -> bytes | None:
+        """Sends a line to a run of `job` that is kept alive, and returns the line that it answers within its limits.
+
+        This is only a short cut. None means that it failed, for whatever reason, and that `run` must find out.
+        """
+        return None
+
     @abstractmethod
     def close(self) -> None:
         """Frees what the runner holds. It may be used again afterwards."""

@@ -4,12 +4,13 @@ import ctypes
 import fcntl
 import os
 import signal
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
 
 from harness.errors import JudgeError
-from harness.running.facts import Breach, Command, Dialogue, Job, Run, patience_seconds, stack_bytes
+from harness.running.facts import Breach, Command, Dialogue, Job, Run, output_bytes, patience_seconds, stack_bytes
 from harness.running.folder import WorkFolder, read_output
 from harness.running.runner import Runner
 from harness.running.sandbox import landlock
@@ -24,10 +25,14 @@ from harness.running.sandbox.launcher import (
     start_interpreter,
     start_plain,
 )
+from harness.running.sandbox.server import Server
 from harness.support.files import MIB
 
 _BREACHES: tuple[Breach | None, ...] = (None, "time", "memory", "output")
 _KEPT_BOXES = 12
+_KEPT_SERVERS = 6
+_MOST_SERVER_FAILURES = 2
+_SERVER_LIFE_SECONDS = 86_400
 # Conda's Python and others that are built for old systems lack `os.memfd_create` and these constants.
 _memfd_create = ctypes.CDLL(None, use_errno=True).memfd_create
 _CLOSE_ON_EXEC, _ALLOW_SEALING = 1, 2
@@ -59,6 +64,8 @@ class SandboxRunner(Runner):
         self._launchers: dict[tuple[Kind, bool], Launcher] = {}
         self._folders: dict[bool, WorkFolder] = {}
         self._boxes: dict[tuple[object, ...], _Box] = {}
+        self._servers: dict[tuple[object, ...], Server] = {}
+        self._server_failures: Counter[tuple[object, ...]] = Counter()
 
     def _run(self, job: Job) -> Run:
         stdin, stdout = _memory_file(), _memory_file()
@@ -91,8 +98,50 @@ class SandboxRunner(Runner):
             self.close()
             raise
 
+    def ask(self, job: Job, line: bytes) -> bytes | None:
+        self._leave_parent()
+        key, reply = (job.command.argv, job.limits), None
+        if self._server_failures[key] >= _MOST_SERVER_FAILURES:
+            return None
+        server = self._servers.pop(key, None)
+        try:
+            with suppress(JudgeError, OSError):
+                server = server or self._start_server(job)
+                reply = server.ask(line, job.limits.time_seconds, output_bytes(job.limits))
+        finally:
+            if server and reply:
+                self._servers[key] = server  # Last in order, as the most recently used.
+            else:
+                self._server_failures[key] += 1
+                if server:
+                    server.close()
+        return reply
+
+    def _start_server(self, job: Job) -> Server:
+        if len(self._servers) >= _KEPT_SERVERS:
+            self._servers.pop(next(iter(self._servers))).close()
+        with ExitStack() as on_failure, _pipe() as (their_input, requests), _pipe() as (replies, their_output):
+            folder = WorkFolder()
+            on_failure.callback(folder.close)
+            launcher = Launcher(Profile(Kind.PROGRAM, self._landlock_version, job.command.socket_pairs), start_plain)
+            on_failure.callback(launcher.close)
+            box = self._new_box(job, folder)
+            # `ask` times each request. The launcher would count the waits between them too.
+            endless = replace(job, limits=replace(job.limits, time_seconds=_SERVER_LIFE_SECONDS))
+            try:
+                _send(launcher, endless, box, their_input, their_output)
+            finally:
+                box.close()
+            on_failure.pop_all()
+            return Server(launcher, folder, os.dup(requests), os.dup(replies))
+
+    def _leave_parent(self) -> None:
+        if self._owner != os.getpid():  # Inherited through a fork: the parent still uses all of it.
+            self.close()
+            self._owner = os.getpid()
+
     def close(self) -> None:
-        for held in (self._launchers, self._boxes, self._folders):
+        for held in (self._servers, self._launchers, self._boxes, self._folders):
             while held:
                 held.popitem()[1].close()
 
@@ -104,9 +153,7 @@ class SandboxRunner(Runner):
         return self._launchers[kind, pairs]
 
     def _box(self, job: Job, is_interactor: bool = False, may_warm: bool = False) -> _Box:
-        if self._owner != os.getpid():  # Inherited through a fork: the parent still uses all of it.
-            self.close()
-            self._owner = os.getpid()
+        self._leave_parent()
         command = job.command
         script = script_position(command.argv) if job.warm and may_warm else 0
         start_up = script and (command.environment, stack_bytes(job.limits))
@@ -128,6 +175,9 @@ class SandboxRunner(Runner):
         if is_interactor not in self._folders:
             self._folders[is_interactor] = WorkFolder()
         folder = self._folders[is_interactor]
+        return self._new_box(job, folder)
+
+    def _new_box(self, job: Job, folder: WorkFolder) -> _Box:
         ruleset = landlock.make_ruleset(landlock.grants_for(job.command, folder.path), self._landlock_version)
         return _Box(folder, ruleset, (job.command.readable, job.command.listable))
 

@@ -71,3 +71,66 @@ def test_a_validator_program_keeps_to_the_tool_time(write, machine):
     settings = SETTINGS.replace("time: 1,", "time: 1, tool_time: 0.3,").replace("tools.py:validate", "slow.py")
     with pytest.raises(JudgeError, match=r"did not finish within 0\.3 s"):
         tools_of(write, machine, settings).rejection("2 3\n")
+
+
+def test_one_interpreter_serves_many_calls_and_is_replaced_after_a_crash(write, machine):
+    code = """
+import dataclasses, enum, functools, os, re, typing
+from random import randint
+WORD, TABLE = re.compile("a"), {n: [n] for n in range(9)}
+Colour = enum.Enum("Colour", "red")
+@dataclasses.dataclass
+class Point:
+    x: typing.Optional[int] = 0
+@functools.cache
+def double(n): return 2 * n
+def solve(text, params):
+    if text == "crash": os._exit(0)
+    return str(double(Point(os.getpid()).x) + randint(0, 0))
+"""
+    tools = tools_of(write, machine, tools=code)
+    assert len({tools.solve("") for _ in range(5)}) == 1
+    before = tools.solve("")
+    with pytest.raises(JudgeError, match="ended its process"):
+        tools.solve("crash")
+    assert before != tools.solve("") == tools.solve("")
+
+
+@pytest.mark.parametrize(
+    ("state", "use"),
+    [
+        ("n = 0", "globals().update(n=n + 1) or n"),
+        ("seen = {'a': [[]]}", "seen['a'][0].append(1) or len(seen['a'][0])"),
+        ("def f(memo=[]): memo.append(1); return len(memo)", "f()"),
+        ("class C: n = 0", "setattr(C, 'n', C.n + 1) or C.n"),
+        ("class C: pass\nc = C(); c.n = 0", "setattr(c, 'n', c.n + 1) or c.n"),
+        ("import functools\n@functools.cache\ndef f(): return []", "f().append(1) or len(f())"),
+        ("import itertools; step = itertools.count().__next__", "step()"),
+        ("import random; dice = random.Random(1)", "dice.random()"),
+        ("import random; random.seed(1)", "random.random()"),
+        ("b = bytearray(1)", "b.__setitem__(0, b[0] + 1) or b[0]"),
+        ("import decimal; c = decimal.getcontext", "setattr(c(), 'prec', c().prec + 1) or c().prec"),
+        ("", "__import__('late').seen.append(1) or len(__import__('late').seen)"),
+    ],
+)
+def test_a_call_never_sees_what_an_earlier_one_did(write, machine, state, use):
+    write("add/late.py", "seen = []")
+    tools = tools_of(write, machine, tools=f"{state}\ndef solve(text, params): return str({use})")
+    assert len({tools.solve("") for _ in range(3)}) == 1
+
+
+@pytest.mark.verify
+def test_the_time_limit_is_for_each_request(write, machine):
+    code = "import os, time\ndef solve(text, params): time.sleep(float(text)); return str(os.getpid())"
+    tools = tools_of(write, machine, SETTINGS.replace("time: 1,", "time: 1, tool_time: 0.2,"), tools=code)
+    assert all(tools.solve("0.2") for _ in range(6))
+    with pytest.raises(JudgeError, match="took more than"):
+        tools.solve("20")
+    assert tools.solve("0")
+
+
+@pytest.mark.parametrize("count", [0, 32, 300])
+def test_every_reduction_arrives_once_and_in_order(write, machine, count):
+    settings = SETTINGS.replace("tools:\n", "tools:\n  reduce: tools.py:reduce\n")
+    tools = tools_of(write, machine, settings, tools="def reduce(text, params): return map(str, range(int(text)))")
+    assert list(tools.reduce(str(count))) == [str(number) for number in range(count)]
