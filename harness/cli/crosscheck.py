@@ -5,7 +5,6 @@ import click
 from harness.cli import options
 from harness.cli.console import say, stage
 from harness.errors import InputError
-from harness.model.roles import Role
 
 
 @click.command()
@@ -22,10 +21,10 @@ from harness.model.roles import Role
 )
 @options.running_options
 def command(problem: str, seed: int, random_count: int, jobs: int | None, no_sandbox: bool) -> int:
-    """Check a problem's plain and fast solvers against each other.
+    """Check a problem's solvers against each other.
 
-    They meet on every input that the problem enumerates and, unless those are all the legal ones, on random inputs
-    and on the problem's own cases.
+    The plain solver meets the fast one or, without that, each accepted solution. They meet on every input that the
+    problem enumerates and, unless those are all the legal ones, on random inputs and on the problem's own cases.
 
     \b
     Example:
@@ -38,8 +37,6 @@ def command(problem: str, seed: int, random_count: int, jobs: int | None, no_san
     loaded = options.open_problem(problem)
     with options.workers(jobs, no_sandbox) as executor:
         tools = Tools(loaded.rules, executor.machine)
-        for role in (Role.SOLVE, Role.FAST_SOLVE):
-            tools.require(role, "crosscheck")
         compared = 0
         for description, units in plan(loaded, tools, seed, random_count):
             tally = Tally()

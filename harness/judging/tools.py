@@ -34,7 +34,7 @@ class Tools:
             other_way = ", or put a solution in solutions/accepted/" if role == Role.SOLVE else ""
             raise InputError(
                 f"{purpose} needs the tool `{role}`, which {self.rules.problem} lacks: "
-                f"name one under `tools` in its problem.yaml{other_way}"
+                f"name one under `tools` in its problem.yaml (another judge's package has no such key){other_way}"
             )
 
     def call(self, role: Any, *arguments: Any) -> Any:

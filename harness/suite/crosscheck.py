@@ -1,15 +1,20 @@
-"""The plain solver against the fast one: on the enumerated space, on random inputs and on the problem's own cases."""
+"""A problem's solvers against each other: on the enumerated space, on random inputs and on its own cases."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
-from harness.inputs.streams import EnumeratedCases, FamilyInputs, InputStream, RandomCases, StoredInputs
+from harness.errors import InputError, JudgeError
+from harness.inputs.streams import EnumeratedCases, FamilyInputs, Input, InputStream, RandomCases, StoredInputs
+from harness.judging.calling import ProgramTool
+from harness.judging.checker import check
 from harness.judging.tools import Tools
-from harness.model.problem import Problem, Rules
+from harness.model.problem import Problem, Rules, Solution
 from harness.model.roles import Role
-from harness.suite.answers import agree, describe_disagreement
+from harness.model.verdict import Verdict
+from harness.suite.answers import describe_disagreement
 from harness.suite.drawing import case_seed
-from harness.support.text import excerpt
+from harness.support.text import as_bytes, excerpt
 from harness.work.machine import Machine
 
 _SLICE = 1000
@@ -18,6 +23,8 @@ _RANDOM_BATCH = 25
 
 @dataclass(slots=True)
 class Tally:
+    """What some comparisons came to."""
+
     compared: int = 0
     too_large: int = 0
     """Left to `generate --verify-all`, since the plain solver would take seconds on each."""
@@ -31,41 +38,87 @@ class Tally:
 
 @dataclass(frozen=True, slots=True)
 class Compare:
+    """The unit of work: the plain solver against the others, on one stream of inputs."""
+
     rules: Rules
     stream: InputStream
+    solutions: tuple[Solution, ...] = ()
+    """Accepted solutions, which stand in where there is no fast solver."""
 
     def run(self, machine: Machine) -> Tally:
         tools = Tools(self.rules, machine)
-        drawn = [each.text for each in self.stream.inputs(tools)]
-        if illegal := next(
-            ((text, why) for text, why in zip(drawn, tools.rejections(drawn), strict=True) if why), None
-        ):
-            return Tally(differences=[f"the validator rejects this input ({illegal[1]}):\n{excerpt(illegal[0])}"])
+        drawn = list(self.stream.inputs(tools))
+        for validators, alike in groupby(drawn, lambda each: each.validators):
+            rules = self.rules if validators is None else replace(self.rules, validators=validators)
+            texts = [each.text for each in alike]
+            for text, why in zip(texts, Tools(rules, machine).rejections(texts), strict=True):
+                if why:
+                    return Tally(differences=[f"the validator rejects this input ({why}):\n{excerpt(text)}"])
         enumerated = isinstance(self.stream, EnumeratedCases)
-        large = [False] * len(drawn) if enumerated else tools.too_large_for_reference(drawn)
-        texts = [text for text, skipped in zip(drawn, large, strict=True) if not skipped]
+        large = [False] * len(drawn) if enumerated else tools.too_large_for_reference([each.text for each in drawn])
+        inputs = [each for each, skipped in zip(drawn, large, strict=True) if not skipped]
+        differences = sorted(self._differences(tools, inputs), key=len)
+        return Tally(len(inputs), sum(large), differences[:1])
+
+    def _differences(self, tools: Tools, inputs: list[Input]) -> Iterator[str]:
+        texts = [each.text for each in inputs]
         answers = tools.solve_each(texts)
         others = {"fast solver": tools.solve_each(texts, fast=True)} if tools.has(Role.FAST_SOLVE) else {}
         if tools.has(Role.REPLAY):
             others["replayed witness"] = tools.replay_each(texts)
-        differences = [
-            describe_disagreement(text, answer, other, name)
-            for name, their_answers in others.items()
-            for text, answer, other in zip(texts, answers, their_answers, strict=True)
-            if not agree(tools, text, answer, other)
-        ]
-        return Tally(len(texts), sum(large), sorted(differences, key=len)[:1])
+        for solution in self.solutions:
+            solver, theirs = Tools(_solved_by(self.rules, solution), tools.machine), []
+            for text in texts:
+                try:
+                    theirs.append(solver.solve(text))
+                except JudgeError as error:
+                    raise JudgeError(f"{solution.name}: {error}\non:\n{excerpt(text)}".rstrip()) from error
+            others[f"solution {solution.name}"] = theirs
+        for name, theirs in others.items():
+            for given, answer, other in zip(inputs, answers, theirs, strict=True):
+                if answer != other:
+                    input, ours, output = map(as_bytes, (given.text, answer, other))
+                    judgement = check(tools.machine, self.rules, input, ours, output, given.checker_args)
+                    if judgement.verdict is Verdict.JE:
+                        raise JudgeError(judgement.message)
+                    if judgement.verdict is not Verdict.AC:
+                        yield describe_disagreement(given.text, answer, other, name)
+
+
+def _solved_by(rules: Rules, solution: Solution) -> Rules:
+    return replace(rules, tools={**rules.tools, Role.SOLVE: ProgramTool(solution.program)})
+
+
+def _solvers(problem: Problem) -> tuple[Rules, tuple[Solution, ...]]:
+    """Returns rules with a plain solver, and the accepted solutions to compare with it if there is no fast solver."""
+    rules, accepted = problem.rules, [solution for solution in problem.solutions if solution.accepted]
+    if Role.SOLVE not in rules.tools and not rules.mode.has_output:
+        raise InputError(f"{problem.name} is {rules.mode.name}, so its solutions give no answers to compare")
+    if Role.SOLVE not in rules.tools and accepted:
+        rules = _solved_by(rules, accepted[0])
+    solver = rules.tools.get(Role.SOLVE)
+    if solver and Role.FAST_SOLVE in rules.tools:
+        return rules, ()
+    # A Python tool differs from the same file as a solution by its access to packages.
+    own_files = solver.program.files if isinstance(solver, ProgramTool) else None
+    others = tuple(each for each in accepted if each.program.files != own_files and rules.mode.has_output)
+    if not others:
+        raise InputError(
+            f"crosscheck needs two solvers, and {problem.name} has {'one' if solver else 'none'}: add an accepted "
+            "solution or, unless it is another judge's package, the tools `solve` and `fast_solve`"
+        )
+    return rules, others
 
 
 def plan(problem: Problem, tools: Tools, seed: int, random_count: int) -> Iterator[tuple[str, list[Compare]]]:
     """Each part's description, in which `{count}` stands for how many inputs it turns out to hold, with its units."""
-    rules = problem.rules
+    rules, solutions = _solvers(problem)
     if tools.has(Role.SPACE):
         space = tools.space()
         slices = [
             EnumeratedCases(start, min(start + _SLICE, space["count"])) for start in range(0, space["count"], _SLICE)
         ]
-        yield f"all {space['count']:,} {space['noun']}", [Compare(rules, stream) for stream in slices]
+        yield f"all {space['count']:,} {space['noun']}", [Compare(rules, stream, solutions) for stream in slices]
         if space["whole"]:
             return
     if tools.has(Role.RANDOM_CASES) and random_count:
@@ -79,7 +132,7 @@ def plan(problem: Problem, tools: Tools, seed: int, random_count: int) -> Iterat
             )
             for number, start in enumerate(starts, 1)
         ]
-        yield "{count} random inputs", [Compare(rules, RandomCases((call,))) for call in calls]
+        yield "{count} random inputs", [Compare(rules, RandomCases((call,)), solutions) for call in calls]
     own: list[InputStream] = [
         *(StoredInputs(((group.rules.name, case),)) for group in problem.groups for case in group.stored),
         *(
@@ -89,4 +142,7 @@ def plan(problem: Problem, tools: Tools, seed: int, random_count: int) -> Iterat
             for number in range(family.count)
         ),
     ]
-    yield "{count} inputs from the problem's stored cases and families", [Compare(rules, stream) for stream in own]
+    yield (
+        "{count} inputs from the problem's stored cases and families",
+        [Compare(rules, stream, solutions) for stream in own],
+    )

@@ -112,3 +112,11 @@ def test_strength_counts_every_label_that_must_lose_points(harness, package, tmp
         "other/scored.py": ["secret/b/1"],
         "wrong_answer/last.py": ["secret/b/2"],
     }
+
+
+def test_crosscheck_compares_the_accepted_solutions(harness, package):
+    assert "needs two solvers" in harness("crosscheck", package(SCORED), status=2).stderr
+    close = {"submissions/accepted/z.py": SCORED["submissions/partially_accepted/near.py"]}
+    assert "agree on 3 inputs" in harness("crosscheck", package(SCORED | close)).stdout
+    far = {"submissions/accepted/z.py": "print(99)"}
+    assert "the solution accepted/z.py '99'" in harness("crosscheck", package(SCORED | far), status=1).stdout
