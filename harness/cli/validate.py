@@ -31,12 +31,12 @@ def command(problem: str, files: tuple[Path, ...], jobs: int | None, no_sandbox:
     statuses = {0}
     with options.tools_of(loaded, no_sandbox) as tools:
         tools.require(Role.VALIDATE, "validating")
-        # A package may give each of its own cases different validator arguments.
+        # A group's `where` applies to its own files, and a package may give each case its own validator arguments.
         own_tools = {
-            Path(case.origin).absolute(): Tools(replace(loaded.rules, validators=case.validators), tools.machine)
+            Path(case.origin).absolute(): Tools(replace(loaded.rules, validators=validators), tools.machine)
             for group in loaded.groups
             for case in group.stored
-            if case.validators
+            if (validators := group.validators or case.validators)
         }
         for path in (each for file in files for each in _inputs_at(file)):
             try:

@@ -82,7 +82,7 @@ class ProblemFolder:
                     raise self.file.error(location, "must be a program, not a function")
         return tools
 
-    def groups(self, free_spacing: bool) -> tuple[GroupPlan, ...]:
+    def groups(self, free_spacing: bool, described: bool) -> tuple[GroupPlan, ...]:
         sections = self._settings.groups
         if sections is None:
             return self._groups_by_convention(free_spacing)
@@ -99,6 +99,10 @@ class ProblemFolder:
                 raise self.file.error((*location, "points"), f"{section.points:g} is given, but samples score nothing")
             if section.points is None and not section.sample and not share:
                 raise self.file.error(location, "needs `points`, since the other groups leave none of 100")
+            if section.where is not None and not described:
+                raise self.file.error((*location, "where"), "needs the problem's `input`, whose fields it names")
+            if section.files is None and not section.families and not described:
+                raise self.file.error(location, "has no cases: give it `files` or `families`, or the problem `input`")
             groups[section.name] = self._group(location, section, share, free_spacing)
         return tuple(groups.values())
 
@@ -124,8 +128,6 @@ class ProblemFolder:
         return (*([sample_group] if samples else []), *equal_share_groups(cases))
 
     def _group(self, location: Location, section: GroupSection, share: float, free_spacing: bool) -> GroupPlan:
-        if section.files is None and not section.families:
-            raise self.file.error(location, "has no cases: give it `files` or `families`")
         families: dict[str, Family] = {}
         for index, family in enumerate(section.families):
             place = (*location, "families", index)
@@ -143,7 +145,7 @@ class ProblemFolder:
             requires=tuple(section.requires),
         )
         stored = read_stored_cases(folder, free_spacing, self.path, self.warnings) if folder else ()
-        return GroupPlan(rules, stored, tuple(families.values()))
+        return GroupPlan(rules, stored, tuple(families.values()), section.where or "")
 
     def _tool(self, location: Location, section: ProgramSection) -> Tool:
         named = _FUNCTION.fullmatch(section.program)

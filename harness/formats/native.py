@@ -24,7 +24,7 @@ MAX_ANCESTORS = 8
 DEFAULT_LIMITS = Limits(time_seconds=2, memory_mib=512)
 _BLANK = Problem("", "", Rules("", DEFAULT_LIMITS), ())
 _PARTNERS = ((Role.SPLIT, Role.JOIN), (Role.SPACE, Role.ENUMERATE))
-_DECIDING_KEYS = {"format", "extends", "tools", "groups", "parameters"}
+_DECIDING_KEYS = {"format", "extends", "tools", "groups", "parameters", "input"}
 _KEYS_SHARED_WITH_KATTIS = {"name", "limits", "languages"}
 
 
@@ -69,6 +69,11 @@ def _load(file: YamlFile, ancestors_left: int) -> Problem:
     name = settings.name or folder.path.resolve().name
     rules = _merged_rules(replace(parent.rules, problem=name), folder, settings)
     _check_builtin_parameters(file, rules)
+    if is_described := bool(settings.input is not None or parent.rules.description):
+        # A problem with no description need not pay for importing the language.
+        from harness.formats import described
+
+        rules = described.described_rules(file, settings, parent.rules, rules)
 
     known = {solution.name: solution for solution in parent.solutions}
     for index, skipped in enumerate(settings.skip_solutions):
@@ -77,7 +82,10 @@ def _load(file: YamlFile, ancestors_left: int) -> Problem:
     solutions, warnings = read_solutions(folder.path / "solutions")
     known |= {solution.name: solution for solution in solutions}
     faults = {fault.name: fault for fault in (*parent.faults, *read_faults(folder.path, known))}
-    groups = parent.groups if settings.extends and settings.groups is None else folder.groups(rules.free_spacing)
+    keeps_groups = settings.extends and settings.groups is None
+    groups = parent.groups if keeps_groups else folder.groups(rules.free_spacing, rules.description is not None)
+    if is_described:
+        groups = described.restricted_groups(file, rules, groups, inherited=bool(keeps_groups))
     return Problem(
         name=name,
         title=settings.title or parent.title or name,
@@ -102,7 +110,7 @@ def _parent(file: YamlFile, settings: ProblemFile, ancestors_left: int) -> Probl
     parent = _load(read_yaml(path / "problem.yaml"), ancestors_left - 1)
     known = parent.rules.parameters
     # With tools of its own, a variant may well need parameters of its own.
-    for name in () if settings.tools or settings.groups else settings.parameters:
+    for name in () if settings.tools or settings.groups or settings.input else settings.parameters:
         if name not in known:
             raise file.error(["parameters", name], f"{parent.name} has no such parameter; {did_you_mean(name, known)}")
     return parent
@@ -120,7 +128,8 @@ def _merged_rules(parent: Rules, folder: ProblemFolder, settings: ProblemFile) -
         comparison = replace(comparison, **settings.comparison.model_dump(exclude_unset=True))
     own_tools = folder.tools()
     validators = own_tools.pop(Role.VALIDATE, parent.validators)
-    tools: dict[Role, Tool] = {role: tool for role, tool in parent.tools.items() if role not in own_tools}
+    inherited = {role: tool for role, tool in parent.tools.items() if not tool.description}
+    tools: dict[Role, Tool] = {role: tool for role, tool in inherited.items() if role not in own_tools}
     tools |= {role: named[0] for role, named in own_tools.items() if named}
     for role, partner in (*_PARTNERS, *(pair[::-1] for pair in _PARTNERS)):
         if role in tools and partner not in tools:

@@ -47,6 +47,12 @@ def _countable(points: float) -> float:
     return points
 
 
+def _not_a_mapping(value: Any) -> Any:
+    if isinstance(value, dict):
+        raise ValueError("should be a text: write `input: |` with the description indented under it")
+    return value
+
+
 def _as_list(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
@@ -103,6 +109,7 @@ class GroupSection(_Section):
     visibility: Literal["public", "secret"] = "secret"
     sample: bool = False
     requires: list[Name] = []
+    where: str | None = None
     files: str | None = None
     families: list[FamilySection] = []
 
@@ -118,6 +125,7 @@ class ProblemFile(_Section):
     statement: str | None = None
     limits: LimitsSection | None = None
     parameters: dict[str, JsonValue] = {}
+    input: Annotated[str | None, BeforeValidator(_not_a_mapping)] = None
     free_spacing: bool = False
     comparison: ComparisonSection | None = None
     reference_effort_limit: int | None = Field(None, ge=0)

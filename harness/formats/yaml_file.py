@@ -46,6 +46,21 @@ class YamlFile:
     path: Path
     data: Any
     root: yaml.Node | None
+    text: str = ""
+
+    def start_of(self, location: Location) -> tuple[int, int]:
+        """Returns the line and column (from 1) at which the lines of a text value start."""
+        node = self.root
+        for step in location:
+            node = found[1] if (found := _child(node, step)) else node
+        if not isinstance(node, yaml.ScalarNode):
+            return 1, 1
+        line = node.start_mark.line + 1
+        if node.style not in ("|", ">"):
+            return line, node.start_mark.column + 1 + bool(node.style)
+        pairs = zip(self.text.splitlines()[line:], node.value.splitlines(), strict=False)
+        margins = (len(saved) - len(saved.lstrip()) - len(kept) + len(kept.lstrip()) for saved, kept in pairs if kept)
+        return line + 1, next(margins, 0) + 1
 
     def error(self, location: Location, message: str) -> InputError:
         """Returns an error that names the file and a value's line. `location` is the keys that lead to the value."""
@@ -83,7 +98,7 @@ def parse_yaml(path: Path, content: bytes) -> YamlFile:
         loader = _Loader(text)
         root = loader.get_single_node()
         _require_unique_keys(root)
-        return YamlFile(path, loader.construct_document(root) if root else None, root)
+        return YamlFile(path, loader.construct_document(root) if root else None, root, text)
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(path, text, error) from error
     except (yaml.YAMLError, ValueError, KeyError, AttributeError, OverflowError) as error:

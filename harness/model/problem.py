@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, TypeVar
 
 from harness.model.roles import Role
 from harness.model.verdict import Judgement, Verdict
@@ -12,6 +12,9 @@ from harness.programs.program import Files, Program
 from harness.running.facts import Limits
 from harness.running.runner import Runner
 from harness.support.blob import Blob
+
+if TYPE_CHECKING:
+    from harness.inputs.description import Description
 
 T = TypeVar("T")
 
@@ -43,6 +46,11 @@ class Tool(ABC):
     @abstractmethod
     def name(self) -> str:
         """What messages call it."""
+
+    @property
+    def description(self) -> "Description | None":
+        """The input description that it is derived from, if it is."""
+        return None
 
     @abstractmethod
     def call(self, host: Host, rules: "Rules", calls: Sequence[Sequence[Any]], returns: type[T]) -> list[T]:
@@ -114,6 +122,11 @@ class Rules:
     """By language: a package's files that join every submission."""
 
     @property
+    def description(self) -> "Description | None":
+        """The problem's input description. It is held as the first validator."""
+        return self.validators[0].description if self.validators else None
+
+    @property
     def mode(self) -> Mode:
         return INTERACTIVE if Role.INTERACT in self.tools else BATCH
 
@@ -172,6 +185,15 @@ class GroupPlan:
     rules: GroupRules
     stored: tuple[StoredCase, ...] = ()
     families: tuple[Family, ...] = ()
+    where: str = ""
+    """The conditions that its cases must meet, as written."""
+    validators: tuple[Tool, ...] | None = None
+    """In place of the problem's, for a group with `where`."""
+
+    @property
+    def description(self) -> "Description | None":
+        """The problem's input description with the group's `where` added. None without a `where`."""
+        return self.validators[0].description if self.validators else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -64,10 +64,12 @@ def _units(
     samples = {
         id(case) for plan in problem.groups if plan.rules.sample for case in plan.stored if not case.checker_args
     }
+    of_group = {plan.rules.name: plan.validators for plan in problem.groups}
+    of_stored = {id(case): plan.validators or case.validators for plan in problem.groups for case in plan.stored}
     cases = [
-        CaseToAnswer(name, entry.input, entry.answer, entry.validators, id(entry) in samples)
+        CaseToAnswer(name, entry.input, entry.answer, of_stored[id(entry)], id(entry) in samples)
         if isinstance(entry, StoredCase)
-        else CaseToAnswer(name, entry.input)
+        else CaseToAnswer(name, entry.input, validators=of_group[entry.group])
         for name, entry in pending.items()
     ]
     size = min(100, 1 + len(cases) // (64 * executor.slots))

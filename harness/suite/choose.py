@@ -43,7 +43,10 @@ def open_suite(
             raise InputError(f"{unanswered[0]} has no .ans or .out beside it")
         warnings.append(f"no .ans or .out for {_some(unanswered)}: the problem's solver answers")
     if manifest:
-        groups = _listed_groups(cases, manifest, stored)
+        # The cases of a subtask must still meet its `where`.
+        validators = {plan.rules.name: plan.validators for plan in problem.groups if manifest.problem == problem.name}
+        listed = _listed_groups(cases, manifest, stored)
+        groups = tuple(replace(plan, validators=validators.get(plan.rules.name)) for plan in listed)
         warnings += _mismatch_warnings(problem, manifest, stored)
     else:
         groups = equal_share_groups(stored)

@@ -76,8 +76,6 @@ def restrict(description: Description, where: str, *, line: int = 1, column: int
     rows = scan(where, line, column)
     if not rows:
         raise DescriptionError("`where` needs a condition, such as n <= 100", line, column)
-    names = Names(dict(description.parameters))
-    names.learn(description.body)
     body, tests = description.body, description.tests
     if tests:
         later = Block(body.statements[body.statements.index(tests) + 1 :])
@@ -86,13 +84,7 @@ def restrict(description: Description, where: str, *, line: int = 1, column: int
         outside.update(item.name for item in Description(later).fields)
         if any(token.text in outside for row in rows for token in row.tokens):
             tests = None
-        else:
-            names.here = (axis_of(tests.key, tests.count),)
-    added: list[Condition] = []
-    for row in rows:
-        if _starts_with(row, "where"):
-            row.take()
-        added += ExpressionParser(row, names).conditions()
+    added = conditions_at(description, where, in_tests=tests is not None, line=line, column=column)
     if tests:
         narrowed = replace(tests, body=replace(tests.body, conditions=(*tests.body.conditions, *added)))
         body = replace(body, statements=tuple(narrowed if one is tests else one for one in body.statements))
@@ -101,6 +93,22 @@ def restrict(description: Description, where: str, *, line: int = 1, column: int
     restricted = replace(description, body=body, wheres=(*description.wheres, where))
     refuse_contradictions(restricted, blamed=added)
     return restricted
+
+
+def conditions_at(
+    description: Description, text: str, *, in_tests: bool, line: int = 1, column: int = 1
+) -> list[Condition]:
+    """Returns the conditions in the text, as they would be read at the top or inside the `tests` block."""
+    names = Names(dict(description.parameters))
+    names.learn(description.body)
+    if in_tests and description.tests:
+        names.here = (axis_of(description.tests.key, description.tests.count),)
+    conditions = []
+    for row in scan(text, line, column):
+        if _starts_with(row, "where"):
+            row.take()
+        conditions += ExpressionParser(row, names).conditions()
+    return conditions
 
 
 def _field_names(rows: list[Row]) -> set[str]:

@@ -43,18 +43,15 @@ def read(description: Description, text: str) -> Pass:
     return reader(description)(text)
 
 
-def reader(description: Description, *, restoring: bool = False) -> Reader:
-    """Returns `read` for one description, which saves looking it up for each of many small inputs.
-
-    With `restoring`, a line that must be empty may be missing, as it is from a file that has been tidied.
-    """
+def reader(description: Description) -> Reader:
+    """Returns `read` for one description, which saves looking it up for each of many small inputs."""
     # Equal descriptions may be spelt differently, and messages quote the spelling.
-    return _reader(description, description.text, description.wheres, restoring)
+    return _reader(description, description.text, description.wheres)
 
 
 @lru_cache(maxsize=64)
-def _reader(description: Description, text: str, wheres: tuple[str, ...], restoring: bool) -> Reader:
-    return _ReaderCompiler(description, restoring).read
+def _reader(description: Description, text: str, wheres: tuple[str, ...]) -> Reader:
+    return _ReaderCompiler(description).read
 
 
 class _Checkpoint(NamedTuple):
@@ -74,9 +71,9 @@ class _Stopped(Exception):
 class _ReaderCompiler(Compiler):
     """In the function, `lines[i]` is the next line, and `at` is the number of the current checkpoint."""
 
-    def __init__(self, description: Description, restoring: bool) -> None:
+    def __init__(self, description: Description) -> None:
         super().__init__()
-        self._restoring = restoring
+        self._restoring = description.tidied
         self._code: list[str] = []
         self._indent = 2
         self._checkpoints: list[_Checkpoint] = []

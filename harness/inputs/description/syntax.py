@@ -202,6 +202,8 @@ class Description:
     """The parameters that it was parsed with, which a group's `where` may name too."""
     wheres: tuple[str, ...] = field(default=(), repr=False, compare=False)
     """What `restrict` has added to `text`."""
+    tidied: bool = False
+    """Whether inputs have lost their empty lines to tidying, so that a line that must be empty may be missing."""
 
     @property
     def tests(self) -> Repeat | None:

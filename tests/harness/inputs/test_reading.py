@@ -2,11 +2,12 @@
 
 import pickle
 import time
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
 
-from harness.inputs.description import InputError, Passes, parse, read, reader, restrict, write
+from harness.inputs.description import InputError, Passes, parse, read, restrict, write
 
 QUERIES = """
 t: 1..10000
@@ -180,7 +181,7 @@ def test_a_long_input_is_read_as_strictly_as_a_short_one(word):
 
 def test_restoring_supplies_the_empty_lines_that_tidying_removed():
     description = parse('repeat 3:;  n: 0..2;  a[n]: 0..9; ""; k: 0..0; b[k]: 1..1')
-    values = reader(description, restoring=True)("0\n1\n0\n0\n0\n")
+    values = read(replace(description, tidied=True), "0\n1\n0\n0\n0\n")
     assert write(description, values) == "0\n\n1\n0\n0\n\n\n0\n\n"
 
 
