@@ -4,6 +4,7 @@ import sys
 from contextlib import suppress
 
 from harness.errors import InputError
+from harness.inputs.splitting import most_tests
 from harness.model.problem import Rules
 from harness.model.roles import Role
 from harness.support.text import excerpt
@@ -17,6 +18,8 @@ def cases_a_file(rules: Rules) -> int:
     """Returns the most cases that a legal file may hold."""
     if not has_cases(rules):
         return 1
+    if described := rules.tools[Role.JOIN].description:
+        return min(most_tests(described), sys.maxsize)
     given = rules.parameters.get("max_cases", sys.maxsize)
     with suppress(TypeError, ValueError, OverflowError):
         if int(given) >= 1:

@@ -20,7 +20,7 @@ def _count_field(tests: Repeat) -> str | None:
 
 @lru_cache(maxsize=64)
 def has_separable_tests(description: Description) -> bool:
-    """Returns whether each test of a legal input is a legal input by itself, and tests share nothing but their count."""
+    """Returns whether each test of a legal input is legal by itself, and tests share nothing but their count."""
     tests = description.tests
     if tests is None or not ranges(description)[tests.key].low <= 1 <= ranges(description)[tests.key].high:
         return False
@@ -62,9 +62,9 @@ def _grows_with_tests(value: Expression, count: str | None, description: Descrip
     return value == Name(count or "") or _is_local(value, count)
 
 
-def most_tests(description: Description) -> int | None:
-    """Returns the most tests that the count allows, or None without a `tests` block."""
-    return int(ranges(description)[description.tests.key].high) if description.tests else None
+def most_tests(description: Description) -> int:
+    """Returns the most tests that the count allows."""
+    return int(ranges(description)[description.tests.key].high) if description.tests else 1
 
 
 def _frame(description: Description, count: int) -> tuple[str, str]:

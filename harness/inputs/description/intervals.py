@@ -115,11 +115,12 @@ def _compared(operator: str, a: Range, b: Range) -> Range:
 
 
 def _power(a: Range, b: Range) -> Range:
-    size = max(abs(a.low), abs(a.high), 1)
     if b.low < 0 or not all(isinstance(end, int) for end in (*a, *b)):
         return ANY
-    most = HUGE if size > 1 and (int(size).bit_length() - 1) * b.high > MAX_BITS else min(size**b.high, HUGE)
-    return Range(-most if a.low < 0 else a.low**b.low if a.low and most < HUGE else 0, most)
+    low, high, fewest, times = map(int, (*a, *b))
+    size = max(-low, high, 1)
+    most = HUGE if (size.bit_length() - 1) * times > MAX_BITS else min(size**times, HUGE)
+    return Range(-most if low < 0 else low**fewest if low and most < HUGE else 0, most)
 
 
 class Ranges:

@@ -245,7 +245,8 @@ class _Parser:
         if not row.done:
             raise row.peek().error("put each choice of `one of` on an indented line of its own")
         self._require_indented(row)
-        indent, branches, ended = self._indent(), [], False
+        branches: list[Block] = []
+        indent, ended = self._indent(), False
         while self._indent() == indent:
             first = self.rows[self.next]
             self.next += 1
