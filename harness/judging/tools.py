@@ -50,8 +50,11 @@ class Tools:
     def rejections(self, texts: Sequence[str]) -> list[str | None]:
         found: list[str | None] = [None] * len(texts)
         for tool in self.rules.validators:
-            rejections = tool.rejections(self.machine, self.rules, _each(texts))
-            found = [earlier or new for earlier, new in zip(found, rejections, strict=True)]
+            # A validator beside a description may rely on it, so each sees only what the earlier ones passed.
+            if passed := [index for index, rejection in enumerate(found) if not rejection]:
+                rejections = tool.rejections(self.machine, self.rules, [(texts[index],) for index in passed])
+                for index, rejection in zip(passed, rejections, strict=True):
+                    found[index] = rejection
         return found
 
     def parameter_objection(self) -> str | None:
