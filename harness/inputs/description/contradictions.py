@@ -74,7 +74,9 @@ def _impossible_field(item: Field, is_sure: bool, known: Ranges) -> Iterator[tup
 
 
 def _end(value: Exact) -> str:
-    return quote(int(value)) if Fraction(value).denominator == 1 or not -(10**15) < value < 10**15 else repr(float(value))
+    return (
+        quote(int(value)) if Fraction(value).denominator == 1 or not -(10**15) < value < 10**15 else repr(float(value))
+    )
 
 
 def _facts(test: Expression, known: Ranges) -> str:
