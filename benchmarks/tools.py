@@ -13,7 +13,7 @@ from tabulate import tabulate
 
 ROOT = Path(__file__).parent.parent
 SOLUTIONS = ROOT / "cases" / "maze" / "solutions"
-ROUNDS, SECONDS = 1, 3
+ROUNDS, SECONDS = 3, 4
 TARGET = 1.5
 
 

@@ -10,7 +10,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from harness.analysis.witnesses import witness_cases
 from harness.grading.schedule import Batch, Grader, Record
 from harness.judging.compare import compare
 from harness.model.problem import Comparison, Fault, Rules
@@ -19,10 +18,12 @@ from harness.model.roles import Role
 from harness.model.suite import Case
 from harness.model.verdict import Verdict
 from harness.programs.program import Program
-from harness.support.blob import digest_of
+from harness.suite.answers import AnswerCases, CaseToAnswer
+from harness.support.blob import Blob, digest_of
+from harness.support.builtin import code_fingerprint
 from harness.support.progress import Stages
 from harness.support.store import Unsaved, recall_or_compute
-from harness.support.text import as_bytes
+from harness.support.text import as_bytes, tidy_case
 
 Behaviour = dict[str, CaseResult]
 """By case name."""
@@ -70,6 +71,27 @@ def diagnose(
         return [Unsaved(found.get(program)) if undecided else found.get(program) for program in programs]
 
     return {program: diagnosis for program, diagnosis in recall_or_compute(tables, compute).items() if diagnosis}
+
+
+def witness_cases(grader: Grader, faults: Sequence[Fault]) -> dict[str, Case]:
+    """Returns each fault's witness as a case, by the fault's name. Witnesses that are illegal here are left out."""
+    rules = grader.rules
+    inputs = {
+        fault.name: Blob.of(tidy_case(as_bytes(fault.witness), keep_spacing=not rules.free_spacing).data)
+        for fault in faults
+        if fault.witness is not None and Role.SOLVE in rules.tools
+    }
+
+    def answer_all() -> dict[str, str]:
+        units = (
+            AnswerCases(rules, (CaseToAnswer(f"the witness of {name}", text),), False) for name, text in inputs.items()
+        )
+        answered = zip(inputs, grader.executor.map(units), strict=True)
+        return {name: each.answer.text() for name, (each,) in answered if each.answer}
+
+    table = grader.store.table(dict[str, str], "witnesses", code_fingerprint(), rules, inputs)
+    answers = table.recall_or_compute(answer_all)
+    return {name: Case(f"witness:{name}", inputs[name], Blob.of(answer.encode())) for name, answer in answers.items()}
 
 
 def _diagnose_afresh(

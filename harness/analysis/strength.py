@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from harness.analysis.diagnosis import witness_cases
 from harness.analysis.harden import PROBE_SECONDS, find_cases
 from harness.analysis.mutants import LANGUAGES, Mutant, mutants_of
 from harness.analysis.strength_results import Status, Strength, Subject
-from harness.analysis.witnesses import witness_cases
 from harness.errors import InputError, JudgeError
 from harness.grading.schedule import Batch, Grader, Record
 from harness.grading.scoring import score_groups

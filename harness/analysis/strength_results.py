@@ -8,6 +8,8 @@ from harness.programs.program import Program
 
 
 class Status(StrEnum):
+    """How a suite did against one wrong program."""
+
     CAUGHT = "caught"
     SURVIVED = "survived"
     INAPPLICABLE = "inapplicable"
@@ -36,6 +38,8 @@ class Subject:
 
 @dataclass(frozen=True, slots=True)
 class Strength:
+    """Which wrong programs a suite catches, and which of its cases and bounds add nothing or are missing."""
+
     problem: str
     seed: int | None
     suite_hash: str

@@ -65,7 +65,8 @@ def command(
       harness stress fast.cpp brute.py --generator gen.py --validator valid.py
     """
     from harness.fuzzing.fuzz import stress
-    from harness.model.problem import Comparison, ProgramTool, Rules
+    from harness.judging.calling import ProgramTool
+    from harness.model.problem import Comparison, Rules
     from harness.running.facts import Limits
 
     tested, answering = findings.open_targets([program, trusted], sanitize)

@@ -119,10 +119,12 @@ class SavedInput:
         `lines_before` is the number of clean lines before the text that was validated.
         """
 
+        lines = as_text(unwrap(self.original).data).removesuffix("\n").split("\n")
+        lost_lines = len(lines) > self.text.count("\n")
+
         def renumber(found: re.Match[str]) -> str:
             number = int(found[1]) + lines_before
-            if "blank lines" in self.changes:
-                lines = as_text(unwrap(self.original).data).split("\n")
+            if lost_lines:
                 kept = [index for index, line in enumerate(lines, 1) if line.strip(" \t\xa0\u3000")] or [0]
                 number = kept[number - 1] if 0 < number <= len(kept) else kept[-1] + 1
             return f"line {number}"

@@ -181,7 +181,7 @@ def _from_the_run(program: Program, failure: CaseResult) -> Iterator[str]:
             yield f"{name} line {line_at(text, odd.start())}: text in quotes holds a non-breaking or wide space"
         if failure.verdict != Verdict.RE:
             continue
-        if program.language == "c" and "status" in failure.message and re.search(r"\bvoid\s+main\s*\(", code):
+        if program.language == "c" and failure.signal is None and re.search(r"\bvoid\s+main\s*\(", code):
             yield f"{name}: void main leaves the exit status to chance; write int main and return 0"
         if program.language == "python":
             yield from _python_crash(code, failure.stderr)

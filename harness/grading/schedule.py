@@ -92,8 +92,6 @@ class Grader:
         """Returns the cache of findings about a program that may depend on any of the problem's tools."""
         return self.verdict_table(kind, f"{purpose} {digest_of(self.rules)}", program)
 
-    shelf = table
-
     def verdict_table(self, kind: Any, purpose: str, program: Program) -> Table[Any]:
         """Returns a cache that outlives edits to validators and the like. Raises JudgeError for a missing toolchain."""
         if program.language not in self._conditions:

@@ -96,4 +96,5 @@ class RunCases:
             excerpt(run.stderr),
             locate(Tools(self.rules, machine), judgement.verdict, input, answer, run.stdout),
             hashlib.sha256(tokens).hexdigest()[:16] if self.rules.mode.has_output else "",
+            signal=run.signal,
         )

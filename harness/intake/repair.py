@@ -33,8 +33,7 @@ def repair(name: str, language: str, data: bytes) -> tuple[str, list[str]]:
         changes.append("padding at the end")
     if data.count(0) * 100 > len(data):
         raise InputError(f"{name} is a binary file, not source code")
-    was_unicode = any(change.endswith(("encoding", "order mark")) for change in changes)
-    text, encoding = _decode_python(data, was_unicode) if language == "python" else _decode(data)
+    text, encoding = _decode_python(data, unwrapped.was_unicode) if language == "python" else _decode(data)
     if encoding:
         changes.insert(0, f"{ENCODING_TITLES.get(encoding, encoding)} encoding")
     spaced = _plain_spaces(language, text)

@@ -25,6 +25,8 @@ class Mismatch:
 
 @dataclass(frozen=True, slots=True)
 class CaseResult:
+    """The verdict of one program on one case, with what it used and what it got wrong."""
+
     name: str
     verdict: Verdict
     fraction: float = 0.0
@@ -40,10 +42,14 @@ class CaseResult:
     """Of a failed run's output tokens, for telling whether two programs fail alike."""
     checker_score: float | None = None
     """An absolute score that the checker gave, from which scoring works out `fraction`."""
+    signal: int | None = None
+    """The signal that ended a failed run."""
 
 
 @dataclass(frozen=True, slots=True)
 class GroupResult:
+    """A submission's verdict and score on one group."""
+
     rules: GroupRules
     verdict: Verdict
     score: float | None
@@ -53,6 +59,8 @@ class GroupResult:
 
 @dataclass(frozen=True, slots=True)
 class Diagnosis:
+    """The known fault that a submission behaves like."""
+
     name: str
     hint: str
 
@@ -103,6 +111,8 @@ class Counterexample:
 
 @dataclass(frozen=True, slots=True)
 class SubmissionResult:
+    """One submission's verdict and score, with whatever explains them."""
+
     submission: Submission
     verdict: Verdict
     score: float | None
@@ -131,6 +141,8 @@ class SubmissionResult:
 
 @dataclass(frozen=True, slots=True)
 class GradeResult:
+    """The results of grading some submissions on one problem."""
+
     problem: str
     title: str
     seed: int | None

@@ -8,6 +8,8 @@ from harness.programs.program import Program
 
 @dataclass(frozen=True, slots=True)
 class Student:
+    """A student as their learning management system knows them."""
+
     lms: Literal["canvas", "moodle", "blackboard"]
     id: str
     """Canvas's user id, Moodle's participant id or Blackboard's user name."""
@@ -15,6 +17,8 @@ class Student:
 
 @dataclass(frozen=True, slots=True)
 class Submission:
+    """One person's program, or the reason why their files make none."""
+
     id: str
     """Unique in one grading."""
     name: str

@@ -9,6 +9,8 @@ from harness.support.blob import Blob, digest_of
 
 @dataclass(frozen=True)
 class Case:
+    """One input file with its answer."""
+
     name: str
     """GROUP/NAME, unique in its suite."""
     input: Blob
@@ -27,12 +29,16 @@ class Case:
 
 @dataclass(frozen=True, slots=True)
 class Group:
+    """Cases that are scored together, such as a subtask."""
+
     rules: GroupRules
     cases: tuple[Case, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Suite:
+    """All of a problem's cases, in their groups."""
+
     groups: tuple[Group, ...]
     seed: int | None
     """None for cases that no seed of ours made."""

@@ -11,9 +11,10 @@ from harness.support.text import excerpt
 from harness.work.machine import Machine
 
 _JUNK = b"Enter a number:\n"
+_WORDS = "an output of words"
 _OUTPUTS = {
     "an empty output": b"",
-    "an output of words": _JUNK,
+    _WORDS: _JUNK,
     "a huge negative number": b"-" + b"9" * 30 + b"\n",
     "bytes that are not text": b"\xff\xfe\x00\x80\n",
 }
@@ -32,7 +33,7 @@ def checker_flaws(machine: Machine, rules: Rules, suite: Suite) -> list[str]:
         for name, judgement in judgements.items()
         if judgement.verdict is Verdict.JE
     ][:1]
-    if judgements["an output of words"].verdict is Verdict.AC:
+    if judgements[_WORDS].verdict is Verdict.AC:
         flaws.append(f"the checker accepts the output {_JUNK.decode().strip()!r} for {case.name}")
     return flaws
 

@@ -64,8 +64,6 @@ class Store:
         """Returns the table of values of type `kind` that were worked out from exactly `depends_on`."""
         return Table(self, _adapter(kind), digest_of(*depends_on))
 
-    shelf = table
-
     def read(self, table: str) -> dict[str, bytes]:
         if not self.recall:
             return {}
@@ -191,9 +189,6 @@ def recall_or_compute(
                 found[key] = value
                 tables[key].save({"": value})
     return {key: found[key] for key in tables}
-
-
-Shelf = Table
 
 
 def _sum(table: str, key: object, value: bytes) -> int:

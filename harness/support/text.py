@@ -40,6 +40,8 @@ class Tidied:
     data: bytes
     changes: tuple[str, ...]
     """What was wrong with the original, each as a noun phrase such as "CRLF line ends"."""
+    was_unicode: bool = False
+    """A byte order mark, or UTF-16, showed its encoding."""
 
 
 def encoding_of(data: bytes, candidates: Sequence[str]) -> str:
@@ -65,13 +67,14 @@ def unwrap(data: bytes) -> Tidied:
     if data.startswith(codecs.BOM_UTF8):
         data = data.removeprefix(codecs.BOM_UTF8)
         changes.append("a byte order mark")
+    was_unicode = bool(changes)
     if b"\r" in data:
         changes.append("CRLF line ends" if b"\r\n" in data else "CR line ends")
         data = re.sub(rb"(?<!\r)\r++\n|\r", b"\n", data)
     if end := _CTRL_Z.search(data, max(len(data) - 256, 0)):
         data = data[: end.start()]
         changes.append("an end-of-file mark")
-    return Tidied(data, tuple(changes))
+    return Tidied(data, tuple(changes), was_unicode)
 
 
 def _wide_encoding(data: bytes) -> str | None:
