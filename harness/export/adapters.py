@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
+from harness.export.described import described_validator
 from harness.export.package import Export, Package, UnfitError, resource
 from harness.judging.calling import BuiltinFunction, ProgramTool, UserFunction
 from harness.judging.checker import check
@@ -121,7 +122,9 @@ def adapt(
 
 def shared_validators(export: Export, package: Package) -> list[Tool]:
     """Returns the validators to export. Where cases have their own arguments, those that accept every case."""
-    validators = list(export.rules.validators)
+    validators = [
+        described_validator(export, tool.description) if tool.description else tool for tool in export.rules.validators
+    ]
     if all(case.validators is None for group in export.problem.groups for case in group.stored):
         return validators
     package.note("Validator arguments that differ between groups are not carried over.")

@@ -4,6 +4,7 @@ from typing import Any
 
 from harness.export.checkers import note_lost_partial_credit, own_checker, refuse_checker_scores
 from harness.export.groups import note_lost_stops, points_out_of_100, required_names, tidy_number
+from harness.export.described import group_arguments
 from harness.export.kattis import (
     SAMPLE,
     SECRET,
@@ -47,7 +48,8 @@ def build(export: Export) -> Package:
     if scored:
         package.add_yaml(f"{SECRET}/test_group.yaml", scoring[SECRET])
     for folder, group in folders.items():
-        _add_group(package, folder, group, validation, scoring.get(folder, {}))
+        checks = {"input_validator_args": group_arguments(export, package, group) or None}
+        _add_group(package, folder, group, validation, scoring.get(folder, {}) | checks)
 
     add_input_validators(export, package)
     add_includes(export, package)
@@ -78,11 +80,11 @@ def _settings(export: Export, validation: OutputValidation, scored: bool) -> dic
 
 
 def _add_group(
-    package: Package, folder: str, group: Group, validation: OutputValidation, scoring: dict[str, Any]
+    package: Package, folder: str, group: Group, validation: OutputValidation, settings: dict[str, Any]
 ) -> None:
     flags = validation.flags(group.cases[0])
     public = True if group.rules.public and folder != SAMPLE else None
-    package.add_yaml(f"{folder}/test_group.yaml", scoring | {"output_validator_args": flags, "full_feedback": public})
+    package.add_yaml(f"{folder}/test_group.yaml", settings | {"output_validator_args": flags, "full_feedback": public})
     for stem, case in add_cases(package, folder, group).items():
         if validation.flags(case) != flags:
             package.add_yaml(f"{stem}.yaml", {"output_validator_args": validation.flags(case)})

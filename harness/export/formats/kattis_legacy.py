@@ -5,6 +5,7 @@ from typing import Any
 
 from harness.errors import JudgeError
 from harness.export.checkers import checker_sets_scores, note_lost_partial_credit, own_checker
+from harness.export.described import group_arguments
 from harness.export.groups import note_public_groups, tidy_number, with_required_cases
 from harness.export.kattis import (
     SECRET,
@@ -44,6 +45,8 @@ def build(export: Export) -> Package:
         _add_totals(package, sum(tidy_number(group.rules.points) for group in folders.values()))
     for folder, group in folders.items():
         own_flags = {"output_validator_flags": flags[folder]} if shared is None else {}
+        if arguments := group_arguments(export, package, group):
+            own_flags["input_validator_flags"] = " ".join(arguments)
         if settings := (_group_scoring(group) if scored else {}) | own_flags:
             package.add_yaml(f"{folder}/testdata.yaml", settings)
         add_cases(package, folder, group)
