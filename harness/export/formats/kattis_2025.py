@@ -3,8 +3,8 @@
 from typing import Any
 
 from harness.export.checkers import note_lost_partial_credit, own_checker, refuse_checker_scores
-from harness.export.groups import note_lost_stops, points_out_of_100, required_names, tidy_number
 from harness.export.described import group_arguments
+from harness.export.groups import note_lost_stops, points_out_of_100, required_names, tidy_number
 from harness.export.kattis import (
     SAMPLE,
     SECRET,
