@@ -99,13 +99,14 @@ class FamilyInputs:
 
     def inputs(self, tools: Tools) -> Iterator[Input]:
         for number, (family, seed) in enumerate(self.draws):
-            if (text := draw_input(tools, family, seed, twice=self.check_repeatable and number == 0)) is not None:
+            twice = self.check_repeatable and number == 0
+            if (text := draw_input(tools, family, seed, twice=twice, fresh=False)) is not None:
                 yield Input(text, f"the input of family {family.name} for seed {seed}", seed=seed)
 
 
-def draw_input(tools: Tools, family: Family, seed: int, *, twice: bool = False) -> str | None:
+def draw_input(tools: Tools, family: Family, seed: int, *, twice: bool = False, fresh: bool = True) -> str | None:
     """Returns the family's input for a seed, tidied, or None if the family declines."""
-    text = tools.generate(family, seed)
+    text = tools.generate(family, seed, fresh)
     if twice and text != tools.generate(family, seed):
         raise JudgeError(
             f"the generator of {family.name} is not repeatable: seed {seed} gave two different "

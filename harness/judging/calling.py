@@ -52,7 +52,7 @@ class FunctionTool(Tool):
     def rejections(self, host: Host, rules: Rules, calls: Calls) -> list[str | None]:
         return [self._rejection(reply) for reply in self.replies(host, rules, calls, {})]
 
-    def generate(self, host: Host, rules: Rules, seed: int, args: Mapping[str, Any]) -> str | None:
+    def generate(self, host: Host, rules: Rules, seed: int, args: Mapping[str, Any], fresh: bool) -> str | None:
         text: str | None = self.value_of(self.replies(host, rules, [(seed,)], args)[0], str | None)
         return text
 
@@ -146,9 +146,8 @@ class UserFunction(FunctionTool):
     def replies(self, host: Host, rules: Rules, calls: Calls, keywords: Mapping[str, Any]) -> list[Reply]:
         return self._replies(host, rules, calls, keywords, MOST_ITEMS_YIELDED, fresh=False)
 
-    def generate(self, host: Host, rules: Rules, seed: int, args: Mapping[str, Any]) -> str | None:
-        # In a fresh process, or a generator that reads the clock as it is imported would seem to repeat.
-        (reply,) = self._replies(host, rules, [(seed,)], args, MOST_ITEMS_YIELDED, fresh=True)
+    def generate(self, host: Host, rules: Rules, seed: int, args: Mapping[str, Any], fresh: bool) -> str | None:
+        (reply,) = self._replies(host, rules, [(seed,)], args, MOST_ITEMS_YIELDED, fresh)
         text: str | None = self.value_of(reply, str | None)
         return text
 
@@ -214,7 +213,7 @@ class ProgramTool(Tool):
             found.append(read_rejection(self.program, self.convention, host.runner.run(job), job.limits))
         return found
 
-    def generate(self, host: Host, rules: Rules, seed: int, args: Mapping[str, Any]) -> str | None:
+    def generate(self, host: Host, rules: Rules, seed: int, args: Mapping[str, Any], fresh: bool) -> str | None:
         return self._run(host, rules, "", *(f"{name}={value}" for name, value in args.items()), str(seed))
 
     def check(

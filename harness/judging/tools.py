@@ -1,7 +1,7 @@
 """A problem's tools, as typed methods."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from harness.errors import InputError
 from harness.judging.calling import Calls, FunctionTool
@@ -36,12 +36,6 @@ class Tools:
                 f"{purpose} needs the tool `{role}`, which {self.rules.problem} lacks: "
                 f"name one under `tools` in its problem.yaml (another judge's package has no such key){other_way}"
             )
-
-    def call(self, role: Any, *arguments: Any) -> Any:
-        return self.call_each(role, [arguments])[0]
-
-    def call_each(self, role: Any, calls: Calls) -> list[Any]:
-        return self._call(role, calls, object)
 
     def rejection(self, text: str) -> str | None:
         """Returns why the input is illegal, or None. Without a validator nothing is rejected."""
@@ -113,8 +107,9 @@ class Tools:
             return ["".join(texts) for texts in files]
         return self._call(Role.JOIN, [(list(texts),) for texts in files], str)
 
-    def generate(self, family: Family, seed: int) -> str | None:
-        return family.generator.generate(self.machine, self.rules, seed, family.args)
+    def generate(self, family: Family, seed: int, fresh: bool = True) -> str | None:
+        """Returns the family's input for a seed, or None. Without `fresh`, one process may make many."""
+        return family.generator.generate(self.machine, self.rules, seed, family.args, fresh)
 
     def random_cases(self, seed: int, size: float, count: int) -> list[str]:
         """Returns legal inputs of one test each. `size` runs from 0 (tiny) to 1 (the bounds)."""

@@ -1,4 +1,4 @@
-"""A loaded problem. Plain, picklable values: nothing here reads a folder or runs a tool."""
+"""A loaded problem. Plain, picklable values: nothing here reads a folder."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -61,8 +61,11 @@ class Tool(ABC):
         """Calls it as a validator. Returns why each list of arguments is illegal, or None."""
 
     @abstractmethod
-    def generate(self, host: Host, rules: "Rules", seed: int, args: Mapping[str, Any]) -> str | None:
-        """Calls it as a generator. Returns an input, or None if the parameters rule its family out."""
+    def generate(self, host: Host, rules: "Rules", seed: int, args: Mapping[str, Any], fresh: bool) -> str | None:
+        """Calls it as a generator. Returns an input, or None if the parameters rule its family out.
+
+        `fresh` asks for a new process even where one could be kept, so that nothing is carried over from other calls.
+        """
 
     @abstractmethod
     def check(
@@ -165,6 +168,8 @@ class Family:
 
 @dataclass(frozen=True, slots=True)
 class GroupRules:
+    """How a group of cases is scored, and who may see it."""
+
     name: str
     points: float
     aggregate: Aggregate = "all"
@@ -182,6 +187,8 @@ class GroupRules:
 
 @dataclass(frozen=True, slots=True)
 class GroupPlan:
+    """Where a group's cases come from, before any is generated or answered."""
+
     rules: GroupRules
     stored: tuple[StoredCase, ...] = ()
     families: tuple[Family, ...] = ()
@@ -219,6 +226,8 @@ class Expectation:
 
 @dataclass(frozen=True, slots=True)
 class Solution:
+    """One of the problem's own programs, labelled with the result that it must get."""
+
     name: str
     """Its label's folder and its own name, such as accepted/search.cpp."""
     program: Program
@@ -231,6 +240,8 @@ class Solution:
 
 @dataclass(frozen=True, slots=True)
 class Fault:
+    """A known bug: a program that has it, and a hint for those who share it."""
+
     name: str
     hint: str
     program: Program
@@ -244,6 +255,8 @@ class Fault:
 
 @dataclass(frozen=True, slots=True)
 class Statement:
+    """The problem's text for its solvers."""
+
     content: Blob
     format: Literal["md", "tex", "pdf", "html", "txt"]
 
@@ -260,6 +273,8 @@ class Timing:
 
 @dataclass(frozen=True, slots=True)
 class Problem:
+    """Everything that a problem's folder or package defines: its rules, cases, solutions and statement."""
+
     name: str
     title: str
     rules: Rules
@@ -275,11 +290,3 @@ class Problem:
     """While this is set, the time limit in `rules` only stands in for the one to be inferred."""
     solution_parameters: tuple[str, ...] = ()
     """The places in its programs that spell out a parameter, as templates, for its variants to rewrite."""
-
-
-def __getattr__(name: str) -> Any:
-    if name not in ("BuiltinFunction", "UserFunction", "ProgramTool"):
-        raise AttributeError(name)
-    import importlib
-
-    return getattr(importlib.import_module("harness.judging.calling"), name)

@@ -2,6 +2,7 @@ import pytest
 
 from harness.errors import InputError, JudgeError
 from harness.formats.load import load_problem
+from harness.inputs.streams import draw_input
 from harness.judging.tools import Tools
 from harness.model.problem import Family
 from tests.harness.adding import SETTINGS, TOOLS, make_problem
@@ -134,3 +135,12 @@ def test_every_reduction_arrives_once_and_in_order(write, machine, count):
     settings = SETTINGS.replace("tools:\n", "tools:\n  reduce: tools.py:reduce\n")
     tools = tools_of(write, machine, settings, tools="def reduce(text, params): return map(str, range(int(text)))")
     assert list(tools.reduce(str(count))) == [str(number) for number in range(count)]
+
+
+def test_a_generator_that_reads_the_clock_on_import_is_noticed(write, machine):
+    tools = tools_of(
+        write, machine, tools="import time\nNOW = time.time_ns()\ndef solve(seed, params): return str(NOW)"
+    )
+    family = Family("clock", tools.rules.tools["solve"])
+    with pytest.raises(JudgeError, match="not repeatable"):
+        draw_input(tools, family, 1, twice=True, fresh=False)
