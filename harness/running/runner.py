@@ -111,6 +111,8 @@ def _undisturbed(jobs: tuple[Job, ...], attempt: Callable[[], tuple[Run, ...]]) 
             raise
         except OSError as error:
             raise JudgeError(f"this machine cannot run {jobs[0].command.argv[0]}: {error}") from error
+        if runs[0].exit_code == runs[-1].exit_code == 0:  # The usual case, kept quick.
+            return runs
         failed = [(job, run) for job, run in zip(jobs, runs, strict=True) if run.exit_code != 0]
         for job, run in failed:
             _refuse_inherited_limit(job, run)
