@@ -13,7 +13,7 @@ from tabulate import tabulate
 
 ROOT = Path(__file__).parent.parent
 SOLUTIONS = ROOT / "cases" / "maze" / "solutions"
-ROUNDS, SECONDS = 3, 4
+ROUNDS, SECONDS = 3, 10
 TARGET = 1.5
 
 
