@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from harness.classroom.sheet import Row
+from harness.classroom.times import looks_like_time
 
 _MOST_TITLE_ROWS = 30
 _PARTICIPANT = re.compile(r"(\D+?)\s*(\d{1,18})")
@@ -18,7 +19,12 @@ _NUMBER = re.compile(r"\d+(?:[.,٫]\d+)?")
 _CANVAS_ASSIGNMENT = re.compile(r"(.*?)\s*\((\d+)\)", re.DOTALL)
 BLACKBOARD_ITEM = re.compile(r"(.*?)\s*\[[^\[\]\d]*([\d.,]*)[^\[\]]*\]\s*\|\s*\d+", re.DOTALL)
 MOODLE_ITEM = re.compile(r"[^:]+: (.*) \([^()]+\)")
-_ABOUT_STUDENTS = {"section", "integrationid", "rootaccount", "lastaccess", "availability"}
+BRIGHTSPACE_ITEM = re.compile(r"(.*?) points grade(?: <(?:.*?maxpoints: ?([\d.,]+))?.*>)?", re.IGNORECASE)
+_ABOUT_STUDENTS = {
+    *("section", "integrationid", "rootaccount", "lastaccess", "availability", "endoflineindicator"),
+    *("assignmentname", "assignmenturl", "startercodeurl", "studentrepositoryurl", "submissiontimestamp"),
+    *("pointsavailable", "groupname"),
+}
 _MOST_LISTED = 12
 
 
@@ -52,7 +58,7 @@ class Layout:
     """A gradebook's header, and which of its columns hold what. Columns are counted from 0."""
 
     header: Row
-    lms: Literal["canvas", "moodle", "blackboard"] | None
+    lms: Literal["canvas", "moodle", "blackboard", "brightspace", "github"] | None
     id: int | None
     """The column of the ids that the system's zip uses too."""
     names: tuple[int, ...]
@@ -64,6 +70,14 @@ class Layout:
     """Of a Moodle worksheet: the maximum grade, or the items of a scale, one to a line."""
     changeable: int | None = None
     """Of a Moodle worksheet: whether the grade can be changed."""
+    status: int | None = None
+    """Of a Moodle worksheet: whether the work is in, late or has an extension."""
+    submitted: int | None = None
+    """When the work was handed in."""
+    feedback: int | None = None
+    """The comments that the student will read."""
+    repository: int | None = None
+    """Of GitHub Classroom's grades."""
 
 
 def number_in(cell: str) -> float | None:
@@ -78,7 +92,7 @@ def participant_id(cell: str) -> str:
 
 def find_layout(rows: Sequence[Row]) -> Layout | None:
     """Returns the layout under the first row that reads as a header. Those above it are titles that somebody added."""
-    for recognise in (_canvas, _moodle_worksheet, _roster):
+    for recognise in (_brightspace, _github_classroom, _canvas, _moodle_worksheet, _roster):
         for index, header in enumerate(rows[:_MOST_TITLE_ROWS]):
             if sum(bool(cell.strip()) for cell in header.cells) > 1 and (found := recognise(header, rows[index + 1 :])):
                 return found
@@ -89,9 +103,36 @@ def _columns(header: Row, titles: Collection[str]) -> tuple[int, ...]:
     return tuple(column for column, cell in enumerate(header.cells) if folded(cell) in titles)
 
 
+def _column(header: Row, *titles: str) -> int | None:
+    return next(iter(_columns(header, titles)), None)
+
+
 def _name_columns(header: Row) -> tuple[int, ...]:
     first, last = _columns(header, _FIRST_NAME), _columns(header, _LAST_NAME)
     return (first[0], last[0]) if first and last else _columns(header, _WHOLE_NAME)[:1]
+
+
+def _brightspace(header: Row, _body: Sequence[Row]) -> Layout | None:
+    """Brightspace's export has none of the ids that its zip uses."""
+    if not _columns(header, {"orgdefinedid", "endoflineindicator"}):
+        return None
+    return Layout(header, "brightspace", None, _name_columns(header), _columns(header, {"orgdefinedid", *_OTHER_ID}))
+
+
+def _github_classroom(header: Row, _body: Sequence[Row]) -> Layout | None:
+    """GitHub Classroom's roster or its grades. A Canvas gradebook to which logins were added stays Canvas's."""
+    login = _column(header, "githubusername")
+    if login is None or _columns(header, {"sisuserid", "sisloginid"}):
+        return None
+    return Layout(
+        header,
+        "github",
+        login,
+        _name_columns(header) or _columns(header, {"rosteridentifier"}),
+        _columns(header, {"identifier", "rosteridentifier", "githubid", *_OTHER_ID}),
+        submitted=_column(header, "submissiontimestamp"),
+        repository=_column(header, "studentrepositoryname"),
+    )
 
 
 def _canvas(header: Row, _body: Sequence[Row]) -> Layout | None:
@@ -128,7 +169,33 @@ def _moodle_worksheet(header: Row, body: Sequence[Row]) -> Layout | None:
     names = _name_columns(header) or ((id_column + 1,) if named else ())
     unique = (at for at in range(id_column + 2, grade - 1) if len(values[at]) == len(people))
     other_ids = tuple(sorted({*unique, *_columns(header, _OTHER_ID)} - {id_column}))
-    return Layout(header, "moodle", id_column, names, other_ids, grade, maximum, changeable)
+    # "Last modified" of the submission and of the grade, with any online text between them.
+    times = [at for at in range(grade + 1, len(header.cells)) if all(map(_is_time_or_dash, values[at]))]
+    submitted = _column(header, "lastmodifiedsubmission") or (times[0] if len(times) > 1 else None)
+    is_before_last = bool(times) and times[-1] == len(header.cells) - 2 and bool(header[times[-1] + 1])
+    feedback = _column(header, "feedbackcomments") or (times[-1] + 1 if is_before_last and not titled else None)
+    between = [at for at in range(id_column + 1, grade) if at not in names]
+    status = _column(header, "status") or _status_column(between, values)
+    other_ids = tuple(at for at in other_ids if at != status)
+    return Layout(
+        header, "moodle", id_column, names, other_ids, grade, maximum, changeable, status, submitted, feedback
+    )
+
+
+def _is_time_or_dash(cell: str) -> bool:
+    return cell == "-" or looks_like_time(cell)
+
+
+def _status_column(columns: Sequence[int], values: Sequence[set[str]]) -> int | None:
+    """Returns the first column with remarks, which Moodle joins with dashes to one of a few states in words.
+
+    A worksheet with no such column has nobody who is late.
+    """
+    for column in columns:
+        states = {cell.split(" - ")[0].removesuffix(" -") for cell in values[column]}
+        if any(" - " in cell for cell in values[column]) and len(states) <= 4 and _are_words(states):
+            return column
+    return None
 
 
 def _maximum_column(values: Sequence[set[str]]) -> int | None:
@@ -148,9 +215,10 @@ def _are_words(cells: Collection[str]) -> bool:
 def _roster(header: Row, _body: Sequence[Row]) -> Layout | None:
     """Blackboard's grade centre, Moodle's whole gradebook, or a teacher's own list."""
     names, other_ids = _name_columns(header), _columns(header, _OTHER_ID)
+    feedback = _column(header, "feedbacktolearner", "feedbacktouser", "feedback")
     if user_names := _columns(header, _USER_NAME):
-        return Layout(header, "blackboard", user_names[0], names, other_ids)
-    return Layout(header, None, None, names, other_ids) if names or other_ids else None
+        return Layout(header, "blackboard", user_names[0], names, other_ids, feedback=feedback)
+    return Layout(header, None, None, names, other_ids, feedback=feedback) if names or other_ids else None
 
 
 def choose_column(layout: Layout, wanted: str | None, read_only: set[int]) -> int:
@@ -159,7 +227,8 @@ def choose_column(layout: Layout, wanted: str | None, read_only: set[int]) -> in
     if layout.grade is not None and folded(wanted or "grade") in ("grade", folded(header[layout.grade])):
         return layout.grade
     free = _free_columns(layout, read_only)
-    choices = [column for column in free if len(_names_of(header[column])) > 1] or free
+    choices = [column for column in free if len(_names_of(header[column])) > 1]
+    choices = choices or [column for column in free if column != layout.feedback]
     listing = _listed([header[column] for column in choices])
     if wanted is None:
         if len(choices) == 1:
@@ -180,10 +249,21 @@ def choose_column(layout: Layout, wanted: str | None, read_only: set[int]) -> in
     return found[0]
 
 
+def choose_feedback_column(layout: Layout, wanted: str | None, marks: int) -> int | None:
+    """Returns the column for comments, if there is one. Raises ValueError unless `wanted` picks one that is free."""
+    if wanted is None:
+        return None if layout.feedback == marks else layout.feedback
+    found = _titled(layout, wanted)
+    if len(found) != 1 or found[0] in (marks, layout.id, *layout.names, *layout.other_ids):
+        titles = _listed([cell.strip() for cell in layout.header.cells[marks + 1 :]])
+        raise ValueError(f'"{wanted}" is not one column that can take feedback; after the marks it has {titles}')
+    return found[0]
+
+
 def _free_columns(layout: Layout, read_only: set[int]) -> list[int]:
     if layout.grade is not None:
         return [layout.grade]
-    header, taken = layout.header, {layout.id, *layout.names, *layout.other_ids, *read_only}
+    header, taken = layout.header, {layout.id, layout.repository, *layout.names, *layout.other_ids, *read_only}
     free = [column for column in range(len(header.cells)) if column not in taken and header[column]]
     return [column for column in free if folded(header[column]) not in _ABOUT_STUDENTS]
 
@@ -197,7 +277,9 @@ def _titled(layout: Layout, wanted: str) -> list[int]:
 def _names_of(title: str) -> list[str]:
     """Returns the whole title, and the assignment's name without what its system adds."""
     title = _spaced(title)
-    matches = (pattern.fullmatch(title) for pattern in (_CANVAS_ASSIGNMENT, BLACKBOARD_ITEM, MOODLE_ITEM))
+    matches = (
+        pattern.fullmatch(title) for pattern in (_CANVAS_ASSIGNMENT, BLACKBOARD_ITEM, MOODLE_ITEM, BRIGHTSPACE_ITEM)
+    )
     return [title, *(found[1] for found in matches if found)]
 
 

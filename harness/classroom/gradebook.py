@@ -1,18 +1,21 @@
 """Reads a gradebook before grading, and writes the scores into it afterwards."""
 
+import html
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Self
 
 from harness.classroom.columns import (
     BLACKBOARD_ITEM,
+    BRIGHTSPACE_ITEM,
     MOODLE_ITEM,
     Layout,
     choose_column,
+    choose_feedback_column,
     find_layout,
     folded,
     number_in,
@@ -21,11 +24,14 @@ from harness.classroom.matching import Matching, Person, match, person_in
 from harness.classroom.sheet import Row, Sheet, read_sheet
 from harness.errors import InputError
 from harness.model.results import GradeResult
+from harness.model.submission import Submission
 from harness.reports import csv_report, wording
 from harness.support.text import count_of, excerpt, printable
 
 _ROWS_TO_RECOGNISE = 80
 _NO_GRADE_YET = ("", "-", "needs grading", "in progress")
+# How the feedback that we enter begins. Any other text in that column is a person's, and stays.
+_FEEDBACK_LABEL = "Automatic marking: "
 _FORMULA = re.compile(r"\s*(?:=|[+\-@]\S*[(|])")
 
 
@@ -38,6 +44,27 @@ class Filled:
     """A line for each submission with no row, and for each row with no submission."""
     warnings: tuple[str, ...] = ()
     """What else to look at before uploading."""
+    matched: int = 0
+    """How many rows belong to someone who was marked. With none there is nothing to upload."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """What to enter in one student's row."""
+
+    score: float | None
+    outcome: str
+    """A verdict, or why there is no score."""
+    feedback: str
+
+
+@dataclass(frozen=True, slots=True)
+class Timing:
+    """What a row says of when the work came in, in the sheet's own words. Each is empty if it says nothing."""
+
+    submitted: str
+    late_by: str
+    extension: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,18 +82,19 @@ class Gradebook:
     """The only grades that Moodle will take, if the assignment has a scale."""
     delimiter: str
     guessed_encoding: str | None
+    feedback_column: int | None
 
     @classmethod
-    def read(cls, path: Path, column: str | None) -> Self:
+    def read(cls, path: Path, column: str | None, feedback_column: str | None = None) -> Self:
         """Raises InputError if the file is no gradebook, or `column` does not pick one column."""
         sheet = read_sheet(path)
         try:
-            return cls._of(sheet, column)
+            return cls._of(sheet, column, feedback_column)
         except ValueError as error:
             raise InputError(printable(f"{path}: {error}", one_line=True)) from error
 
     @classmethod
-    def _of(cls, sheet: Sheet, wanted: str | None) -> Self:
+    def _of(cls, sheet: Sheet, wanted: str | None, feedback_title: str | None) -> Self:
         delimiter, layout = _recognise(sheet)
         rows = tuple(row for row in sheet.rows(delimiter, strict=True) if row.line > layout.header.line)
         _require_aligned(rows, layout.header)
@@ -79,51 +107,121 @@ class Gradebook:
         column = choose_column(layout, wanted, read_only)
         scale = _scale(layout, people)
         maximum = number_in(scale[-1]) if scale else _maximum(layout, column, points_row, people)
-        return cls(layout, rows, people, column, maximum, scale, delimiter, sheet.guessed_encoding)
+        feedback = choose_feedback_column(layout, feedback_title, column)
+        return cls(layout, rows, people, column, maximum, scale, delimiter, sheet.guessed_encoding, feedback)
 
-    def fill(self, result: GradeResult) -> Filled:
-        """Returns a copy with the scores entered. A cell that gets no score keeps what it held."""
-        matching = match(self.people, result.submissions, self.layout)
-        decimal_mark = "." if self._is_for_moodle(result) else _decimal_mark(self.rows, self.delimiter)
+    def match(self, submissions: Sequence[Submission], known: Mapping[str, Person] | None = None) -> Matching:
+        return match(self.people, submissions, self.layout, known or {})
+
+    def timing(self, person: Person) -> Timing:
+        """Moodle's status is a state and then remarks, such as "Submitted - 2 days 3 hours late - Graded".
+
+        In any language, a remark with a date is an extension, and another with a number is lateness.
+        """
+        row, layout = person.row, self.layout
+        submitted = "" if layout.submitted is None else row[layout.submitted].strip("-")
+        status = "" if layout.status is None else row[layout.status]
+        remarks = [remark.strip(" -") for remark in status.split(" - ")[1:] if re.search(r"\d", remark)]
+        extension = next((remark for remark in remarks if re.search(r"\d{4}", remark)), "")
+        # Without a time, the number says how long the work is overdue.
+        is_in = layout.submitted is None or bool(submitted)
+        return Timing(submitted, next((each for each in remarks if each != extension and is_in), ""), extension)
+
+    def described(self, submissions: Sequence[Submission], matching: Matching) -> list[Submission]:
+        """Returns the submissions with the names and the lateness that their rows give."""
+        found = {}
+        for person, each in matching.pairs:
+            late_by = self.timing(person).late_by
+            found[each.id] = replace(
+                each,
+                full_name="" if each.id in matching.teams else person.name,
+                late=each.late or bool(late_by),
+                notes=(*each.notes, f"Moodle says: {late_by}") if late_by else each.notes,
+            )
+        return [found.get(each.id, each) for each in submissions]
+
+    def held_by(self, person: Person) -> str:
+        """Returns the grade that a student's cell holds already, or nothing."""
+        return "" if person.row[self.column].casefold() in _NO_GRADE_YET else person.row[self.column]
+
+    def fill(self, result: GradeResult, matching: Matching | None = None) -> Filled:
+        """Returns a copy with one problem's scores entered. `matching` may be that of a larger class."""
+        matching = matching or self.match([graded.submission for graded in result.submissions])
+        by_id = {
+            graded.submission.id: Mark(graded.score, graded.verdict, wording.feedback(graded, result.max_score))
+            for graded in result.submissions
+        }
+        rows = {person: by_id[each.id] for person, each in matching.pairs if each.id in by_id}
+        return self.enter(rows, by_id, matching, result.max_score, "run again with --max-score {}")
+
+    def enter(
+        self,
+        rows: Mapping[Person, Mark],
+        by_id: Mapping[str, Mark],
+        matching: Matching,
+        max_score: float,
+        how_to_rescale: str,
+    ) -> Filled:
+        """Returns a copy with these rows' marks entered. A cell that gets no score keeps what it held.
+
+        `by_id` has the marks of the submissions, to list those that have no row.
+        """
+        systems = {each.student.lms for _, each in matching.pairs if each.student}
+        # Every language of Moodle reads a decimal point.
+        is_item = MOODLE_ITEM.fullmatch(self.layout.header[self.column][:300])
+        for_moodle = self.layout.lms == "moodle" or bool(is_item and "moodle" in systems)
+        has_points = for_moodle or self.layout.lms == "brightspace"
+        decimal_mark = "." if has_points else _decimal_mark(self.rows, self.delimiter)
         cells = {row.line: _padded(row, self.layout.header) for row in (self.layout.header, *self.rows)}
         for person in self.people:
             if self.layout.lms == "canvas" and self.layout.id is not None:
                 cells[person.row.line][self.layout.id] = person.id
             # The upload enters earlier marks again, and an English Moodle would cut 12,5 down to 12.
-            if self._is_for_moodle(result) and not self.scale and number_in(person.row[self.column]) is not None:
+            if for_moodle and not self.scale and number_in(person.row[self.column]) is not None:
                 cells[person.row.line][self.column] = person.row[self.column].replace(",", ".")
-        warnings = [*self._warnings(result, matching), *self._locked_rows()]
-        for person, graded in matching.pairs:
-            old, score = person.row[self.column], wording.points(graded.score)
+        warnings = [*self._warnings(matching, max_score, how_to_rescale), *self._locked_rows()]
+        for person, mark in rows.items():
+            old, score = person.row[self.column], wording.points(mark.score)
             if old.upper() == "EX":
-                warnings.append(f"{person}: excused, so EX stays in place of {score or graded.verdict}")
+                warnings.append(f"{person}: excused, so EX stays in place of {score or mark.outcome}")
             elif not score:
                 cell = f"keeps its {old}" if old else "is blank"
-                warnings.append(f"{person}: {graded.verdict}, so the cell {cell} for you to decide")
+                warnings.append(f"{person}: {mark.outcome}, so the cell {cell} for you to decide")
             elif self.scale and score not in self.scale:
                 warnings.append(f"{person}: {score} is not on the scale, so the cell is unchanged")
             else:
                 cells[person.row.line][self.column] = score.replace(".", decimal_mark)
-                if old.casefold() not in _NO_GRADE_YET and wording.points(number_in(old)) != score:
+                if self.held_by(person) and wording.points(number_in(old)) != score:
                     warnings.append(f"{person}: {old} was replaced by {score}")
-        content = csv_report.encode(
-            _without_margins(list(cells.values())), self._delimiter_for_upload(result, decimal_mark)
-        )
-        return Filled(content, _safe(matching.unmatched), _safe(warnings))
+                warnings += self._enter_feedback(person, mark.feedback, cells[person.row.line])
+        delimiter = self._delimiter_for_upload("blackboard" in systems, decimal_mark)
+        content = csv_report.encode(_without_margins(list(cells.values())), delimiter)
+        return Filled(content, _safe(list(_left_over(matching, rows, by_id))), _safe(warnings), len(rows))
 
-    def _is_for_moodle(self, result: GradeResult) -> bool:
-        """Whether it is a worksheet or Moodle's whole gradebook. Every language of Moodle reads a decimal point."""
-        is_item = MOODLE_ITEM.fullmatch(self.layout.header[self.column][:300])
-        return self.layout.lms == "moodle" or bool(is_item and _came_from("moodle", result))
+    def _enter_feedback(self, person: Person, text: str, cells: list[str]) -> Iterator[str]:
+        """Fills the row's feedback cell, and yields a warning if that replaces other text."""
+        if self.feedback_column is None:
+            return
+        old = person.row[self.feedback_column]
+        # Moodle and Blackboard show the cell as HTML.
+        is_html = self.layout.lms in ("moodle", "blackboard")
+        new = csv_report.as_text(_FEEDBACK_LABEL + (html.escape(text, quote=False) if is_html else text))
+        if old and not old.removeprefix("<p>").startswith(_FEEDBACK_LABEL):
+            return
+        cells[self.feedback_column] = new
+        if old and folded(html.unescape(old)) != folded(html.unescape(new)):
+            yield f"{person}: this feedback was replaced: {excerpt(old, 300)}"
 
-    def _warnings(self, result: GradeResult, matching: Matching) -> Iterator[str]:
+    def _warnings(self, matching: Matching, max_score: float, how_to_rescale: str) -> Iterator[str]:
         if self.scale:
             items = excerpt(", ".join(self.scale), 200)
             yield f"the assignment is graded on a scale ({items}); Moodle skips any other grade"
-        if self.maximum and wording.points(self.maximum) != wording.points(result.max_score):
-            theirs, ours = wording.points(self.maximum), wording.points(result.max_score)
+        if self.maximum and wording.points(self.maximum) != wording.points(max_score):
+            theirs, ours = wording.points(self.maximum), wording.points(max_score)
             title = self.layout.header[self.column]
-            yield f'"{title}" is out of {theirs}, but the scores are out of {ours}; run again with --max-score {theirs}'
+            yield f'"{title}" is out of {theirs}, but the scores are out of {ours}; {how_to_rescale.format(theirs)}'
+        if self.layout.lms == "brightspace" and not self.layout.names:
+            yield "Brightspace's zip has only names to go by: export the grades with First Name and Last Name"
         if self.guessed_encoding:
             yield f"the gradebook is not UTF-8 and was read as {self.guessed_encoding}; check that its names look right"
         for row in self.rows:
@@ -146,17 +244,24 @@ class Gradebook:
             rows = excerpt("; ".join(str(person) for person in self.people if person.row[column] == word), 600)
             yield f'Moodle skips locked grades, and "{self.layout.header[column]}" is "{word}" for {rows}'
 
-    def _delimiter_for_upload(self, result: GradeResult, decimal_mark: str) -> str:
-        """Moodle's worksheet and Blackboard refuse semicolons. Canvas takes them, and needs them for decimal commas."""
+    def _delimiter_for_upload(self, from_blackboard: bool, decimal_mark: str) -> str:
+        """Of the systems only Canvas takes semicolons, and it needs them for decimal commas."""
         has_blackboard_items = any(BLACKBOARD_ITEM.fullmatch(cell.strip()[:300]) for cell in self.layout.header.cells)
-        is_blackboard = self.layout.lms == "blackboard" and (has_blackboard_items or _came_from("blackboard", result))
-        if self.layout.lms == "moodle" or is_blackboard:
+        is_blackboard = self.layout.lms == "blackboard" and (has_blackboard_items or from_blackboard)
+        if self.layout.lms in ("moodle", "brightspace") or is_blackboard:
             return ","
         return ";" if self.delimiter == ";" or (self.delimiter != "," and decimal_mark == ",") else ","
 
 
-def _came_from(lms: str, result: GradeResult) -> bool:
-    return any(each.submission.student and each.submission.student.lms == lms for each in result.submissions)
+def _left_over(matching: Matching, rows: Mapping[Person, Mark], by_id: Mapping[str, Mark]) -> Iterator[str]:
+    for submission, obstacle in matching.strays:
+        if mark := by_id.get(submission.id):
+            score = "no score" if mark.score is None else f"score {wording.points(mark.score)}"
+            yield f"{wording.name_and_id(submission.name, submission.id)}, {score}: {obstacle}"
+    reasons = dict.fromkeys(matching.absent, "no submission")
+    reasons |= dict.fromkeys(matching.contested, "no submission is surely theirs")
+    for person in sorted(reasons.keys() - rows.keys(), key=lambda person: person.row.line):
+        yield f"{person}: {reasons[person]}, so the cell is unchanged"
 
 
 def _recognise(sheet: Sheet) -> tuple[str, Layout]:
@@ -204,8 +309,9 @@ def _maximum(layout: Layout, column: int, points_row: Row | None, people: Sequen
         return next(filter(None, (number_in(person.row[layout.maximum]) for person in people)), None)
     if points_row:
         return number_in(points_row[column])
-    item = BLACKBOARD_ITEM.fullmatch(layout.header[column][:300])
-    return number_in(item[2]) if item else None
+    title = layout.header[column][:300]
+    item = BLACKBOARD_ITEM.fullmatch(title) or BRIGHTSPACE_ITEM.fullmatch(title)
+    return number_in(item[2] or "") if item else None
 
 
 def _decimal_mark(rows: Sequence[Row], delimiter: str) -> str:

@@ -1,11 +1,13 @@
-"""Gathering a download's files by student, from the names that Canvas, Moodle and Blackboard give them."""
+"""Gathering a download's files by student, from the names that Canvas, Moodle, Blackboard and Brightspace give."""
 
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 
+from harness.classroom.times import read_time
 from harness.errors import InputError
 from harness.intake.entries import Entry, inside, is_zip
 from harness.model.submission import Student
@@ -28,11 +30,25 @@ _CANVAS = re.compile(
 _CANVAS_ANONYMOUS = re.compile(
     r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^\W_]+)_(?:(?P<attachment>\d+)_(?P<file>.+)|(?P<online>(?:text|link)\.html))"
 )
+# As in "397063-2557369 - Mary Smith - Sep 24, 2024 926 PM", a folder, or the same with " - a.py".
+_BRIGHTSPACE = re.compile(
+    r"(?P<id>\d+)-\d+ ?- (?P<name>.+?) ?- (?P<day>(?:(?! - ).){0,30}?20\d\d(?:(?! - ).){0,20}?) "
+    r"(?P<hour>\d\d?)[:_.]?(?P<minute>\d\d)(?P<half>\s?[AaPp]\.?\s?[Mm]\.?)?(?: ?- (?P<file>.+))?"
+)
 _RECEIPT_NAME = re.compile(r"\A[^:\n]{1,30}: *(?P<name>.*?) \((?P<id>[^()\n]+)\) *$", re.MULTILINE)
 _RECEIPT_BYTES = 1 << 20
+_ARCHIVES = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 
 Uploads = Mapping[str, list[Entry]]
 """The entries under each name at the top of a download."""
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """The files that were handed in at one time, which is on the download's own clock."""
+
+    time: datetime | None
+    entries: list[Entry]
 
 
 @dataclass(slots=True)
@@ -45,6 +61,8 @@ class HandIn:
     student: Student | None = None
     late: bool = False
     notes: list[str] = field(default_factory=list)
+    attempts: list[Attempt] = field(default_factory=list)
+    """The oldest first, where the download tells them apart. `entries` is then one attempt's."""
 
 
 def gather(uploads: Uploads) -> list[HandIn]:
@@ -55,6 +73,8 @@ def gather(uploads: Uploads) -> list[HandIn]:
         matches = recognise([name for name in uploads if name not in claimed])
         hand_ins += collect(matches, uploads)
         claimed.update(match.string for match in matches)
+        if matches and collect is _brightspace:
+            claimed.add("index.html")  # Its table of contents.
     for name, entries in uploads.items():
         if name not in claimed:
             hand_ins.append(HandIn(name, name, _contents(entries, name)))
@@ -72,7 +92,7 @@ def is_download(uploads: Uploads) -> bool:
     Canvas's pattern also fits a whole class, as in hw_2024_11_15.zip, so one id's zips and folders prove nothing.
     """
     names = list(uploads)
-    if _moodle_names(names) or _blackboard_names(names):
+    if _moodle_names(names) or _blackboard_names(names) or _brightspace_names(names):
         return True
     canvas = _canvas_names(names)
     has_plain_file = any(not is_zip(match.string) and not inside(uploads[match.string]) for match in canvas)
@@ -97,7 +117,7 @@ def _moodle_names(names: list[str]) -> list[re.Match[str]]:
 
 def _moodle(matches: list[re.Match[str]], uploads: Uploads) -> Iterable[HandIn]:
     for own in _grouped(matches, lambda match: f"{match['id']} {match['name']}").values():
-        entries = [entry for match in own for entry in _contents(uploads[match.string], match["file"] or match.string)]
+        entries = _files(own, uploads)
         identifier = own[0]["id"] or own[0]["name"] or own[0].string
         yield HandIn(identifier, own[0]["name"] or identifier, entries, Student("moodle", identifier))
 
@@ -119,16 +139,61 @@ def _blackboard(matches: list[re.Match[str]], uploads: Uploads) -> Iterable[Hand
         user = head.removeprefix(assignment) if assignment else head.rpartition("_")[2]
         receipts = (_receipt(uploads[match.string][0]) for match in own if not match["file"])
         name, user = next((found for found in receipts if found and head.endswith(f"_{found[1]}")), (user, user))
-        times = sorted({match["time"] for match in own})
-        latest = [match for match in own if match["time"] == times[-1] and match["file"]]
-        entries = [entry for match in latest for entry in _contents(uploads[match.string], match["file"])]
-        hand_in = HandIn(user, name, entries, Student("blackboard", user))
-        if len(times) > 1:
-            moment = f"{times[-1][:10]} {times[-1][11:].replace('-', ':')}"
-            hand_in.notes.append(f"the latest of {len(times)} attempts counted, that of {moment}")
-        if not entries:
+        attempts = [
+            Attempt(_blackboard_time(time), _files([match for match in same if match["file"]], uploads))
+            for time, same in sorted(_grouped(own, lambda match: match["time"]).items())
+        ]
+        hand_in = _of_attempts(name, Student("blackboard", user), attempts)
+        if not hand_in.entries:
             hand_in.notes.append("the attempt has only a receipt, which holds any text that was typed online")
         yield hand_in
+
+
+def _blackboard_time(text: str) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.strptime(text, "%Y-%m-%d-%H-%M-%S")
+    return None
+
+
+def _files(matches: list[re.Match[str]], uploads: Uploads) -> list[Entry]:
+    return [entry for match in matches for entry in _contents(uploads[match.string], match["file"] or match.string)]
+
+
+def _of_attempts(name: str, student: Student, attempts: list[Attempt]) -> HandIn:
+    """Returns a hand-in in which the latest attempt with source or a zip counts."""
+    with_code = [each for each in attempts if any(_may_be_code(entry.name) for entry in each.entries)]
+    counted = (with_code or attempts)[-1]
+    hand_in = HandIn(student.id, name, counted.entries, student, attempts=attempts)
+    if counted is not attempts[-1]:
+        hand_in.notes.append(f"the attempt of {counted.time} counted, since no later one has source code")
+    elif len(attempts) > 1:
+        hand_in.notes.append(f"the latest of {len(attempts)} attempts counted, that of {counted.time}")
+    return hand_in
+
+
+def _may_be_code(name: str) -> bool:
+    return bool(language_of(name.removesuffix(".txt"))) or name.lower().endswith(_ARCHIVES)
+
+
+def _brightspace_names(names: list[str]) -> list[re.Match[str]]:
+    return [match for name in names if len(name) < 500 and (match := _BRIGHTSPACE.fullmatch(name))]
+
+
+def _brightspace(matches: list[re.Match[str]], uploads: Uploads) -> Iterable[HandIn]:
+    for identifier, own in _grouped(matches, lambda match: match["id"]).items():
+        by_time = _grouped(own, _brightspace_time)
+        attempts = [Attempt(read_time(time), _files(same, uploads)) for time, same in by_time.items()]
+        if len(attempts) > 1 and not all(attempt.time for attempt in attempts):
+            fault = f"cannot tell which attempt is the latest ({'; '.join(by_time)}); remove the others"
+            attempts = [Attempt(None, [Entry((own[0].string,), fault=fault)])]
+        attempts.sort(key=lambda attempt: str(attempt.time))
+        yield _of_attempts(own[0]["name"].strip(), Student("brightspace", identifier), attempts)
+
+
+def _brightspace_time(match: re.Match[str]) -> str:
+    """Returns the time with the colon that a file's name cannot hold."""
+    half = re.sub(r"[\s.]", "", match["half"] or "")
+    return f"{match['day']} {match['hour']}:{match['minute']} {half}".strip()
 
 
 def _receipt(entry: Entry) -> tuple[str, str] | None:
@@ -183,4 +248,9 @@ def _filename(match: re.Match[str]) -> str:
     return match["file"] or match["online"]
 
 
-_SYSTEMS = ((_moodle_names, _moodle), (_blackboard_names, _blackboard), (_canvas_names, _canvas))
+_SYSTEMS = (
+    (_moodle_names, _moodle),
+    (_brightspace_names, _brightspace),
+    (_blackboard_names, _blackboard),
+    (_canvas_names, _canvas),
+)

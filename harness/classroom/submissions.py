@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from harness.classroom.lms import HandIn, Uploads, gather, has_lms_names, is_download
+from harness.classroom.matching import Directory, Matching
 from harness.errors import InputError
 from harness.intake import limits
 from harness.intake.assemble import assemble
@@ -40,15 +41,19 @@ def read_submissions(paths: Iterable[Path], single: bool = False, zip_encoding: 
     return _with_unique_ids(found)
 
 
-def find_submission(submissions: Sequence[Submission], wanted: str) -> Submission:
-    """Returns the submission with this id, or else the only one with this name."""
-    found = [each for each in submissions if each.id == wanted] or [each for each in submissions if each.name == wanted]
+def find_submission(submissions: Sequence[Submission], wanted: str, matching: Matching | None = None) -> Submission:
+    """Returns the submission with this id, or else the only one with this name in the download or the gradebook."""
+    directory = Directory[Submission]()
+    for each in submissions:
+        directory.add_submission(each, each)
+    by_id = {each.id: each for each in submissions}
+    for person, each in matching.pairs if matching else ():
+        directory.add_person(by_id[each.id], person)
+    found = directory.find(wanted)
     if len(found) > 1:
         raise InputError(f"several submissions are called {wanted}; give an id: {', '.join(each.id for each in found)}")
     if not found:
-        raise InputError(
-            f"no submission has the id {wanted}; {did_you_mean(wanted, (each.id for each in submissions))}"
-        )
+        raise InputError(f"no submission has the id {wanted}; {did_you_mean(wanted, by_id)}")
     return found[0]
 
 

@@ -1,125 +1,20 @@
-"""`harness grade`: its flags, and writing the reports that they ask for."""
+"""`harness grade`: its flags, and grading submissions on one problem."""
 
-import functools
-import importlib
-import re
-import shutil
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from harness.cli import options
-from harness.cli.console import say, show, stage, wants_colour, warn
+from harness.cli.console import stage, warn
+from harness.cli.grade_reports import Reports, report_options
 from harness.cli.options import Amount, open_cases, open_problem, workers
-from harness.cli.outputs import CSV_REPORT, FOLDER, HTML_REPORT, JSON_REPORT, JUNIT_REPORT, OutputFile
-from harness.errors import InputError, JudgeError
-from harness.support.files import write_atomically
+from harness.errors import JudgeError
 
 if TYPE_CHECKING:
-    from harness.classroom.gradebook import Gradebook
     from harness.model.results import GradeResult
     from harness.model.submission import Submission
     from harness.work.executor import Executor
-
-
-def _is_earlier_csv(start: bytes, arguments: Mapping[str, Any]) -> bool:
-    """Whether a file is our list of marks, or a copy of this gradebook in the form in which we write one."""
-    if CSV_REPORT.recognises(start, arguments):
-        return True
-    header, line_end, _ = start.decode(errors="replace").partition("\r\n")
-    if not (arguments["gradebook"] and header.startswith("\ufeff") and line_end):
-        return False
-    from harness.classroom.sheet import read_sheet
-
-    # A filled copy has the gradebook's header, though perhaps with other delimiters and without its title rows.
-    downloaded = read_sheet(arguments["gradebook"]).text
-    return any(_words(line) == _words(header.partition("\n")[0]) for line in downloaded.splitlines()[:100])
-
-
-def _words(line: str) -> list[str]:
-    return re.findall(r"\w+", line)
-
-
-def _beside_gradebook(ctx: click.Context, _: click.Parameter, path: Path | None) -> Path | None:
-    gradebook = ctx.params.get("gradebook")
-    return gradebook.with_name(f"{gradebook.stem}-filled.csv") if isinstance(gradebook, Path) and not path else path
-
-
-_MARKS = OutputFile("a CSV report or a filled copy of the gradebook", ".csv", _is_earlier_csv)
-# Each flag's module in harness.reports, its kind of file, and its help.
-_FILE_REPORTS = {
-    "json": ("json_report", JSON_REPORT, "Write every verdict and measurement as JSON."),
-    "csv": ("csv_report", _MARKS, "Write the marks for a spreadsheet; with --gradebook, the filled gradebook."),
-    "junit": ("junit", JUNIT_REPORT, "Write JUnit XML, for CI systems."),
-    "html": ("html", HTML_REPORT, "Write one self-contained page on the whole class."),
-}
-
-
-@dataclass
-class Reports:
-    """The reports that the flags ask for. The gradebook is read before grading, so that a bad one is refused early."""
-
-    files: dict[str, Path]
-    feedback: Path | None
-    gradebook_path: Path | None
-    column: str | None
-    _gradebook: "Gradebook | None" = field(default=None, init=False)
-
-    def prepare(self) -> None:
-        if self.gradebook_path:
-            from harness.classroom.gradebook import Gradebook
-
-            self._gradebook = Gradebook.read(self.gradebook_path, self.column)
-        elif self.column is not None:
-            raise InputError("--column needs --gradebook")
-
-    def deliver(self, result: "GradeResult", *, every_case: bool) -> None:
-        from harness.reports import terminal
-
-        filled = self._gradebook.fill(result) if self._gradebook else None
-        for flag, path in self.files.items():
-            report = importlib.import_module(f"harness.reports.{_FILE_REPORTS[flag][0]}")
-            write_atomically(path, filled.content if filled and flag == "csv" else report.render(result))
-        if self.feedback:
-            from harness.reports import feedback
-
-            feedback.write(result, self.feedback)
-        width = shutil.get_terminal_size((120, 24)).columns
-        show(terminal.render(result, colour=wants_colour(), width=width, every_case=every_case))
-        if filled:
-            say(f"\nThe gradebook to upload is {self.files['csv']}")
-            for line in filled.unmatched:
-                say(f"  {line}")
-            for warning in filled.warnings:
-                warn(warning)
-
-
-def _report_options(function: Callable[..., int]) -> Callable[..., int]:
-    """Adds the report flags, and hands them over as one `reports` argument."""
-
-    @functools.wraps(function)
-    def gathered(feedback: Path | None, gradebook: Path | None, column: str | None, **others: Any) -> int:
-        files = {flag: path for flag in _FILE_REPORTS if (path := others.pop(flag))}
-        return function(reports=Reports(files, feedback, gradebook, column), **others)
-
-    flags = [
-        *(
-            click.option(f"--{flag}", type=kind, help=text, callback=_beside_gradebook if flag == "csv" else None)
-            for flag, (_, kind, text) in _FILE_REPORTS.items()
-        ),
-        click.option("--feedback", type=FOLDER, metavar="DIR", help="Write a page for each student."),
-        click.option(
-            "--gradebook",
-            is_eager=True,  # The default of --csv depends on it.
-            type=click.Path(dir_okay=False, path_type=Path),
-            help="Fill in a copy of this Canvas, Moodle or Blackboard download, for upload.",
-        ),
-        click.option("--column", metavar="NAME", help="The gradebook's column for the marks."),
-    ]
-    return functools.reduce(lambda decorated, flag: flag(decorated), reversed(flags), gathered)
 
 
 @click.command()
@@ -129,7 +24,7 @@ def _report_options(function: Callable[..., int]) -> Callable[..., int]:
 @options.seed_option
 @click.option("--group", "groups", multiple=True, metavar="NAME", help="Grade on this group only. May be repeated.")
 @click.option("--single", is_flag=True, help="Each folder or zip is one submission, not a class.")
-@click.option("--only", metavar="ID", help="Grade this submission only, and show every case.")
+@click.option("--only", metavar="ID", help="Grade this id or name only, and show every case.")
 @click.option("--zip-encoding", metavar="NAME", help="Encoding of the file names in a zip, if the guess is wrong.")
 @options.limit_options
 @click.option("--max-score", type=Amount(0, min_open=True), metavar="N", help="Scale full marks to this.")
@@ -140,7 +35,7 @@ def _report_options(function: Callable[..., int]) -> Callable[..., int]:
     metavar="S",
     help="Time for each counterexample; 0 for none.  [default: 2]",
 )
-@_report_options
+@report_options
 @click.option("--no-cache", is_flag=True, help="Run every case again.")
 @options.cluster_option
 @options.running_options
@@ -165,7 +60,7 @@ def command(
 ) -> int:
     """Build, run and mark submissions.
 
-    A SUBMISSION is a source file, an executable, or a class: a folder, or a zip as Canvas, Moodle or Blackboard
+    A SUBMISSION is a source file, an executable, or a class: a folder, or a zip as your LMS
     gives it. With none, the problem's own solutions are judged against their labels. Finished runs are kept, so an
     interrupted command goes on where it stopped.
 
@@ -181,10 +76,14 @@ def command(
     from harness.suite.checker_probe import checker_flaws
 
     loaded = open_problem(problem)
-    reports.prepare()
+    reports.prepare(one_student=only is not None)
     submissions = read_submissions(paths, single, zip_encoding) if paths else own_submissions(loaded)
+    matching = None
+    if reports.gradebook:
+        matching = reports.gradebook.match(submissions)
+        submissions = reports.gradebook.described(submissions, matching)
     if only is not None:
-        submissions = [find_submission(submissions, only)]
+        submissions = [find_submission(submissions, only, matching)]
     with workers(jobs, no_sandbox, cluster, untrusted=bool(paths)) as executor:
         suite = open_cases(loaded, executor, seed, cases)
         loaded = options.with_limits(loaded, executor, time_limit, memory_limit, use_cache=not no_cache)
@@ -206,10 +105,22 @@ def command(
         )
     if not paths:
         result = with_labels_checked(result, loaded.solutions)
-    reports.deliver(result, every_case=only is not None)
-    for warning in result.warnings:
+    matched = reports.deliver(result, matching, every_case=only is not None)
+    for warning in (*result.warnings, *(_regrade_warnings(result, problem, paths) if paths and not groups else ())):
         warn(warning)
-    return _exit_status(result)
+    return _exit_status(result) or int(not matched)
+
+
+def _regrade_warnings(result: "GradeResult", problem: str, paths: tuple[Path, ...]) -> list[str]:
+    """A submission is the one seen before if its id and program are, wherever the download lies now."""
+    from harness.classroom.history import note_grading
+    from harness.formats.native import locate
+    from harness.support.blob import digest_of
+
+    # A loose file's name is no student's id, so its folder counts too.
+    folders = {path.name: str(path.resolve().parent) for path in paths}
+    place = str(locate(problem, Path()).resolve())
+    return note_grading(result, place, lambda each: digest_of(each.id, each.program, folders.get(each.id, "")))
 
 
 def _buildable(solutions: list["Submission"], executor: "Executor") -> list["Submission"]:

@@ -123,9 +123,12 @@ SVG_DRAWING = OutputFile(
 )
 
 
-def check_outputs(ctx: click.Context) -> None:
-    """Raises InputError unless each of the command's outputs is safe to write and has its path to itself."""
-    inputs = dict(_inputs(ctx))
+def check_outputs(ctx: click.Context, also_read: Mapping[Path, str] | None = None) -> None:
+    """Raises InputError unless each of the command's outputs is safe to write and has its path to itself.
+
+    `also_read` has the inputs that no argument names, each with what a message calls it.
+    """
+    inputs = {**dict(_inputs(ctx)), **(also_read or {})}
     earlier: dict[str, tuple[Path, bool]] = {}
     for param in ctx.command.params:
         if not isinstance(param.type, Output) or (path := ctx.params.get(param.name or "")) is None:

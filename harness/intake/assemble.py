@@ -1,7 +1,7 @@
 """From one person's files to a program: which are its sources, and which of them starts it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import PurePosixPath
 
 from harness.errors import InputError
@@ -50,8 +50,13 @@ _NEVER_THE_PROGRAM = re.compile(
 _MAY_BE_A_DRIVER = re.compile(r"(?i:(?<![a-z])(?:test|check(?!er)|stress|bench))|Test")
 
 
-def assemble(entries: list[Entry], zip_encoding: str | None = None) -> tuple[Program, list[str]]:
-    """Returns the program and a note on each repair. Raises InputError with the reason."""
+def assemble(
+    entries: list[Entry], zip_encoding: str | None = None, *, starts_in: Collection[str] = ()
+) -> tuple[Program, list[str]]:
+    """Returns the program and a note on each repair. Raises InputError with the reason.
+
+    `starts_in` names the files that may start the program, if not all of them may.
+    """
     files = unpack(entries, zip_encoding)
     if not any(language_of(_source_name(file.name)) for file in files):
         raise InputError(_no_source(files))
@@ -62,7 +67,8 @@ def assemble(entries: list[Entry], zip_encoding: str | None = None) -> tuple[Pro
     if not sources:
         empty = [name for name in texts if language_of(name)]
         raise InputError(f"{_listed(empty)} {'is' if len(empty) == 1 else 'are'} empty")
-    entry = find_entry(sources)
+    own = set(map(_source_name, starts_in))
+    entry = find_entry({name: text for name, text in sources.items() if name in own} or sources)
     language = _language(entry, sources)
     texts = _files_to_build(language, entry, texts)
     kept_notes = [note for name in texts for note in notes[name]]

@@ -132,10 +132,17 @@ def _readable_name(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-def unpack(entries: list[Entry], encoding: str | None) -> list[Entry]:
-    """Returns a submission's files without build output, each zip replaced by its contents. May raise InputError."""
-    files = _Unpacker(encoding).expand(entries, depth=0)
-    # A wrapper folder means nothing, and would show in every compiler message.
+def unpack(entries: list[Entry], encoding: str | None, *, whole_paths: bool = False) -> list[Entry]:
+    """Returns a submission's files without build output, each zip replaced by its contents. May raise InputError.
+
+    With `whole_paths`, a lone folder or zip stays in its files' paths.
+    """
+    files = _Unpacker(encoding, whole_paths).expand(entries, depth=0)
+    return files if whole_paths else without_wrappers(files)
+
+
+def without_wrappers(files: list[Entry]) -> list[Entry]:
+    """Drops the folders that hold all the files. They mean nothing, and would show in every compiler message."""
     while files and all(len(file.parts) > 1 and file.parts[0] == files[0].parts[0] for file in files):
         files = [file.at(*file.parts[1:]) for file in files]
     return files
@@ -150,6 +157,7 @@ class _Unpacker:
     """Opens the zips of one submission, counting their files and bytes against its limits."""
 
     encoding: str | None
+    whole_paths: bool
     files: int = 0
     packed: int = 0
     unpacked: int = 0
@@ -179,7 +187,7 @@ class _Unpacker:
         self.unpacked += sum(entry.size for entry in entries)
         if self.unpacked > limits.UNPACKED_BYTES:
             raise InputError(f"{archive.name} unpacks to more than the limit of {limits.UNPACKED_BYTES // MIB} MiB")
-        place = archive.parts if neighbours > 1 else ()
+        place = archive.parts if neighbours > 1 or self.whole_paths else ()
         return [entry.at(*place, *entry.parts) for entry in self.expand(entries, depth + 1)]
 
     def _list(self, archive: Entry) -> list[Entry]:

@@ -10,9 +10,9 @@ from harness.programs.program import Program
 class Student:
     """A student as their learning management system knows them."""
 
-    lms: Literal["canvas", "moodle", "blackboard"]
+    lms: Literal["canvas", "moodle", "blackboard", "brightspace"]
     id: str
-    """Canvas's user id, Moodle's participant id or Blackboard's user name."""
+    """Canvas's or Brightspace's user id, Moodle's participant id or Blackboard's user name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,3 +31,9 @@ class Submission:
     student: Student | None = None
     teacher_notes: tuple[str, ...] = ()
     """Those of `notes` that tell of other students."""
+    full_name: str = ""
+    """As the gradebook has it, where `name` is the download's."""
+
+    @property
+    def shown_name(self) -> str:
+        return self.full_name or self.name

@@ -19,7 +19,7 @@ _LONGEST_CELL = 32_000
 def render(result: GradeResult) -> bytes:
     header = [*_HEADER, *(f"group {rules.name}" for rules in result.groups), "first_failure", "diagnosis", "notes"]
     rows = [header, *(_row(graded, result) for graded in result.submissions)]
-    return encode([_as_text(cell) for cell in row] for row in rows)
+    return encode([as_text(cell) for cell in row] for row in rows)
 
 
 def encode(rows: Iterable[Sequence[str]], delimiter: str = ",") -> bytes:
@@ -46,7 +46,7 @@ def _row(graded: SubmissionResult, result: GradeResult) -> list[str]:
     ]
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """An apostrophe before whatever a spreadsheet would run. No score is negative, so none gets one."""
     plain = _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], cell)
     return _FORMULA_START.sub(r"\1'", plain[:_LONGEST_CELL])

@@ -1,9 +1,12 @@
 """A page for each student, holding nothing of other students and nothing of secret cases."""
 
+import io
 import re
 import unicodedata
-from dataclasses import replace
-from functools import cache
+import zipfile
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
 from harness.errors import InputError
@@ -20,14 +23,44 @@ _LONGEST_NAME_BYTES = 100
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
+@dataclass(frozen=True, slots=True)
+class Page:
+    """One student's page. It is rendered when it is written, so that a large class's are not all in memory."""
+
+    submission: Submission
+    render: Callable[[], str]
+
+
+def pages(result: GradeResult) -> list[Page]:
+    return [Page(graded.submission, partial(_page, graded, result)) for graded in result.submissions]
+
+
 def write(result: GradeResult, folder: Path) -> None:
+    write_pages(pages(result), folder)
+
+
+def write_pages(pages: Iterable[Page], folder: Path) -> None:
     """Writes each student's page into the folder, replacing only their own earlier page."""
     taken: set[str] = set()
     with locked(folder):
-        for graded in result.submissions:
-            path = _place_for(graded.submission, folder, taken)
+        for page in pages:
+            path = _place_for(page.submission, folder, taken)
             taken.add(path.name.casefold())
-            write_atomically(path, _page(graded, result))
+            write_atomically(path, page.render())
+
+
+def moodle_zip(by_participant: Mapping[str, Page]) -> bytes:
+    """Returns the zip for Moodle's "Upload multiple feedback files in a zip".
+
+    Moodle splits each file's name at underscores into a name, which it ignores, the participant's number, the plugin's
+    type and name, and the name that the student will see.
+    """
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for participant, page in by_participant.items():
+            name = _file_name_part(page.submission.shown_name).replace("_", " ") or "Participant"
+            archive.writestr(f"{name}_{participant}_assignfeedback_file_marks.html", page.render())
+    return content.getvalue()
 
 
 def _page(graded: SubmissionResult, result: GradeResult) -> str:

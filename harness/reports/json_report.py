@@ -42,6 +42,7 @@ def _submission(graded: SubmissionResult, max_score: float) -> dict[str, Any]:
     return {
         "id": submission.id,
         "name": submission.name,
+        "full_name": submission.full_name or None,
         "student": asdict(submission.student) if submission.student else None,
         "language": submission.program.language if submission.program else None,
         "late": submission.late,

@@ -32,9 +32,18 @@ def mebibytes(value: float | None) -> str:
 
 
 def who(graded: SubmissionResult) -> str:
+    return name_and_id(graded.submission.name, graded.submission.id)
+
+
+def name_and_id(name: str, identifier: str) -> str:
     """The name, with the id that tells namesakes apart."""
-    name, identifier = graded.submission.name, graded.submission.id
     return name if name == identifier else f"{name} ({identifier})"
+
+
+def feedback(graded: SubmissionResult, max_score: float) -> str:
+    """One paragraph for the student, with nothing of a secret case or of other students."""
+    hints = [diagnosis.hint for diagnosis in graded.diagnosis]
+    return " ".join(" ".join([f"{outcome(graded, max_score)}.", *hints]).split())
 
 
 def outcome(graded: SubmissionResult, max_score: float) -> str:

@@ -24,6 +24,7 @@ MOODLE = [
 MOODLE[0] += ["Last modified (grade)", "Feedback comments"]
 MOODLE[1] += ["-", 'line one\n"two", three']
 MOODLE[2] += ["-", ""]
+FEEDBACK = "Automatic marking: WA (wrong answer), 40/100."
 PARTIAL = {"large": Verdict.WA}
 CANVAS_CLASS = (graded("onestudent", id="4821", lms="canvas"), graded("twostudent", PARTIAL, id="4822", lms="canvas"))
 MOODLE_CLASS = (graded("Student One", id="31", lms="moodle"), graded("Student Two", PARTIAL, id="32", lms="moodle"))
@@ -69,7 +70,7 @@ def test_a_canvas_gradebook_changes_only_in_the_cells_of_matched_students(fill):
 @pytest.mark.parametrize("column", [None, "Grade", " grade"])
 def test_a_moodle_worksheet_is_filled_by_participant(fill, column):
     filled = fill(MOODLE, *MOODLE_CLASS, column=column)
-    assert rows_of(filled) == changed(MOODLE, {(1, 4): "100", (2, 4): "40"})
+    assert rows_of(filled) == changed(MOODLE, {(1, 4): "100", (2, 4): "40", (2, 8): FEEDBACK})
     assert filled.unmatched == filled.warnings == ()
 
 
@@ -250,7 +251,9 @@ def test_rows_that_are_not_students_are_kept_and_not_filled(fill):
         *MOODLE[1:],
         ["Mean", "", "", "", "0", *[""] * 4],
     ]
-    assert rows_of(fill(rows, *MOODLE_CLASS, column=None)) == changed(rows, {(2, 4): "100", (3, 4): "40"})
+    assert rows_of(fill(rows, *MOODLE_CLASS, column=None)) == changed(
+        rows, {(2, 4): "100", (3, 4): "40", (3, 8): FEEDBACK}
+    )
 
 
 def test_a_moodle_teams_mark_goes_to_its_members_not_to_the_participant_with_its_number(fill):
