@@ -30,7 +30,7 @@ from harness.work.machine import Machine
 _SHRINK_SECONDS = 30
 _MOST_CASES_AN_EXAMPLE = 4
 _SIZES = (0.0, 0.05, 0.1, 0.2, 0.4)
-_CASES_A_DRAW = 100
+_FIRST_DRAW, _LARGEST_DRAW = 20, 100
 
 
 class Counterexample(AssertionError):
@@ -106,24 +106,25 @@ class _Examples:
 
     def _cases(self, tools: Tools) -> Iterator[str]:
         for number in count():
-            seed = derive_seed(self.seed, number)
+            # Few at first, since most wrong functions fail soon and the rest of a draw is then wasted.
+            seed, wanted = derive_seed(self.seed, number), min(_FIRST_DRAW * (number + 1), _LARGEST_DRAW)
             if tools.has(Role.STRATEGY):
-                cases = _draw_from_strategy(tools, seed)
+                cases = _draw_from_strategy(tools, seed, wanted)
             else:
-                calls = tuple((derive_seed(seed, n), _SIZES[n % len(_SIZES)], 1) for n in range(_CASES_A_DRAW))
+                calls = tuple((derive_seed(seed, n), _SIZES[n % len(_SIZES)], 1) for n in range(wanted))
                 cases = [each.text for each in RandomCases(calls).inputs(tools)]
             if not cases:
                 return
             yield from cases
 
 
-def _draw_from_strategy(tools: Tools, seed: int) -> list[str]:
+def _draw_from_strategy(tools: Tools, seed: int, wanted: int) -> list[str]:
     """Hypothesis only draws. The problem's own reductions shrink further than it does, and sooner."""
     cases: list[str] = []
 
     @seeded(seed)
     @settings(
-        max_examples=_CASES_A_DRAW,
+        max_examples=wanted,
         phases=[Phase.generate],
         database=None,
         deadline=None,
