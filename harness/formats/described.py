@@ -5,9 +5,10 @@ from dataclasses import replace
 from harness.errors import InputError
 from harness.formats.schema import ProblemFile
 from harness.formats.yaml_file import YamlFile
+from harness.inputs.constants import constants_of
 from harness.inputs.derived import derived_roles, validators_with, with_description
 from harness.inputs.description import Description, DescriptionError, parse, restrict
-from harness.model.problem import GroupPlan, Rules
+from harness.model.problem import SUITE_PARTS, GroupPlan, GroupRules, Rules, Solution, StyledCases
 from harness.model.roles import Role
 
 
@@ -35,6 +36,36 @@ def _description(file: YamlFile, settings: ProblemFile, parent: Rules, rules: Ru
         return parse(parent.description.text, rules.parameters)
     except DescriptionError as error:
         raise file.error(["parameters"], f"do not suit the `input` of {settings.extends}: {error.message}") from error
+
+
+def with_default_groups(stored: tuple[GroupPlan, ...]) -> tuple[GroupPlan, ...]:
+    """Returns the groups of `samples/` and `cases/`, and those of the default suite.
+
+    Each part of that suite is worth as much as all of `cases/`. A folder there with a part's name joins that part.
+    """
+    others = [plan for plan in stored if plan.rules.name not in SUITE_PARTS]
+    stored_points = sum(plan.rules.points for plan in others)
+    share = 100 / (len(SUITE_PARTS) + bool(stored_points))
+    scale = share / (stored_points or 1)
+    joining = {plan.rules.name: plan.stored for plan in stored}
+    return (
+        *(replace(plan, rules=replace(plan.rules, points=plan.rules.points * scale)) for plan in others),
+        *(GroupPlan(GroupRules(p, share), joining.get(p, ()), styled=StyledCases((p,))) for p in SUITE_PARTS),
+    )
+
+
+def styled_groups(
+    groups: tuple[GroupPlan, ...], version: int | None, solutions: tuple[Solution, ...]
+) -> tuple[GroupPlan, ...]:
+    """Returns the groups, with the styles' version and the first accepted solution's constants filled in."""
+    right = next((solution.program for solution in solutions if solution.accepted), None)
+    constants, words = constants_of(right) if right and any(plan.styled for plan in groups) else ((), ())
+    return tuple(
+        replace(plan, styled=StyledCases(plan.styled.parts, version or plan.styled.version, constants, words))
+        if plan.styled
+        else plan
+        for plan in groups
+    )
 
 
 def restricted_groups(

@@ -15,7 +15,18 @@ from harness.formats.tool_files import ToolFiles
 from harness.formats.yaml_file import Location, YamlFile, read_yaml
 from harness.intake.read import read_program
 from harness.judging.calling import BuiltinFunction, ProgramTool, UserFunction
-from harness.model.problem import Expectation, Family, Fault, GroupPlan, GroupRules, Solution, Statement, Tool
+from harness.model.problem import (
+    SUITE_PARTS,
+    Expectation,
+    Family,
+    Fault,
+    GroupPlan,
+    GroupRules,
+    Solution,
+    Statement,
+    StyledCases,
+    Tool,
+)
 from harness.model.roles import PROGRAM_ROLES, Role
 from harness.model.verdict import Verdict
 from harness.programs.languages import C_FAMILY
@@ -101,6 +112,8 @@ class ProblemFolder:
                 raise self.file.error(location, "needs `points`, since the other groups leave none of 100")
             if section.where is not None and not described:
                 raise self.file.error((*location, "where"), "needs the problem's `input`, whose fields it names")
+            if section.generate is not None and not described:
+                raise self.file.error((*location, "generate"), "needs the problem's `input`, to make the cases from")
             if section.files is None and not section.families and not described:
                 raise self.file.error(location, "has no cases: give it `files` or `families`, or the problem `input`")
             groups[section.name] = self._group(location, section, share, free_spacing)
@@ -145,7 +158,9 @@ class ProblemFolder:
             requires=tuple(section.requires),
         )
         stored = read_stored_cases(folder, free_spacing, self.path, self.warnings) if folder else ()
-        return GroupPlan(rules, stored, tuple(families.values()), section.where or "")
+        parts = section.generate or (SUITE_PARTS if section.files is None and not families else ())
+        styled = StyledCases(tuple(part for part in SUITE_PARTS if part in parts)) if parts else None
+        return GroupPlan(rules, stored, tuple(families.values()), section.where or "", styled=styled)
 
     def _tool(self, location: Location, section: ProgramSection) -> Tool:
         named = _FUNCTION.fullmatch(section.program)

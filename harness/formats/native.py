@@ -85,6 +85,9 @@ def _load(file: YamlFile, ancestors_left: int) -> Problem:
     keeps_groups = settings.extends and settings.groups is None
     groups = parent.groups if keeps_groups else folder.groups(rules.free_spacing, rules.description is not None)
     if is_described:
+        if settings.groups is None and not keeps_groups:
+            groups = described.with_default_groups(groups)
+        groups = described.styled_groups(groups, settings.styles, tuple(known.values()))
         groups = described.restricted_groups(file, rules, groups, inherited=bool(keeps_groups))
     return Problem(
         name=name,

@@ -28,6 +28,12 @@ def _known_format(version: int) -> int:
     return version
 
 
+def _known_styles(version: int) -> int:
+    if version != 1:
+        raise ValueError("is not a version of the styles that this release has; it has version 1")
+    return version
+
+
 def _usable_as_file_name(name: str) -> str:
     if not re.fullmatch(r"\w[\w.+-]{0,79}", name):
         raise ValueError("should be up to 80 letters, digits and `_.+-`, starting with a letter or digit")
@@ -110,6 +116,7 @@ class GroupSection(_Section):
     sample: bool = False
     requires: list[Name] = []
     where: str | None = None
+    generate: Annotated[list[Literal["tiny", "edges", "random", "large"]], BeforeValidator(_as_list)] | None = None
     files: str | None = None
     families: list[FamilySection] = []
 
@@ -126,6 +133,7 @@ class ProblemFile(_Section):
     limits: LimitsSection | None = None
     parameters: dict[str, JsonValue] = {}
     input: Annotated[str | None, BeforeValidator(_not_a_mapping)] = None
+    styles: Annotated[int, BeforeValidator(_not_a_boolean), AfterValidator(_known_styles)] | None = None
     free_spacing: bool = False
     comparison: ComparisonSection | None = None
     reference_effort_limit: int | None = Field(None, ge=0)

@@ -30,6 +30,11 @@ class _Supplier(NamedTuple):
 _ROLES = {
     Role.SPLIT: _Supplier("splitting", "split", has_separable_tests),
     Role.JOIN: _Supplier("splitting", "join", has_separable_tests),
+    Role.RANDOM_CASES: _Supplier("generation", "random_cases"),
+    Role.MUTATE: _Supplier("generation", "mutate"),
+    Role.SPACE: _Supplier("generation", "space"),
+    Role.ENUMERATE: _Supplier("generation", "enumerate_inputs"),
+    Role.STRATEGY: _Supplier("generation", "strategy"),
     Role.BOUNDS: _Supplier("bounds", "bounds_reached"),
 }
 

@@ -185,6 +185,21 @@ class GroupRules:
     where each case is scored out of the whole group's points. Those are bounded by the group, not case by case."""
 
 
+SUITE_PARTS = ("tiny", "edges", "random", "large")
+
+
+@dataclass(frozen=True, slots=True)
+class StyledCases:
+    """The cases that a group gets from the problem's input description."""
+
+    parts: tuple[str, ...] = SUITE_PARTS
+    version: int = 1
+    """Of the styles."""
+    constants: tuple[int, ...] = ()
+    words: tuple[str, ...] = ()
+    """The numbers and strings in the right solution's source."""
+
+
 @dataclass(frozen=True, slots=True)
 class GroupPlan:
     """Where a group's cases come from, before any is generated or answered."""
@@ -196,6 +211,7 @@ class GroupPlan:
     """The conditions that its cases must meet, as written."""
     validators: tuple[Tool, ...] | None = None
     """In place of the problem's, for a group with `where`."""
+    styled: StyledCases | None = None
 
     @property
     def description(self) -> "Description | None":

@@ -45,6 +45,8 @@ class Suite:
     warnings: tuple[str, ...] = ()
     disputed: tuple[str, ...] = ()
     """The cases whose stored answer the problem's solver disagrees with."""
+    styles: int | None = None
+    """The version of the styles, where an input description made some of the cases."""
 
     @property
     def cases(self) -> list[Case]:

@@ -15,6 +15,9 @@ from harness.support.progress import Stages
 from harness.support.text import count_of
 from harness.work.executor import Executor
 
+MOST_STYLED_BYTES = 38_000_000
+"""For the inputs that a description makes and their answers, together."""
+
 _Pending = StoredCase | Drawn
 """A case that is yet to be validated and answered."""
 
@@ -24,8 +27,16 @@ def assemble(problem: Problem, seed: int, executor: Executor, stages: Stages, ve
     if objection := Tools(problem.rules, executor.machine).parameter_objection():
         raise InputError(f"the parameters of {problem.name} are refused: {objection}")
     total = sum(family.count for group in problem.groups for family in group.families)
+    styled = [group.styled for group in problem.groups if group.styled]
     with stages("Generating", total, "cases") as advance:
         drawn, warnings = draw_inputs(problem, seed, executor, advance)
+    if styled:
+        # A problem with no description need not pay for importing the generator.
+        from harness.suite.styled import draw_styled
+
+        with stages("Generating", sum(len(cases.parts) for cases in styled), "kinds of case") as advance:
+            more, more_warnings = draw_styled(problem, seed, executor, advance, drawn)
+        drawn, warnings = drawn + more, warnings + more_warnings
 
     pending: dict[str, _Pending] = {}
     names: dict[str, list[str]] = {}
@@ -55,7 +66,26 @@ def assemble(problem: Problem, seed: int, executor: Executor, stages: Stages, ve
             f"the solver of {problem.name} disagrees with {count_of(len(disputed), 'given answer')}, first that of "
             f"{disputed[0]}; the given answers are used"
         )
-    return Suite(_grouped(problem.groups, names, cases), seed, tuple(warnings), tuple(disputed))
+    for name in _over_budget([case for name, case in cases.items() if getattr(pending[name], "is_styled", False)]):
+        del cases[name]
+    version = styled[0].version if styled else None
+    return Suite(_grouped(problem.groups, names, cases), seed, tuple(warnings), tuple(disputed), version)
+
+
+def _over_budget(styled: list[Case]) -> Iterator[str]:
+    """Yields the description's cases to leave out, where long answers would make them too large together.
+
+    Heavy cases go from the end of whichever group takes the most. Each group keeps its first heavy one.
+    """
+    groups: dict[str, list[tuple[str, int]]] = {}
+    excess = sum(case.input.size + case.answer.size for case in styled) - MOST_STYLED_BYTES
+    for case in styled:
+        if (size := case.input.size + case.answer.size) > MOST_STYLED_BYTES // 1000:
+            groups.setdefault(case.name.partition("/")[0], []).append((case.name, size))
+    while excess > 0 and (spare := [heavy for heavy in groups.values() if len(heavy) > 1]):
+        name, size = max(spare, key=lambda heavy: sum(size for _, size in heavy[1:])).pop()
+        excess -= size
+        yield name
 
 
 def _units(
@@ -69,7 +99,7 @@ def _units(
     cases = [
         CaseToAnswer(name, entry.input, entry.answer, of_stored[id(entry)], id(entry) in samples)
         if isinstance(entry, StoredCase)
-        else CaseToAnswer(name, entry.input, validators=of_group[entry.group])
+        else CaseToAnswer(name, entry.input, validators=() if entry.is_styled else of_group[entry.group])
         for name, entry in pending.items()
     ]
     size = min(100, 1 + len(cases) // (64 * executor.slots))

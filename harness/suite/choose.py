@@ -153,7 +153,8 @@ def _cached_suite(problem: Problem, seed: int, executor: Executor, stages: Stage
         Group(rules, tuple(Case(row[0], blobs[row[1]], blobs[row[2]], *row[3:]) for row in rows))
         for rules, rows in index.groups
     )
-    return Suite(groups, seed, index.warnings)
+    version = next((plan.styled.version for plan in problem.groups if plan.styled), None)
+    return Suite(groups, seed, index.warnings, styles=version)
 
 
 def _row(case: Case) -> _Row:

@@ -31,6 +31,8 @@ class Drawn:
     family: str
     seed: int
     input: Blob
+    is_styled: bool = False
+    """Made from the input description, and so validated already."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -62,6 +62,8 @@ class Manifest(BaseModel):
     format: FormatVersion
     problem: str
     seed: int | None
+    styles: int | None = None
+    """The version of the styles, where an input description made some of the cases."""
     suite_hash: str
     groups: list[ListedGroup]
 
@@ -102,7 +104,9 @@ def manifest_of(problem: str, suite: Suite) -> Manifest:
         )
         for group in suite.groups
     ]
-    return Manifest(format=1, problem=problem, seed=suite.seed, suite_hash=suite.digest, groups=groups)
+    return Manifest(
+        format=1, problem=problem, seed=suite.seed, styles=suite.styles, suite_hash=suite.digest, groups=groups
+    )
 
 
 def read_manifest(folder: Path) -> Manifest | None:
@@ -159,7 +163,10 @@ def _write(manifest: Manifest, suite: Suite, folder: Path) -> None:
             (folder / name).unlink()
             with suppress(OSError):
                 (folder / name).parent.rmdir()
-    write_atomically(folder / MANIFEST, json.dumps(manifest.model_dump(), indent=2) + "\n")
+    write_atomically(
+        folder / MANIFEST,
+        json.dumps(manifest.model_dump(exclude=None if manifest.styles else {"styles"}), indent=2) + "\n",
+    )
     (folder / JOURNAL).unlink()
 
 

@@ -92,10 +92,8 @@ class Columns:
             or not loop.varying.isdisjoint((*cell.needs, *names_in(array.size)))
         ):
             return None
-        if (
-            array.goals
-            and any(goal.function != "any" for goal in array.goals)
-            or any(g.loop is array for g in cell.goals)
+        if (array.goals and any(goal.function != "any" for goal in array.goals)) or any(
+            g.loop is array for g in cell.goals
         ):
             return None
         width = array.count(scope)
@@ -234,6 +232,8 @@ class Columns:
                 values = [domain.nearest(value * unit if abs(value) < 20 else value // unit * unit) for value in values]
         if cell.words:
             return values
+        for index in range(min(count, len(chooser.style.pins))):
+            values[index] = values[index] if (pin := chooser.pin(cell)) is None else domain.nearest(pin)
         functions = [goal.function for goal in cell.goals if goal.cells == (cell,)]
         if domain.has_gaps or "distinct" in functions or "increasing" in functions:
             ranks = list(map(domain.rank, values)) if domain.has_gaps else [value - domain.low for value in values]
@@ -354,7 +354,7 @@ class Columns:
         functions = [goal.function for goal in cell.goals if goal.cells == (cell,)]
         form = cell.form(scope)
         for goal in cell.goals:
-            wanted = goal.arguments[0](scope) if goal.function == "count" else None
+            wanted: Any = goal.arguments[0](scope) if goal.function == "count" else None
             by_letter = isinstance(wanted, str) and len(wanted) == 1 and wanted in form.letters
             if not drawn or not (by_letter or (words and wanted in words)):
                 continue

@@ -39,7 +39,7 @@ class Drawing:
         self.failures: Counter[Source] = Counter()
         self._scope: Pass = {}
         self._room, self._reach, self._last_size = style.room, style.reach, 1
-        self._pins: Iterator[int | None] = iter(style.pins)
+        self._sizes: dict[Cell, int] = {}
         self._loose = 0
         """Above zero while fields are drawn again, and no longer keep to their styles."""
         self._trackers: dict[Goal, Tracker] = {}
@@ -78,11 +78,12 @@ class Drawing:
                     ):
                         raise
                     blamed = self._blamed(nodes, index, stuck.names)
-                    if not blamed or (failures > 1 and len(blamed) == 1 and isinstance(node, Cell)):
+                    is_spent = isinstance(node, Cell) and not node.checks
+                    if is_spent and failures > 1 and len(blamed) == 1:
                         raise
                     # The first retries go back a little way, and later ones further.
                     depth = failures - 1 if steps - self.steps > _PATIENCE // 8 else (failures + 1) // 3
-                    depth = max(depth, isinstance(node, Cell))
+                    depth = max(depth, is_spent)
                     index = blamed[depth if depth < len(blamed) else self._dice.between(0, len(blamed) - 1)]
                     while len(self._undo) > marks[index]:
                         self._undo.pop()()
@@ -204,7 +205,7 @@ class Drawing:
         if cell.pattern:
             yield from self._texts(cell, domain, trackers)
             return
-        if not self._loose and not (cell.is_size or cell.is_extent) and (pin := next(self._pins, None)) is not None:
+        if not self._loose and (pin := self._chooser.pin(cell)) is not None:
             yield cell.value(domain.nearest(pin))
         if cell.is_size or (
             cell.is_extent and (self._reach is None or cell.key in self._style.fields or dice.chance(0.8))
@@ -241,12 +242,17 @@ class Drawing:
         elif self._reach is not None and cell.key not in style.fields:
             low = max(low, min(0, high - self._reach)) if low < 0 else low
             high = min(high, max(low, 0) + self._reach + (self._last_size if dice.chance(0.3) else 0))
-        if cell.is_size and high - low > 8:
+        if high - low > 8:
             self._spend(40)
             high = affordable(cell, self._scope, low, high, self._room, mode, dict(style.fields))
         if self._loose:
             mode = dice.pick(("least", "least", "tiny", "skewed", "any", "any", "most"))
         chosen = size(dice, mode, low, high, self._last_size)
+        if self._loose and self._reach is None and dice.chance(0.7):
+            # A size that was too large is cut by a part, so that the input stays about as large as it can be.
+            before = self._sizes.get(cell, high)
+            chosen = max(low, min(high, before * dice.between(1, 9) // 10 if dice.chance(0.8) else before - 1))
+        self._sizes[cell] = chosen
         self._last_size = self._last_size if cell.key in self._test_counts or len(cell.loops) > 1 else chosen
         self._last_size = min(self._last_size, self._reach or self._last_size)
         return (within if (within := domain.within(low, high)).size else domain), chosen
@@ -264,7 +270,8 @@ class Drawing:
         others = sum(other.pattern is not None for other in cell.body.cells)
         longest = lengths.low + (self._room // others if self._reach is None else min(self._room, 2 * self._reach))
         mode = self._style.fields.get(cell.key) or self._chooser.topic("sizes")
-        mode = "any" if self._loose or self._reach != self._style.reach else mode
+        if self._loose or self._reach != self._style.reach:
+            mode = dice.pick(("near-most", "any")) if self._loose and mode == "most" else "any"
         if lengths.low > self.steps * 4:
             raise Stuck(cell.source, cell.needs)
         for attempt in range(12):
@@ -397,7 +404,6 @@ class Drawing:
             for row in rows:
                 if loop.is_tests:
                     self._chooser.start_test()
-                    self._pins = iter(self._style.pins)
                     self._reach = outer[1] if large in (None, row) else 5
                 if loop.is_tests or len(context.earlier) + len(context.earlier_texts) > outer[2] + outer[3] + 40:
                     del context.earlier[outer[2] :], context.earlier_texts[outer[3] :]
@@ -428,7 +434,7 @@ class Drawing:
             except Stuck:
                 if not (shares and is_fair):
                     raise
-        if loop.is_tests and not shares or loop.is_tests and not self._trackers:
+        if loop.is_tests:
             self._relate(loop.inner)
         for share in shares:
             share.spend()

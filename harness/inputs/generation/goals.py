@@ -65,8 +65,8 @@ class Tracker:
     """Keeps a goal while a loop's items are drawn one by one."""
 
     def __init__(self, goal: Goal, items: int, vertices: int) -> None:
-        self.goal, self.spares = goal, None
-        self.spares: Iterator[str] | None
+        self.goal = goal
+        self.spares: Iterator[str] | None = None
         """For distinct texts: all that there are, to fall back on."""
         self._left, self._parts = items, vertices
         self._seen: set[Any] = set()

@@ -54,7 +54,7 @@ def graph(dice: Dice, shape: str, n: int, m: int, needs: Needs) -> list[Edge]:
     """Returns `m` edges, or fewer if no such graph exists. The shape comes first, and is filled up with more."""
     base = _skeleton(dice, shape, n, m)
     if needs.connected:
-        spanning = shape in ("path", "cycle", "star", "tree", "bottleneck") or shape in TREES
+        spanning = shape in ("path", "cycle", "star", "tree", "bottleneck") or (shape in TREES and shape != "random")
         base = base if spanning else chain(tree(dice, "random" if shape == "random" else "deep", n), base)
     edges = islice(chain(base, _filling(dice, shape, n, m)), 4 * m + 20)
     if needs.no_repeats or needs.no_loops:

@@ -98,9 +98,11 @@ def draw_pair(pair: Pair, chooser: Chooser, dice: Dice, count: int, scope: Pass)
         return [(end, start) for start, end in edges] if (pair.order or 0) < 0 else edges
     wanted = chooser.topic(topic, pair), chooser.topic("labels", pair)
     edges = _edges(pair, dice, *wanted, low, high - low + 1, count)
-    is_restricted = pair.second.moving - {pair.first.key} or len(pair.second.lows + pair.second.highs) > 3
-    is_restricted = is_restricted or pair.first.rules or pair.second.rules or domains[0].size + 1 < high - low + 1
-    if not (is_restricted or (pair.second.moving and not pair.order) or domains[1].size + 1 < high - low + 1):
+    # Any shape fits if the two fields span all the vertices, and at most their order is set.
+    is_narrow = min(domain.size for domain in domains) + abs(pair.order or 0) // 2 < high - low + 1
+    has_bounds = len(pair.second.lows + pair.second.highs) > 3 or (pair.second.moving and not pair.order)
+    has_tests = any(rule.test for rule in (*pair.first.rules, *pair.second.rules))
+    if not (is_narrow or has_bounds or has_tests or pair.second.moving - {pair.first.key}):
         return edges
     if (fitted := _fitted(pair, edges, scope)) is not None or not pair.goals:
         return fitted or edges
@@ -142,7 +144,7 @@ def _edges(
         labels,
         n,
         total if spread else n,
-        keep_direction=needs.acyclic or labels == "reordered" and dice.chance(0.5),
+        keep_direction=needs.acyclic or (labels == "reordered" and dice.chance(0.5)),
     )
     if pair.order:
         rising = pair.order > 0

@@ -1,20 +1,16 @@
 """Turns a description into a plan: works out what each condition asks of each field."""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 from functools import reduce
 
 from harness.inputs.description import checker, evaluator
-from harness.inputs.description.errors import Undefined
 from harness.inputs.description.expressions import (
     COMPARISONS,
     Binary,
     Call,
     Constant,
     Expression,
-    Index,
-    Letter,
     Name,
     gathered,
     names_in,
@@ -33,11 +29,12 @@ from harness.inputs.description.syntax import (
     Texts,
     Until,
 )
-from harness.inputs.description.values import Pass, Passes
+from harness.inputs.description.values import Pass
 from harness.inputs.description.writing import lines_of
 from harness.inputs.generation.domain import Domain
-from harness.inputs.generation.narrowing import MIRRORED, TARGET, UNKNOWN, Narrower, exact, is_exact, span, span_of
-from harness.inputs.generation.plan import Body, Cell, Check, Choice, Evaluator, Goal, Loop, Node, Rule
+from harness.inputs.generation.mending import mender
+from harness.inputs.generation.narrowing import MIRRORED, TARGET, Narrower, is_exact, span_of
+from harness.inputs.generation.plan import Body, Cell, Check, Choice, Goal, Loop, Node, Rule
 from harness.inputs.generation.rewriting import (
     FAR,
     Unplaceable,
@@ -200,7 +197,7 @@ class _Planner:
         max(filter(None, holders), key=lambda node: node.order, default=body.nodes[0]).checks.append(check)
         if lasts:
             self._construct(condition, source, body, lasts)
-            check.mend = self._mender(condition, body, lasts[0])
+            check.mend = mender(condition, body, lasts[0])
         return None
 
     @staticmethod
@@ -217,12 +214,12 @@ class _Planner:
         settled = set()
         for cell, local in self._seen_by_each(condition, body):
             aimed = self.views.aimed(local, cell)
-            self._tighten(cell, aimed, body)
+            self._tighten(cell, aimed, is_whole(condition))
             if is_exact(local):
                 settled.add(cell)
                 self._depend_on(tuple(name for name in names_in(local) if name != cell.key))
             if not (is_exact(local) and self._as_bound(cell, aimed)):
-                self._add_rule(cell.rules, cell, local, source, tested)
+                self._add_rule(cell.rules, cell, local, source, tested, is_whole(condition))
                 match local:
                     case Binary("==", Name(cell.key), other) | Binary("==", other, Name(cell.key)) if (
                         cell.pattern and is_exact(local) and cell.key not in names_in(other)
@@ -242,10 +239,12 @@ class _Planner:
             if Name(cell.key, (), not cell.is_integer and not cell.pattern) in parts(local):
                 yield cell, local
 
-    def _add_rule(self, rules: list[Rule], cell: Cell, local: Expression, source: Source, tested: bool) -> None:
+    def _add_rule(
+        self, rules: list[Rule], cell: Cell, local: Expression, source: Source, tested: bool, whole: bool
+    ) -> None:
         aimed, is_last = self.views.aimed(local, cell), is_exact(local)
         is_useful = TARGET in parts(aimed) and (is_last or not (isinstance(local, Binary) and local.operator == "!="))
-        narrower = Narrower(aimed, cell.scale, is_whole(local)) if is_useful else None
+        narrower = Narrower(aimed, cell.scale, whole) if is_useful else None
         if narrower or (is_last and tested):
             needs = tuple(name for name in names_in(local) if name != cell.key)
             test = checker(local) if is_last and tested else None
@@ -274,10 +273,10 @@ class _Planner:
             cell.lows.append(Binary("+", other, _ONE) if operator == ">" else other)
         return True
 
-    def _tighten(self, cell: Cell, aimed: Expression, body: Body) -> None:
+    def _tighten(self, cell: Cell, aimed: Expression, whole: bool) -> None:
         """Narrows the range that a field never leaves."""
         if not self.views.optional(aimed, cell) and cell.least <= cell.most:
-            narrower = Narrower(self.views.blurred(aimed), cell.scale, is_whole(aimed) and cell.scale == 1)
+            narrower = Narrower(self.views.blurred(aimed), cell.scale, whole)
             left = narrower(Domain.between(cell.least * cell.scale, cell.most * cell.scale), {})
             # An empty range stays as it was, so that drawing fails on the condition and names it.
             if left.size:
@@ -302,7 +301,7 @@ class _Planner:
             elif call == condition and call.function == "any":
                 for cell, local in self._seen_by_each(call.arguments[0], body):
                     if loop in cell.loops:
-                        self._add_rule(goal.forced.setdefault(cell, []), cell, local, source, tested=True)
+                        self._add_rule(goal.forced.setdefault(cell, []), cell, local, source, True, is_whole(call))
                 goal.arguments = (checker(call),)
                 loop.goals.append(goal)
                 self._narrow(Binary(">=", self.views.items(call, body), _ONE), source, body)
@@ -429,37 +428,6 @@ class _Planner:
         if total.low > -FAR or total.has_gaps:
             self._place(Binary(">=", bounded, Name(goal.share + ">")), goal.source, loop.inner)
 
-    def _mender(self, condition: Expression, body: Body, cell: Cell) -> Callable[[Pass], None] | None:
-        """Returns a function that meets a condition on one item, such as `a[1] == 0` or `row[n][m] == "."`."""
-        picked = [part for part in parts(condition) if isinstance(part, Index) and part.array.name == cell.key]
-        loops = cell.loops[len(body.loops) :]
-        if not picked or len(picked[-1].indexes) != len(loops):
-            return None
-        item = picked[-1]
-        letter = next((part for part in parts(condition) if isinstance(part, Letter) and part.text == item), None)
-        rest = substituted(condition, {letter or item: TARGET})
-        if has_part(rest, lambda part: isinstance(part, Name) and any(route.is_position for route in part.routes)):
-            return None
-        if any(isinstance(part, Name) and part.routes for index in item.indexes for part in parts(index)):
-            return None
-        indexes = [evaluator(Binary("-", index, loop.first)) for index, loop in zip(item.indexes, loops, strict=True)]
-        if letter:
-            return _letter_mender(cell, loops, indexes, evaluator(letter.index), checker(condition))
-        if cell.pattern or cell.is_size:
-            return None
-        narrower = Narrower(rest, cell.scale, is_whole(condition))
-
-        def mend(scope: Pass) -> None:
-            values, place = _holder(cell, loops, indexes, scope)
-            allowed = narrower(cell.steady_domain(scope), scope)
-            if allowed.size:
-                value = cell.value(allowed.nearest(cell.units(values[place])))
-                if any(goal.function == "distinct" for goal in cell.goals) and value in values:
-                    values[values.index(value)] = values[place]
-                values[place] = value
-
-        return mend
-
 
 def _avoid_closing(loop: Loop, opening: Block, closing: str) -> None:
     """Checks that no pass starts with the line that ends its block."""
@@ -507,28 +475,3 @@ def _merged(condition: Expression, sums: list[Call]) -> Expression | None:
                         condition, {part: both if operator in "+-" else Binary(operator, both, Constant(0))}
                     )
     return None
-
-
-def _holder(cell: Cell, loops: tuple[Loop, ...], indexes: list[Evaluator], scope: Pass) -> tuple[list[object], int]:
-    """Returns the list that holds one item of a field, and its place there."""
-    held = scope[loops[0].key]
-    for loop, index, key in zip(loops, indexes, [*(loop.key for loop in loops[1:]), cell.key], strict=True):
-        values, place = held.columns[key] if isinstance(held, Passes) else held, index(scope)
-        if values is None or not 0 <= place < len(values) or values[place] is None:
-            raise Undefined(f"{loop.key} has no such item")
-        held = values[place]
-    return values, place
-
-
-def _letter_mender(
-    cell: Cell, loops: tuple[Loop, ...], indexes: list[Evaluator], index: Evaluator, test: Evaluator
-) -> Callable[[Pass], None]:
-    def mend(scope: Pass) -> None:
-        values, place = _holder(cell, loops, indexes, scope)
-        text, at = str(values[place]), index(scope) - 1
-        for letter in cell.form(scope).letters if 0 <= at < len(text) else "":
-            values[place] = text[:at] + letter + text[at + 1 :]
-            if test(scope):
-                return
-
-    return mend

@@ -23,7 +23,7 @@ from harness.inputs.description.expressions import (
     parts,
 )
 from harness.inputs.generation.narrowing import TARGET, UNKNOWN, is_exact, span, span_of
-from harness.inputs.generation.plan import Body, Cell, Choice, Loop, Node
+from harness.inputs.generation.plan import Body, Cell, Loop, Node
 
 FAR = 1 << 40_000
 """Stands for no bound."""

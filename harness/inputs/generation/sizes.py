@@ -49,6 +49,8 @@ def affordable(cell: Cell, scope: Pass, low: int, high: int, room: int, mode: st
     body = cell.loops[-1].inner if cell.loops else cell.body.bodies[0]
     later = [other for other in body.cells if other.is_size and other.order > cell.order]
     sizes = dict(scope)
+    # A bound such as a capacity of 1e9 takes no room, and says nothing of how many items there should be.
+    is_count = cell.is_size or cell.most <= 10**6
 
     def fits(size: int) -> bool:
         sizes[cell.key] = size
@@ -58,13 +60,13 @@ def affordable(cell: Cell, scope: Pass, low: int, high: int, room: int, mode: st
                 least, most = other.bounds(sizes)
             except KeyError:
                 least, most = other.least, other.most
-            sizes[other.key] = max(least, min(most, size if is_alike else least + 2))
+            sizes[other.key] = max(least, min(most, size if is_alike and is_count else least + 2))
         return cost(body, sizes) <= room
 
     if fits(high):
         return high
     if not fits(low):
-        return low
+        return low if is_count else high
     high = min(high, max(low, 0) + room) if not fits(min(high, max(low, 0) + room)) else high
     while low + 1 < high:
         middle = (low + high) // 2

@@ -48,7 +48,7 @@ class Style:
     room: int = MOST_BYTES
     choices: Mapping[str, str] = field(default_factory=dict)
     fields: Mapping[str, str] = field(default_factory=dict)
-    pins: tuple[int | None, ...] = ()
+    pins: tuple[int, ...] = ()
     """Values for the first numbers of each test that are no sizes."""
 
 
@@ -58,9 +58,18 @@ class Chooser:
     def __init__(self, style: Style, dice: Dice) -> None:
         self.style, self._dice = style, dice
         self._chosen: dict[object, str] = {}
+        self._pins = iter(style.pins)
 
     def start_test(self) -> None:
         self._chosen.clear()
+        self._pins = iter(self.style.pins)
+
+    def pin(self, cell: Cell) -> int | None:
+        """Returns the value, in the field's units, that the style sets for its next item."""
+        if (named := self.style.fields.get(cell.key, "")).startswith("="):
+            return int(named[1:])
+        pin = None if cell.is_size or cell.is_extent else next(self._pins, None)
+        return None if pin is None else pin * cell.scale
 
     def topic(self, topic: str, owner: object = None) -> str:
         """Returns the choice for a topic. Where chance makes it, it is made anew for each owner."""
@@ -81,6 +90,10 @@ class Chooser:
             chosen = dice.pick(_INDEXES if many else (*_INDEXES[8:16], "middle"))
         elif wanted == "tiny":
             chosen = dice.pick(_TINY_MANY if many else _TINY_ONE)
+        elif wanted == "pointed":
+            chosen = dice.pick(
+                ("constants", "constants", "multiples", "multiples", "related", "near-bounds", "uniform")
+            )
         elif wanted == "modest" and not many and cell.key not in self.style.fields:
             chosen = dice.pick(("modest", "hundreds", "related"))
         else:

@@ -62,7 +62,7 @@ def length_bound(pattern: Pattern, most: bool) -> Expression:
     if isinstance(pattern, Chain):
         lengths = tuple(length_bound(item, most) for item in pattern.items)
         fixed = sum(int(length.value) for length in lengths if isinstance(length, Constant))
-        terms = [length for length in lengths if not isinstance(length, Constant)]
+        terms: list[Expression] = [length for length in lengths if not isinstance(length, Constant)]
         terms += [Constant(fixed)] if fixed or not terms else []
         return reduce(lambda left, right: Binary("+", left, right), terms)
     each, times = length_bound(pattern.item, most), pattern.high if most else pattern.low
@@ -186,7 +186,7 @@ def _runs(context: Context, letters: str, length: int) -> str:
 
 def _self_similar(context: Context, letters: str, length: int) -> str:
     """Returns a Fibonacci word, rich in borders, or a Thue-Morse word, which defeats hashes modulo 2**64."""
-    word, other = _some(context.dice, letters, 2)[:2]
+    word, other = list(_some(context.dice, letters, 2))[:2]
     fibonacci = context.dice.chance(0.5)
     while len(word) < length:
         word, other = word + other, word if fibonacci else other + word

@@ -75,8 +75,10 @@ where sum(n) <= 2e5, sum(q) <= 2e5""",
     "structured": "s: /(0|-?[1-9][0-9]{0,30})([-+*][a-c]{1,3}){0,20}/",
     "brackets": 's: /[()]{2,1e5}/\nwhere count(s, "(") == count(s, ")")',
     "commands": 'q: 1..1e5\nrepeat q:\n  op: /push|pop|top/, x: 1..1e9\nwhere any(op == "top")',
-    "set": 'q: 1..1e5\nrepeat q:\n  one of:\n    "add", x: 1..1e9\n    "has", y: 1..1e9\n    "size"\nwhere distinct(x), any(y > 0)',
-    "branches": 'one of:\n  "list", n: 0..100\n    a[n]: 1..9\n    where sorted(a)\n  "pair", x: 1..9, y: 1..9\n    where x != y',
+    "set": 'q: 1..1e5\nrepeat q:\n  one of:\n    "add", x: 1..1e9\n    "has", y: 1..1e9\n'
+    '    "size"\nwhere distinct(x), any(y > 0)',
+    "branches": 'one of:\n  "list", n: 0..100\n    a[n]: 1..9\n    where sorted(a)\n'
+    '  "pair", x: 1..9, y: 1..9\n    where x != y',
     "closing": 'repeat 0..1000 until "0 0":\n  a: 0..3, b: 0..3',
     "decimals": "n: 1..1e4, c: 0.5..2.5 decimals 1\nx[n]: -100..100 decimals exactly 2\nwhere x != 0, x * c <= 150",
     "shares": "n: 1..100\np[n]: 0..1 decimals 3\nwhere sum(p) == 1",
