@@ -258,7 +258,7 @@ def _not_joined(call: Call, vertices: int, starts: list[int], ends: list[int], f
             return index, f"the edge {quote(a)} {quote(b)} leaves the vertices {first}..{quote(first + vertices - 1)}"
     if len(starts) < vertices - 1 or (call.function == "tree" and len(starts) != vertices - 1) or vertices < 0:
         return None, f"{quote(vertices)} vertices have {len(starts)} edges"
-    closing = functions.cycle_edges(vertices, starts, ends, first)
+    closing = functions.cycle_edges(vertices, starts, ends, first) or []
     if call.function == "tree":
         return closing[0], f"the edge {starts[closing[0]]} {ends[closing[0]]} closes a cycle"
     return None, f"the graph has {vertices - len(starts) + len(closing)} parts"

@@ -102,19 +102,14 @@ def acyclic(starts: list[Any], ends: list[Any]) -> bool:
     return not any(waiting.values())
 
 
-def within(vertices: int, starts: list[int], ends: list[int], first: int) -> bool:
-    """Whether every edge joins two of the vertices."""
-    both = starts + ends
-    return not both or (first <= min(both) and max(both) < first + vertices)
-
-
-def cycle_edges(vertices: int, starts: list[int], ends: list[int], first: int) -> list[int]:
-    """Returns the indexes of the edges that join vertices which earlier edges have already connected."""
-    if first not in (0, 1):
-        starts, ends = [vertex - first for vertex in starts], [vertex - first for vertex in ends]
-    parent = list(range(vertices + 1))
+def cycle_edges(vertices: int, starts: list[int], ends: list[int], first: int) -> list[int] | None:
+    """Returns the indexes of the edges that close a cycle, or None if an edge has an end that is no vertex."""
+    parent = list(range(vertices))
     closing = []
-    for index, (a, b) in enumerate(zip(starts, ends)):
+    for index, a in enumerate(starts):
+        a, b = a - first, ends[index] - first
+        if not (0 <= a < vertices and 0 <= b < vertices):
+            return None
         while (up := parent[a]) != a:
             parent[a] = a = parent[up]
         while (up := parent[b]) != b:
@@ -126,13 +121,12 @@ def cycle_edges(vertices: int, starts: list[int], ends: list[int], first: int) -
 
 
 def connected(vertices: int, starts: list[int], ends: list[int], first: int) -> bool:
-    if not 0 <= vertices <= len(starts) + 1 or not within(vertices, starts, ends, first):
-        return False
-    return len(starts) - len(cycle_edges(vertices, starts, ends, first)) >= vertices - 1
+    closing = cycle_edges(vertices, starts, ends, first) if 0 <= vertices <= len(starts) + 1 else None
+    return closing is not None and len(starts) - len(closing) >= vertices - 1
 
 
 def tree(vertices: int, starts: list[int], ends: list[int], first: int) -> bool:
-    return len(starts) == vertices - 1 and connected(vertices, starts, ends, first)
+    return len(starts) == vertices - 1 and cycle_edges(vertices, starts, ends, first) == []
 
 
 GATHERING: dict[str, Any] = {

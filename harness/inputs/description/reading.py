@@ -14,8 +14,8 @@ from .explanation import MAX_EMPTY_PASSES, explain, explain_condition
 from .expressions import Binary, Constant, names_in
 from .functions import EXACT
 from .intervals import ranges
-from .matching import counts_in, matcher, run_of
-from .spelling import decimal_pattern, int_is_strict, integer, number
+from .matching import matcher, run_of
+from .spelling import columns, converted, decimal_pattern, int_is_strict, integer, integers, number
 from .syntax import (
     Block,
     Condition,
@@ -36,6 +36,8 @@ from .syntax import (
 from .values import Pass, Passes, quote
 
 Reader = Callable[[str], Pass]
+_MANY = 50
+"""From this many items, converting them all at once repays its setting up."""
 
 
 def read(description: Description, text: str) -> Pass:
@@ -81,11 +83,12 @@ class _ReaderCompiler(Compiler):
         self.globals.update(
             Passes=Passes, Decimal=decimal.Decimal, Stopped=_Stopped, NoValues=NoValues, long=integer, number=number
         )
+        self.globals.update(columns=columns, converted=converted, integers=integers, int_is_strict=int_is_strict)
         self._pass(description.body)
         values = ", ".join(f"{key!r}: {self.variables[key].source}" for key in description.body.keys)
         self._emit(f"return i, {{{values}}}")
         self._run = self.define(
-            "def run(lines, integer):\n i = at = 0\n end = len(lines)\n"
+            "def run(text, lines):\n i = at = 0\n end = len(lines)\n integer, scanned = long, False\n"
             f" idle = {MAX_EMPTY_PASSES} + 10 * end\n try:\n" + "\n".join(self._code) + "\n"
             " except (ValueError, IndexError, TypeError, ArithmeticError):\n  raise Stopped(locals()) from None\n"
         )
@@ -97,7 +100,7 @@ class _ReaderCompiler(Compiler):
         lines.pop()
         try:
             with decimal.localcontext(EXACT):
-                end, values = self._run(lines, int if len(text) > 200 and int_is_strict(text) else integer)
+                end, values = self._run(text, lines)
         except _Stopped as stopped:
             raise self._error(stopped.args[0]) from None
         if end < len(lines):
@@ -162,13 +165,19 @@ class _ReaderCompiler(Compiler):
         self._emit(checkpoint, *(f"{column} = []" for column in columns.values()))
         if isinstance(count, Counted):
             first, position = self._size(count, passes), self.fresh()
-            header = f"for {position} in range({first}, {first} + {passes}):"
             if count.position:
                 self.variables = {**outer, count.position: Variable(position, self.depth + 1)}
+            left = self._table(repeat, passes, position, first, list(columns.values()))
+            header = f"for {position} in range({first}, {first} + {left}):"
         else:
             most = self.fresh()
             self._emit(f"{passes} = 0", f"{most} = {self.single(count.high)}")
+            left = "end"
             header = f"while {'i < end' if count.closing is None else f'lines[i] != {self.constant(count.closing)}'}:"
+        # One scan of the text may show that plain `int` will do, which is faster.
+        self._emit(
+            f"if {left} >= {_MANY} and not scanned: scanned, integer = True, int if int_is_strict(text) else long"
+        )
         with self._under(header):
             if not isinstance(count, Counted):
                 self._require(f"{passes} < {most}")
@@ -187,6 +196,36 @@ class _ReaderCompiler(Compiler):
             self._emit(f"i += {int(count.closing is not None)}")
         listed = ", ".join(f"{key!r}: {column}" for key, column in columns.items())
         self._emit(f"{outer[repeat.key].source} = Passes({passes}, {{{listed}}})")
+
+    def _table(self, repeat: Repeat, passes: str, position: str, first: str, targets: list[str]) -> str:
+        """Emits a try at reading a block of one plain line in bulk. Returns the source of how many passes are left.
+
+        If anything is amiss the block is read again line by line, which finds the place.
+        """
+        line, *others = repeat.body.statements
+        if others or not isinstance(line, Line) or not line.fields:
+            return passes
+        fields = [item for item in line.fields if isinstance(item, Field) and not item.count]
+        if len(fields) < len(line.fields) or any(item.name in self._long for item in fields):
+            return passes
+        left, outer, kinds = self.fresh(), self.variables, self.constant([item.kind for item in fields])
+        self.depth += 1
+        self.variables = {**outer, **{item.name: Variable(self.fresh(), self.depth) for item in fields}}
+        names = [self.variables[item.name].source for item in fields]
+        tests = [self._test(item.kind, name) for item, name in zip(fields, names)]
+        tests += [self.condition(condition.expression) for condition in repeat.body.conditions]
+        self._emit(f"{left} = {passes}")
+        with self._under(f"if {passes} >= {_MANY}:"):
+            with self._under("try:"):
+                self._emit(f"table = columns(lines[i:i + {passes}], {passes}, {kinds})")
+                with self._under(f"for {position}, {', '.join(names)} in zip(counting({first}), *table):"):
+                    self._emit(*(f"{cache} = []" for cache in self.caches.pop(self.depth, [])))
+                    self._require(*tests)
+                self._emit(f"{', '.join(targets)}, = table", f"i += {passes}", f"{left} = 0")
+            self._emit("except (ValueError, TypeError, ArithmeticError): pass")
+        self.depth -= 1
+        self.variables = outer
+        return left
 
     def _size(self, count: Counted, target: str) -> str:
         """Emits a count's size into `target`, and returns the source of its first position."""
@@ -243,7 +282,7 @@ class _ReaderCompiler(Compiler):
             if isinstance(item, Literal):
                 for word in item.text.split(" "):
                     targets.append(self.fresh())
-                    if not (split and item is line.fields[0]):
+                    if not split or item is not line.fields[0] or len(line.fields) == 1:
                         tests.append(f"{targets[-1]} == {self.constant(word)}")
             else:
                 targets.append(variable := self.variables[item.name].source)
@@ -251,11 +290,11 @@ class _ReaderCompiler(Compiler):
                     conversions.append(f"{variable} = {self._conversion(item, variable)}")
                 tests.append(self._test(item.kind, variable))
         last = line.fields[-1]
-        if not (isinstance(last, Field) and isinstance(last.kind, Texts)):
+        if len(targets) == 1:
+            self._emit(f"{targets[0]} = lines[i]")
+        elif not (isinstance(last, Field) and isinstance(last.kind, Texts)):
             words = "words" if split else "lines[i].split(' ')"
             self._emit(f"{', '.join(targets)}, = {words}")
-        elif len(targets) == 1:
-            self._emit(f"{targets[0]} = lines[i]")
         else:
             self._emit(f"words = lines[i].split(' ', {len(targets) - 1})")
             self._require(f"len(words) < {len(targets)} or words[-1]")
@@ -264,14 +303,13 @@ class _ReaderCompiler(Compiler):
         self._require(*tests)
 
     def _line_with_arrays(self, line: Line, split: bool) -> None:
-        if not split:
-            self._emit("words = lines[i].split(' ')")
         only = line.fields[0]
         if len(line.fields) == 1 and isinstance(only, Field) and only.count:
             first = self._size(only.count, "size")
-            self._emit("if not size and not lines[i]: words = []")
-            self._array(only, only.count, first, "words")
+            self._array(only, only.count, first, "lines[i].split(' ') if size or lines[i] else []", "lines[i]")
             return
+        if not split:
+            self._emit("words = lines[i].split(' ')")
         self._emit("p = 0")
         for item in line.fields:
             if isinstance(item, Literal):
@@ -279,7 +317,8 @@ class _ReaderCompiler(Compiler):
                 self._require(f"words[p:p + {len(wanted)}] == {self.constant(wanted)}")
                 self._emit(f"p += {len(wanted)}")
             elif item.count:
-                self._array(item, item.count, self._size(item.count, "size"), "words[p:p + size]")
+                part = "words[p:p + size]"
+                self._array(item, item.count, self._size(item.count, "size"), part, f"' '.join({part})")
                 self._emit("p += size")
             else:
                 variable = self.variables[item.name].source
@@ -291,26 +330,23 @@ class _ReaderCompiler(Compiler):
                 self._require(self._test(item.kind, variable))
         self._require("p == len(words) or not lines[i]")
 
-    def _array(self, item: Field, count: Counted, first: str, words: str) -> None:
+    def _array(self, item: Field, count: Counted, first: str, words: str, text: str) -> None:
+        """Emits the reading of `size` values, given the source of their words and of their text."""
         variable, kind = self.variables[item.name].source, item.kind
-        if isinstance(kind, Integers):
-            words = f"list(map({'long' if item.name in self._long else 'integer'}, {words}))"
-        elif isinstance(kind, Decimals):
-            self._require(f"all(map({self.constant(decimal_pattern(kind.places, kind.exactly))}, {words}))")
-            words = f"list(map(Decimal, {words}))"
-        self._emit(f"{variable} = {words}")
+        if not isinstance(kind, Integers):
+            self._emit(f"{variable} = converted({words}, {self.constant(kind)})")
+        elif item.name in self._long:
+            self._emit(f"{variable} = list(map(long, {words}))")
+        else:
+            self._emit(f"{variable} = integers({text}, size) if size >= {_MANY} else list(map(integer, {words}))")
         self._require(f"len({variable}) == size")
-        bounds = list(counts_in(kind.pattern)) if isinstance(kind, Texts) else [kind.low, kind.high]
-        if not isinstance(kind, Texts) and not any(count.position in names_in(bound) for bound in bounds):
-            low, high = map(self.single, bounds)
-            self._require(f"not size or {low} <= min({variable}) and max({variable}) <= {high}")
-            return
         outer, position = self.variables, self.fresh()
         if count.position:
             self.variables = {**outer, count.position: Variable(position, self.depth + 1)}
         self.depth += 1
         test = self._test(kind, "x")
-        with self._under(f"for {position}, x in enumerate({variable}, {first}):"):
+        items = f"{position}, x in enumerate({variable}, {first})" if count.position else f"x in {variable}"
+        with self._under(f"for {items}:"):
             self._emit(*(f"{cache} = []" for cache in self.caches.pop(self.depth, [])))
             self._require(test)
         self.depth -= 1
@@ -327,7 +363,14 @@ class _ReaderCompiler(Compiler):
     def _test(self, kind: Kind, value: str) -> str:
         """Returns the source that says whether a value is within its bounds, or matches its pattern."""
         if not isinstance(kind, Texts):
-            return f"{self.single(kind.low)} <= {value} <= {self.single(kind.high)}"
+            # A Decimal compares faster with another than with an int.
+            low, high = (
+                self.constant(decimal.Decimal(end.value))
+                if isinstance(kind, Decimals) and isinstance(end, Constant)
+                else self.single(end)
+                for end in (kind.low, kind.high)
+            )
+            return f"{low} <= {value} <= {high}"
         pattern = kind.pattern
         counts, match = matcher(pattern)
         if counts and isinstance(pattern, Times) and isinstance(pattern.item, Letters):

@@ -171,12 +171,34 @@ def test_a_groups_where_stands_inside_the_tests_unless_it_names_their_count(wher
         assert str(refused.value) == message
 
 
-@pytest.mark.parametrize("word", ["01", "-0", "+1", "1_0", "1\t", "\x1c1", "١", "-01", "1\r"])
+@pytest.mark.parametrize(
+    "word", ["01", "-0", "+1", "1_0", "1\t", "\x1c1", "١", "-01", "1\r", " 1", "1 ", "", "-", "1-1", "100"]
+)
 def test_a_long_input_is_read_as_strictly_as_a_short_one(word):
-    for text, separator in (("a[301]: -99..99", " "), ("repeat 301: a: -99..99", "\n")):
+    for text, separator in (
+        ("a[301]: -99..99", " "),
+        ("repeat 301: a: -99..99", "\n"),
+        ("repeat 1..999 until end: a: -99..99", "\n"),
+    ):
         for words in ([word] + ["5"] * 300, ["5"] * 300 + [word]):
             with pytest.raises(InputError):
                 read(parse(text), separator.join(words) + "\n")
+
+
+@pytest.mark.parametrize(
+    ("line", "legal", "illegal"),
+    [
+        ("u: 1..i, v: u..99;  where u != 7", "1 2", ["1|2 1 2", "2 1|1 2", "7 7|1 2", "99 99|1 2", "1  2|1 2", "1 2"]),
+        ("x: 0..1 decimals 1, k: 0..1, s: /[a ]{0,3}/", "0.5 1 a", ["0.55 1 a|1 1", "1 01 a|1 1", "1 1 |1 1"]),
+    ],
+)
+def test_a_long_block_is_read_as_a_short_one_is(line, legal, illegal):
+    description, start = parse(f"repeat i in 1..60:;  {line}"), f"{legal}|" * 58
+    whole = lines(f"{start}{legal}|{legal}")
+    assert write(description, read(description, whole)) == whole
+    for ending in illegal:
+        with pytest.raises(InputError, match=r"line (59|60): "):
+            read(description, lines(start + ending))
 
 
 def test_restoring_supplies_the_empty_lines_that_tidying_removed():
