@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 
 from . import functions
 from .expressions import (
+    COMPARISONS,
+    MIRRORED,
     Among,
     Axis,
     Binary,
@@ -32,6 +34,9 @@ from .expressions import (
 
 Spread = tuple[Name, int]
 """A name with routes, and how many indexes it was given."""
+
+_HELPERS = ("power", "floor_divide", "remainder", "item", "keep", "is_letter", "Tally")
+_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
 
 class Variable(NamedTuple):
@@ -58,6 +63,12 @@ def has_decimals(expression: Expression) -> bool:
     )
 
 
+def _is_single(expression: Expression) -> bool:
+    """Whether the expression always has exactly one value."""
+    spreads = spread_names(expression)
+    return all(len(route.axes) == indexes and not route.optional for name, indexes in spreads for route in name.routes)
+
+
 def walked_axes(route: Route, indexes: int) -> tuple[Axis, ...]:
     return route.axes[: len(route.axes) - indexes]
 
@@ -79,7 +90,7 @@ class Compiler:
         self.globals: dict[str, Any] = {
             "chain": itertools.chain,
             "counting": itertools.count,
-            **{name: getattr(functions, name) for name in ("power", "floor_divide", "remainder", "item", "keep")},
+            **{name: getattr(functions, name) for name in _HELPERS},
             **{f"gather_{name}": function for name, function in functions.GATHERING.items()},
         }
         self.variables: dict[str, Variable] = {}
@@ -113,9 +124,9 @@ class Compiler:
 
     def condition(self, expression: Expression) -> str:
         """Returns the source that says whether an expression is true for all its values."""
-        if all(len(route.axes) == n and not route.optional for a, n in spread_names(expression) for route in a.routes):
+        if _is_single(expression):
             return self.single(expression)
-        return f"all({self.values(expression, [expression])})"
+        return self._tallied(expression) or f"all({self.values(expression, [expression])})"
 
     def walks(self, expressions: Sequence[Expression], placed: bool = False) -> list[Walk]:
         return [self._walk(routes, placed) for routes in pairings(expressions)]
@@ -220,15 +231,42 @@ class Compiler:
             for number, argument in enumerate(call.arguments)
         )
 
-    def _gathering(self, call: Call, in_walk: bool) -> str:
-        source = f"gather_{call.function}({self.arguments(call)})"
-        names = [part for part in parts(call) if isinstance(part, Name)]
+    def _depth_of(self, expression: Expression) -> int:
+        """Returns the depth of the deepest block whose passes can change the expression."""
+        names = [part for part in parts(expression) if isinstance(part, Name)]
         keys = [route.axes[0].key if route.axes else name.name for name in names for route in name.routes]
         keys += [name.name for name in names if not name.routes]
-        depth = max((self.variable(key).depth for key in keys), default=0)
-        if depth == self.depth and not in_walk:
-            return source
-        # Without this, `k: 1..sum(a)` on each of 200,000 lines would add up `a` each time.
+        return max((self.variable(key).depth for key in keys), default=0)
+
+    def _cached(self, source: str, depth: int) -> str:
+        """Returns source that is evaluated at most once in each pass at this depth."""
         cache = self.fresh("c")
         self.caches.setdefault(depth, []).append(cache)
         return f"({cache}[0] if {cache} else keep({cache}, {source}))"
+
+    def _tally(self, many: Expression, one: Expression) -> str | None:
+        """Returns the source of a `Tally` of `many`, if it lies outside this block and `one` is a single value."""
+        depth = self._depth_of(many)
+        if depth == self.depth or _is_single(many) or not _is_single(one):
+            return None
+        return self._cached(f"Tally({self.values(many, [many])})", depth)
+
+    def _tallied(self, test: Expression, negated: bool = False) -> str | None:
+        """Returns the source of `all(test)`, if it compares an outer block's values with one value of this block."""
+        if isinstance(test, Binary) and test.operator in COMPARISONS:
+            sign = _OPPOSITE[test.operator] if negated else test.operator
+            for many, relation, one in ((test.left, sign, test.right), (test.right, MIRRORED[sign], test.left)):
+                if tally := self._tally(many, one):
+                    return f"{tally}.all({relation!r}, lambda: {self.single(one)})"
+        return None
+
+    def _gathering(self, call: Call, in_walk: bool) -> str:
+        # Without these shortcuts, `k: 1..sum(a)` or `any(a == x)` on each of 200,000 lines would go through all of `a`.
+        first, last, depth = call.arguments[0], call.arguments[-1], self._depth_of(call)
+        if call.function in ("any", "all") and (source := self._tallied(first, negated=call.function == "any")):
+            return f"(not {source})" if call.function == "any" else source
+        source = f"gather_{call.function}({self.arguments(call)})"
+        if call.function == "count" and depth == self.depth and (tally := self._tally(first, last)):
+            wanted = self.single(last)
+            source = f"({source} if is_letter({wanted}) else {tally}.counts[{wanted}])"
+        return source if depth == self.depth and not in_walk else self._cached(source, depth)

@@ -130,6 +130,8 @@ class Call:
 Expression = Union[Constant, Name, Index, Letter, Unary, Binary, Among, IfElse, Call]
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+"""For each comparison, the one that says the same with its sides swapped."""
 
 
 def operands(expression: Expression) -> tuple[Expression, ...]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import decimal
 import operator
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import islice
 from typing import Any
@@ -14,6 +15,7 @@ from .values import MAX_BITS, MAX_DIGITS, Number, Scalar
 
 EXACT = decimal.Context(prec=10 * MAX_DIGITS, traps=[decimal.Inexact, decimal.InvalidOperation, decimal.DivisionByZero])
 """Decimal arithmetic that never rounds."""
+_RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq}
 
 
 def power(base: Number, exponent: Number) -> Number:
@@ -65,9 +67,28 @@ def most(values: list[Any]) -> Any:
     return max(values)
 
 
+def is_letter(value: Scalar) -> bool:
+    return isinstance(value, str) and len(value) == 1
+
+
 def count(values: list[Any], wanted: Scalar) -> int:
-    is_letter = isinstance(wanted, str) and len(wanted) == 1
-    return "".join(values).count(str(wanted)) if is_letter else values.count(wanted)
+    return "".join(values).count(str(wanted)) if is_letter(wanted) else values.count(wanted)
+
+
+class Tally:
+    """Values that each of many later lines is compared with, held so that a comparison takes no time."""
+
+    def __init__(self, values: list[Any]) -> None:
+        self.counts = Counter(values)
+        self.least, self.most = min(values, default=None), max(values, default=None)
+
+    def all(self, sign: str, other: Callable[[], Any]) -> bool:
+        """Returns whether every value stands in this relation to `other()`."""
+        if not self.counts:
+            return True
+        if sign == "!=":
+            return other() not in self.counts
+        return bool(_RELATIONS[sign](self.least, other()) and _RELATIONS[sign](self.most, other()))
 
 
 def distinct(*columns: list[Any]) -> bool:

@@ -13,6 +13,7 @@ from typing import NamedTuple, Union
 
 from .expressions import (
     COMPARISONS,
+    MIRRORED,
     Among,
     Binary,
     Call,
@@ -59,7 +60,6 @@ class Range(NamedTuple):
 
 
 ANY, TRUTH = Range(-HUGE, HUGE), Range(0, 1)
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 
 def ranges(description: Description) -> dict[str, Range]:
@@ -105,7 +105,7 @@ def _truth(a: Range) -> Range:
 
 def _compared(operator: str, a: Range, b: Range) -> Range:
     if operator in (">", ">="):
-        return _compared(_MIRRORED[operator], b, a)
+        return _compared(MIRRORED[operator], b, a)
     if operator == "<":
         return Range(int(a.high < b.low), int(a.low < b.high))
     if operator == "<=":
@@ -233,7 +233,7 @@ class Ranges:
             allowed = _spanning(*(end for option in test.options for end in self.of(option)))
             self._limit(condition, test.value, "==", allowed)
         elif isinstance(test, Binary) and test.operator in COMPARISONS:
-            sides = (test.left, test.operator, test.right), (test.right, _MIRRORED[test.operator], test.left)
+            sides = (test.left, test.operator, test.right), (test.right, MIRRORED[test.operator], test.left)
             for subject, operator, other in sides:
                 if self.is_binding(other) and (not any(spread_names(other)) or not any(spread_names(subject))):
                     self._limit(condition, subject, operator, self.of(other))

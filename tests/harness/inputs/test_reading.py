@@ -2,6 +2,7 @@
 
 import pickle
 import time
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
@@ -201,6 +202,20 @@ def test_a_long_block_is_read_as_a_short_one_is(line, legal, illegal):
             read(description, lines(start + ending))
 
 
+@pytest.mark.parametrize("sign", ["<", "<=", ">", ">=", "==", "!="])
+def test_a_line_is_compared_with_an_outer_array_as_with_its_own(sign):
+    def accepts(description, case):
+        with suppress(InputError):
+            return bool(read(description, case))
+
+    for test in (f"a {sign} x", f"x {sign} a", f"any(a {sign} 2 // x)", f"all(x {sign} a)", f"count(a, x) {sign} 1"):
+        inner, own = (
+            parse(f"n: 0..2; a[n]: 0..2; {rest} where {test}") for rest in ("repeat 1: x: 0..2;  ", "x: 0..2;")
+        )
+        for case in (lines(f"{len(a)}|{' '.join(a)}|{x}") for a in ("", "1", "11", "02", "21") for x in range(3)):
+            assert accepts(inner, case) == accepts(own, case), (test, case)
+
+
 def test_restoring_supplies_the_empty_lines_that_tidying_removed():
     description = parse('repeat 3:;  n: 0..2;  a[n]: 0..9; ""; k: 0..0; b[k]: 1..1')
     values = read(replace(description, tidied=True), "0\n1\n0\n0\n0\n")
@@ -216,8 +231,12 @@ def test_restoring_supplies_the_empty_lines_that_tidying_removed():
         ("s: /(a|aa){50000}/", "a" * 6000),
         ("s: /" + ".{0,900}" * 9 + "b/", "a" * 5000),
         ("a[30000]: 0..1; repeat 30000: k: 1..sum(a)", "1 " * 29999 + "1\n" + "5\n" * 29999 + "0"),
+        *(
+            (f"a[30000]: 0..1; repeat 30000:;  k: 0..1;  where {test}", "1 " * 29999 + "1\n" + "1\n" * 29999 + "0")
+            for test in ("k >= a", "any(a == k)", "count(a, k) > 0")
+        ),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_no_input_takes_quadratic_or_exponential_time(text, case):
     start = time.process_time()
