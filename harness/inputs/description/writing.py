@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import compress
 from typing import Any
 
 from .syntax import Block, Description, Field, Integers, Line, Literal, OneOf, Repeat, Texts, Until
@@ -60,4 +61,25 @@ def _passes(repeat: Repeat, passes: Passes) -> Iterable[str]:
         fields = [item for item in first.fields if isinstance(item, Field) and not item.count]
         if len(fields) == len(first.fields) and (len(fields) == 1 or "" not in passes.columns[fields[-1].name]):
             return map(" ".join, zip(*(_words(item, passes.columns[item.name]) for item in fields)))
+    if len(repeat.body.statements) == 1 and isinstance(first, OneOf):
+        branches = [_branch_lines(first, number, passes) for number in range(len(first.branches))]
+        if all(branch is not None for branch in branches):
+            return [next(branches[number]) for number in passes.columns[first.key]]  # type: ignore[arg-type]
     return [line for one in passes for line in lines_of(repeat.body, one)]
+
+
+def _branch_lines(one_of: OneOf, number: int, passes: Passes) -> Iterator[str] | None:
+    """Returns the lines of the passes that take a branch, if it is one line of quoted texts and single numbers."""
+    line, *others = one_of.branches[number].statements
+    if others or not isinstance(line, Line) or not line.fields:
+        return None
+    taken = [branch == number for branch in passes.columns[one_of.key]]
+    columns = []
+    for item in line.fields:
+        if isinstance(item, Literal):
+            columns.append([item.text] * sum(taken))
+        elif item.count or isinstance(item.kind, Texts):
+            return None
+        else:
+            columns.append(_words(item, list(compress(passes.columns[item.name], taken))))
+    return map(" ".join, zip(*columns))

@@ -6,7 +6,7 @@ from typing import Any
 
 from harness.inputs.description import each
 from harness.inputs.description.errors import Undefined
-from harness.inputs.description.expressions import names_in
+from harness.inputs.description.expressions import Name, names_in
 from harness.inputs.description.values import Pass
 from harness.inputs.generation import graphs, numbers, texts
 from harness.inputs.generation.domain import Domain
@@ -141,6 +141,15 @@ class Columns:
         """Returns the least and the most for each item."""
         if not cell.moving:
             return [domain.low] * count, [domain.high] * count
+        sides = [[bound for bound in side if cell.moving & set(names_in(bound))] for side in (cell.lows, cell.highs)]
+        plain = [[table[bound.name] for bound in side if isinstance(bound, Name)] for side in sides]
+        if (
+            cell.is_integer
+            and list(map(len, plain)) == list(map(len, sides))
+            and all(None not in c for s in plain for c in s)
+        ):
+            least, most = [domain.low] * count, [domain.high] * count
+            return list(map(max, least, least, *plain[0])), list(map(min, most, most, *plain[1]))
         names, bounds, lows, highs = sorted(cell.moving), cell.bounds, [], []
         for row in zip(*(table[name] for name in names), strict=True):
             scope.update(zip(names, row, strict=False))

@@ -15,6 +15,7 @@ from harness.inputs.generation.goals import Tracker, Undo
 from harness.inputs.generation.numbers import Context
 from harness.inputs.generation.pairs import Pair
 from harness.inputs.generation.plan import Body, Cell, Check, Choice, Goal, Loop, Node, Rule, Stuck
+from harness.inputs.generation.planning import GRAPH_FUNCTIONS
 from harness.inputs.generation.sizes import SIZES, affordable, size
 from harness.inputs.generation.style import Chooser, Style
 
@@ -40,6 +41,8 @@ class Drawing:
         self._scope: Pass = {}
         self._room, self._reach, self._last_size = style.room, style.reach, 1
         self._sizes: dict[Cell, int] = {}
+        self._built: set[Source] = set()
+        """Conditions on long graphs that hold by construction. Only the final reading spends time on them."""
         self._loose = 0
         """Above zero while fields are drawn again, and no longer keep to their styles."""
         self._trackers: dict[Goal, Tracker] = {}
@@ -129,7 +132,7 @@ class Drawing:
 
     def _check(self, check: Check) -> None:
         self._spend(5)
-        if check.test(self._scope):
+        if check.source in self._built or check.test(self._scope):
             return
         try:
             if check.mend:
@@ -236,10 +239,10 @@ class Drawing:
         mode = style.fields.get(cell.key) or self._chooser.topic("sizes")
         mode = "any" if mode not in SIZES or (self._reach != style.reach and mode == "most") else mode
         if cell.key in self._test_counts and not self._loose:
-            least, most = _TESTS.get(self._chooser.topic("tests"), (high, high))
+            least, most = (_TESTS | {"any": (low, high)}).get(self._chooser.topic("tests"), (high, high))
             low, high, mode = domain.nearest(least), domain.nearest(most), "any" if least < most else "most"
             low = domain.low if least == domain.high else low
-        elif self._reach is not None and cell.key not in style.fields:
+        elif self._reach is not None and mode != "double-earlier":
             low = max(low, min(0, high - self._reach)) if low < 0 else low
             high = min(high, max(low, 0) + self._reach + (self._last_size if dice.chance(0.3) else 0))
         if high - low > 8:
@@ -321,6 +324,8 @@ class Drawing:
             )
             if is_watched or (rows and tracked) or any(goal.share for goal in loop.goals):
                 rows = range(count)
+            built = {goal.source for goal in tracked if goal.function in GRAPH_FUNCTIONS}
+            self._built = self._built - built if rows or count < 2000 or self._loose else self._built | built
             for key in loop.inner.keys:
                 table.setdefault(key, [None] * count)
             if rows:

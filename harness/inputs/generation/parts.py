@@ -14,8 +14,8 @@ Named = tuple[str, str]
 Filter = Callable[[Sequence[str]], list[bool]]
 """Says which inputs pass the problem's other validators."""
 
-LARGE_BYTES = 17_000_000
-"""About what the large inputs of one suite take together."""
+LARGE_BYTES = 25_000_000
+"""About what the large inputs of one suite take together. Lines and short numbers count extra, for their time."""
 
 _MOST_WHOLE = 120
 _LIGHT_BYTES = 100_000
@@ -68,7 +68,7 @@ def other_large(generator: Generator, budget: int, first: str) -> list[Style]:
     """Returns the other large styles: at the bounds (`-max`) while the budget lasts, and then smaller (`-large`)."""
     catalogue = Catalogue(generator)
     styles = catalogue.large()[1 : catalogue.quota("large") + 4]
-    weight = max(1, len(first), 5 * (first.count(" ") + first.count("\n")))
+    weight = max(1, len(first), 5 * first.count(" ")) + 12 * first.count("\n")
     left = max(budget - weight, budget // 3)
     if weight * len(styles) <= left:
         return [replace(style, name=f"{style.name}-max", room=min(style.room, left // 6)) for style in styles]

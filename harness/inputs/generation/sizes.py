@@ -7,7 +7,19 @@ from harness.inputs.description.values import Pass
 from harness.inputs.generation.dice import Dice
 from harness.inputs.generation.plan import Body, Cell, Choice, Loop
 
-SIZES = ("least", "tiny", "any", "skewed", "most", "near-most", "root", "like-earlier", "double-earlier", "power")
+SIZES = (
+    "least",
+    "tiny",
+    "any",
+    "uniform",
+    "skewed",
+    "most",
+    "near-most",
+    "root",
+    "like-earlier",
+    "double-earlier",
+    "power",
+)
 _TINY = 4
 
 
@@ -83,6 +95,8 @@ def size(dice: Dice, mode: str, low: int, high: int, earlier: int) -> int:
             return high
         case "tiny":
             return dice.between(low, min(high, max(low, 1) + _TINY))
+        case "uniform":
+            return dice.between(low, high)
         case "skewed":
             return dice.skewed(low, high)
         case "near-most":
