@@ -1,0 +1,95 @@
+"""The steps that remove items: tests, lines, vertices, array items, and a grid's rows and columns."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from harness.inputs.description import Pass, Undefined
+from harness.inputs.shrinking.columns import Path, column, pass_at, paths_through, with_columns, with_pass
+from harness.inputs.shrinking.dimensions import Dimension, dimensions
+from harness.inputs.shrinking.removal import Indexes, Removal, size_at
+from harness.inputs.shrinking.smallest import Effort, Smallest
+from harness.inputs.shrinking.thinning import thin
+
+_MOST_UNLISTED = 10_000
+"""A bound such as `n` in `x: 1..n` that counts no list is thinned only up to this size. It may be 1e18."""
+
+
+def remove_items(smallest: Smallest) -> None:
+    """Removes what it can from every dimension, in every pass that has it."""
+    for dimension in dimensions(smallest.description):
+        for path in paths_through(smallest.values, dimension.inside):
+            if not smallest.turn_to(f"items {dimension.key}"):
+                break
+            _Site(smallest, dimension, path).reduce()
+
+
+class _Site:
+    """One dimension in one pass."""
+
+    def __init__(self, smallest: Smallest, dimension: Dimension, path: Path) -> None:
+        self._smallest, self._dimension, self._path = smallest, dimension, path
+        self._ways = list(Indexes) if dimension.indexes else [Indexes.KEPT]
+
+    def reduce(self) -> None:
+        dimension = self._dimension
+        if dimension.indexes and self._size() > 1:
+            # Once few lines are left, most items are ones that no line points to.
+            values, size = self._here()[0], self._size()
+            used = {
+                cell - first
+                for item, first in dimension.indexes.items()
+                for cell in column(values, item.name)
+                if isinstance(cell, int) and 0 <= cell - first < size
+            }
+            any(len(kept) < size and self._keep(sorted(kept)) for kept in (used, used | {0, size - 1}))
+        size = self._size()
+        if size > dimension.least and (dimension.has_lists or dimension.edges or size <= _MOST_UNLISTED):
+            if dimension.has_lists or size <= max(_MOST_UNLISTED, len(self._smallest.text)):
+                thin(self._smallest, size, self._keep, dimension.least)
+
+    def _here(self) -> tuple[Pass, Pass]:
+        return pass_at(self._smallest.values, self._path)
+
+    def _size(self) -> int:
+        try:
+            return size_at(self._dimension, self._here()[0])
+        except (IndexError, TypeError):  # Mending an earlier step has taken this pass away.
+            return 0
+
+    def _keep(self, kept: Sequence[int]) -> bool:
+        if not self._size() or (kept and kept[-1] >= self._size()):
+            return False
+        for number, (way, new) in enumerate(self._candidates(kept)):
+            if self._smallest.offer(with_pass(self._smallest.values, self._path, new), cost=int(number == 0)):
+                self._ways.sort(key=lambda other: other is not way)  # What has worked is likely to work again.
+                return True
+        return False
+
+    def _candidates(self, kept: Sequence[int]) -> Iterator[tuple[Indexes, Pass]]:
+        (values, scope), smallest = self._here(), self._smallest
+        hurried = smallest.effort is Effort.QUICK and not smallest.is_small
+        for way in self._ways[: (1 if "tree" in self._dimension.rules else 2) if hurried else None]:
+            try:
+                new = Removal(self._dimension, values, kept, way).result(scope)
+            except Undefined:
+                continue
+            yield way, new
+            if smallest.effort > Effort.QUICK and way is self._ways[0] and (sums := self._same_sums(values, new)):
+                yield way, with_columns(new, sums)
+
+    def _same_sums(self, old: Pass, new: Pass) -> dict[str, list[int]]:
+        """Returns the shortened lists with what they lost added to the items left, as far as their bounds allow."""
+        changed = {}
+        indexes = {item.name for item in self._dimension.indexes}
+        for name in {item.name: None for item in self._smallest.description.fields if item.name not in indexes}:
+            before, after = column(old, name), column(new, name)
+            if not 0 < len(after) < len(before) or set(map(type, before)) != {int}:
+                continue
+            (low, high), lost = self._smallest.ranges[name], sum(before) - sum(after)
+            for place in reversed(range(len(after))):
+                if not lost:
+                    break
+                moved = math.floor(max(low, min(high, after[place] + lost)))
+                lost, after[place] = lost - (moved - after[place]), moved
+                changed[name] = after
+        return changed
