@@ -20,6 +20,7 @@ COMMANDS = {
     "problems": "List the built-in problems, or show one.",
     "generate": "Write a problem's test data.",
     "validate": "Check that input files are legal.",
+    "describe": "Infer an input description from case files.",
     "solve": "Answer an input, and explain the answer.",
     "crosscheck": "Check a problem's two solvers against each other.",
     "grade": "Build, run and mark submissions.",

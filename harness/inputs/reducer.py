@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from harness.errors import JudgeError
 from harness.inputs.cuts import cuts, spans
+from harness.inputs.description import InputError
 from harness.inputs.packing import cases_a_file, has_cases
+from harness.inputs.shrinking import shrink
 from harness.judging.tools import Tools
 from harness.model.problem import Rules
 from harness.model.roles import Role
@@ -35,8 +37,8 @@ def can_cut_cases(rules: Rules) -> bool:
 class Reducer:
     """Makes a failing input smaller, knowing only a predicate that says which inputs fail.
 
-    Each pass proposes inputs to `attempt`. A pass that works on parsed values can use `attempt` as its predicate,
-    and keep its values from one step to the next. A candidate on which a problem's tool fails is skipped.
+    A described input is shrunk on its values, and any other by cutting its text. The problem's own `reduce` adds to
+    both. A candidate on which a problem's tool fails is skipped.
     """
 
     def __init__(
@@ -62,15 +64,13 @@ class Reducer:
 
     def run(self) -> str:
         """Returns the smallest failing input reached."""
-        if self._packed:
-            self._cases = list(self._guarded(lambda: self._tools.split(self.steps[-1])))
-        if not self._cases:
-            self._cases, self._packed, self._passes = self.steps[-1:], False, None
         with suppress(_OutOfTime):
-            self._reduce()
-            if self._shared_files_hide_the_fault():
-                self._passes, self._tried = None, set(map(hash, self.steps))
-                self._reduce()
+            # The problem's own cuts know more than the description does, so they go first.
+            while self._tools.has(Role.REDUCE) or not self._shrink_values():
+                self._cut()
+                last = self.steps[-1]
+                if not (self._tools.has(Role.REDUCE) and self._shrink_values()) or self.steps[-1] == last:
+                    break
             self.finished = True
         return self.steps[-1]
 
@@ -84,10 +84,36 @@ class Reducer:
             self.steps.append(text)
         return failed
 
+    def _shrink_values(self) -> bool:
+        """Returns False, having done nothing, unless the problem has a description that can read the input."""
+        rules = self._tools.rules
+        if rules.description is None:
+            return False
+        is_only_validator = len(rules.validators) == 1
+
+        def fails(text: str) -> bool:
+            return (is_only_validator or self._is_legal(text)) and self.attempt(text)
+
+        try:
+            shrink(rules.description, self.steps[-1], fails, self._watch_clock)
+        except InputError:
+            return False
+        return True
+
+    def _cut(self) -> None:
+        self._cases = list(self._guarded(lambda: self._tools.split(self.steps[-1]))) if self._packed else []
+        if not self._cases:
+            self._cases, self._packed, self._passes = self.steps[-1:], False, None
+        self._reduce()
+        if self._shared_files_hide_the_fault():
+            self._passes, self._tried = None, set(map(hash, self.steps))
+            self._reduce()
+
     def _reduce(self) -> None:
         """The generic cuts are many and mostly illegal, so they wait until the problem's own have nothing to give."""
         cutters: list[Callable[[str], Iterable[str]]] = [self._own_cuts] if self._tools.has(Role.REDUCE) else []
-        cutters += [cuts] if self._tools.has(Role.VALIDATE) else []
+        if self._tools.has(Role.VALIDATE) and not (cutters and self._tools.rules.description):
+            cutters.append(cuts)
         while any(self._round(cutter) for cutter in cutters or [lambda _: ()]):
             pass
 

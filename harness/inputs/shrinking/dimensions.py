@@ -92,7 +92,9 @@ def _explore(dimension: Dimension, lows: dict[str, int], signed: set[str]) -> No
             note(item.count)
             if isinstance(item.kind, Texts):
                 dimension.has_lists |= dimension.key in _names(*counts_in(item.kind.pattern))
-            elif isinstance(item.kind, Integers) and item.name not in signed and _is_index(item.kind, dimension, firsts):
+            elif (
+                isinstance(item.kind, Integers) and item.name not in signed and _is_index(item.kind, dimension, firsts)
+            ):
                 low, high = item.kind.low, item.kind.high
                 known = [firsts[name] for name in _names(low, high) if name in firsts]
                 first = max(known) if known else int(lows[item.name] > 0 or not isinstance(high, Binary))

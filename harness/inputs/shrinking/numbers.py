@@ -185,10 +185,10 @@ def _lower(smallest: Smallest, numbers: _Numbers, places: Sequence[int]) -> None
         signs = {place: -sign for place, sign in signs.items()}
     careful = smallest.effort is Effort.THOROUGH and smallest.is_small
     step = numbers.unit
-    if any(works((floor // step + count) * step) for count in range(1, 17 if careful else 3)):
+    if any(works((floor // step + count) * step) for count in range(1, 11 if careful else 3)):
         if step == 1:
             return
-    while step:
+    while step and (works((now() - 1) // step * step) or works(now() // 2 // step * step) or step > 1):
         # Halve the number of digits first, and then the value.
         bad, good = floor // step, -(-now() // step)
         for _ in range(_MOST_HALVINGS):
@@ -226,7 +226,14 @@ def _pairs(smallest: Smallest, numbers: _Numbers) -> None:
 def _shift(numbers: _Numbers, one: int, other: int, direction: int) -> None:
     a, b, gap = numbers.cells[one], numbers.cells[other], numbers.cells[one] - numbers.goals[one]
     sign = 1 if gap > 0 else -1
-    _furthest(abs(gap), lambda step: numbers.offer_at({one: a - sign * step, other: b + direction * step}))
+
+    def works(step: int) -> bool:
+        return numbers.offer_at({one: a - sign * step, other: b + direction * step})
+
+    # A growing value is likely to be stopped by its bound, or by needing another digit.
+    room = 10 ** (Decimal(b).adjusted() + 1) - 1 - abs(b) if b * direction > 0 else abs(gap)
+    if not (room < abs(gap) and works(abs(gap))):
+        _furthest(min(abs(gap), room), works)
 
 
 def _reorder(numbers: _Numbers) -> None:

@@ -68,30 +68,38 @@ class Removal:
         self._rows[_shape(count)] = rows
 
     def _contract(self, values: Pass, start: Field, end: Field) -> None:
-        """Merges each removed vertex into the nearest kept one, and drops the edge that led there."""
+        """Merges each removed vertex into a kept one beside it, and drops the edge that led there."""
         count = next((c for c, owner in self._lists() if owner == start or _holds(owner, start)), None)
         starts, ends = column(values, start.name), column(values, end.name)
         if count is None or len(starts) != len(ends):
             return
         first = self._dimension.indexes[start]
-        around: dict[int, list[int]] = {}
-        for row, (a, b) in enumerate(zip(starts, ends, strict=True)):
-            around.setdefault(a, []).append(row)
-            around.setdefault(b, []).append(row)
-        heirs = {item + first: item + first for item in self._kept}
-        reached, used = list(heirs), set()
-        for vertex in reached:
-            for row in around.get(vertex, ()):
-                if (other := starts[row] + ends[row] - vertex) not in heirs:
-                    heirs[other] = heirs[vertex]
-                    reached.append(other)
-                    used.add(row)
-        rows = [row for row in range(len(starts)) if row not in used and starts[row] in heirs]
+        kept = {item + first for item in self._kept}
+        merged: dict[int, int] = {}  # A union-find forest, in which a kept vertex is always a root.
+
+        def root(vertex: int) -> int:
+            while vertex in merged:
+                up = merged[vertex]
+                merged[vertex] = vertex = merged.get(up, up)
+            return vertex
+
+        rows = []
+        for row, (a, b) in enumerate(zip(map(root, starts), map(root, ends), strict=True)):
+            if a == b or (a in kept and b in kept):
+                rows.append(row)
+            elif a in kept:
+                merged[b] = a
+            else:
+                merged[a] = b
+        heirs = {vertex: root(vertex) for row in rows for vertex in (starts[row], ends[row])}
+        rows = [row for row in rows if heirs[starts[row]] in kept]
+        if len(self._dimension.indexes) > 2:
+            heirs.update((vertex, root(vertex)) for vertex in list(merged))
         if not (isinstance(count, Counted) and self._dimension.is_counted_by(count)):
             rows = [row for row in rows if heirs[starts[row]] != heirs[ends[row]] or starts[row] == ends[row]]
             if "simple" in self._dimension.rules:
                 rows = sorted({frozenset((heirs[starts[row]], heirs[ends[row]])): row for row in rows}.values())
-        self._heirs = {vertex - first: heir - first for vertex, heir in heirs.items()}
+        self._heirs = {vertex - first: heir - first for vertex, heir in heirs.items() if heir in kept}
         self._keep_rows(values, count, rows, len(starts))
 
     def _drop_lines(self, values: Pass) -> None:
@@ -132,7 +140,9 @@ class Removal:
         position = block.count.position if isinstance(block.count, Counted) else None
         if not is_flat(block.body):
             first = evaluate(block.count.first, scope) if isinstance(block.count, Counted) else 1
-            new = [self._pass(block.body, one, {**scope, position or "": at}, {}) for at, one in enumerate(passes, first)]
+            new = [
+                self._pass(block.body, one, {**scope, position or "": at}, {}) for at, one in enumerate(passes, first)
+            ]
             return Passes.of(passes.columns, new)
         columns = dict(passes.columns)
         for item, held in rows_by_field(block.body, passes):

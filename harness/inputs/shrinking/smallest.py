@@ -36,14 +36,14 @@ class Smallest:
         self, description: Description, text: str, fails: Callable[[str], bool], watch: Callable[[], None]
     ) -> None:
         self.description, self.text, self.ranges = description, text, ranges(description)
-        self.values = reader(description, restoring=True)(text)
+        self.values = reader(description)(text)
         self.effort, self.has_gained = Effort.QUICK, False
         self._fails, self._watch, self._read = fails, watch, reader(description)
         self._written = write(description, self.values)
         self._words = _words(self._written)
         self._tried = {hash(self._written)}  # Not the texts, which may be megabytes each.
         self._misses: Counter[str] = Counter()
-        self._topic = ""
+        self._topic, self._is_tidy = "", _is_tidy(text)
 
     @property
     def is_small(self) -> bool:
@@ -96,6 +96,8 @@ class Smallest:
         return self.offer(with_columns(self.values, changed))
 
     def _legal(self, text: str) -> Pass | None:
+        if self._is_tidy and not _is_tidy(text):
+            return None  # Saved as a case, it would become another input.
         try:
             return self._read(text)
         except InputError:
@@ -104,6 +106,10 @@ class Smallest:
     def _is_smaller(self, text: str) -> bool:
         new, old = (_words(text), len(text)), (self._words, len(self._written))
         return new < old or (new == old and plainness(text) < plainness(self._written))
+
+
+def _is_tidy(text: str) -> bool:
+    return not text.startswith(" ") and not any(blanks in text for blanks in ("  ", " \n", "\n "))
 
 
 def _words(text: str) -> int:

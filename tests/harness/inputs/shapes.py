@@ -70,7 +70,8 @@ def is_graph(text):
 
 def make_queries(rng, n):
     queries = [
-        rng.choice([[1, rng.randint(1, n), rng.randint(-99, 99)], [2, *sorted(numbers(rng, 2, 1, n))]]) for _ in range(n)
+        rng.choice([[1, rng.randint(1, n), rng.randint(-99, 99)], [2, *sorted(numbers(rng, 2, 1, n))]])
+        for _ in range(n)
     ]
     return spell([n, n], numbers(rng, n, -99, 99), *queries)
 
@@ -83,7 +84,9 @@ def are_queries(text):
 
 def make_grid(rng, n):
     cells = rng.sample([*rng.choices(".#", k=n * (n + 2) - 1), "S"], n * (n + 2))
-    return spell([n, n + 2], *("".join(cells[r * (n + 2) : (r + 1) * (n + 2)]) for r in range(n)), [n, rng.randint(1, n)])
+    return spell(
+        [n, n + 2], *("".join(cells[r * (n + 2) : (r + 1) * (n + 2)]) for r in range(n)), [n, rng.randint(1, n)]
+    )
 
 
 def is_grid(text):
@@ -180,7 +183,8 @@ SHAPES = {
     "readings": Shape(
         'repeat 0..99 until "end": name: /[a-z]{2,5}/, x: -99..99 decimals exactly 2',
         lambda rng, n: spell(
-            *(["".join(rng.choices("abcxyz", k=rng.randint(2, 5))), f"{rng.uniform(1, 99):.2f}"] for _ in range(n)), "end"
+            *(["".join(rng.choices("abcxyz", k=rng.randint(2, 5))), f"{rng.uniform(1, 99):.2f}"] for _ in range(n)),
+            "end",
         ),
         are_readings,
     ),
