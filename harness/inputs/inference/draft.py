@@ -151,6 +151,11 @@ class Draft:
     def _is_tree_count(step: Step) -> bool:
         return isinstance(step.times, Count) and len(step.times.slots) == 1 and step.times.offset == -1
 
+    def _own_counts(self, step: Step) -> list[Slot]:
+        """Returns the number of edges or queries, which bounds their fields only by chance."""
+        slots = step.times.slots if isinstance(step.times, Count) and not self._is_tree_count(step) else ()
+        return [slot for slot in slots if slot not in self._lists]
+
     def _tagged(self, tag: str, step: Step, number: int, rows: list[list[str]], scopes: list[Scope]) -> str:
         rests = [[line[len(tag) + 1 :] for line in one if line == tag or line.startswith(tag + " ")] for one in rows]
         width = max(len(line.split()) for one in rests for line in one[:1])
@@ -182,7 +187,7 @@ class Draft:
             where += _marks(name, column) if step.times and "," not in text else []
             return f"{name}: {text}"
         if step.times is not None and slot not in self._counts:
-            index = self._index(column, likely=step.form == "tagged" and slot[1] == 0)
+            index = self._index(column, step.form == "tagged" and slot[1] == 0, without=self._own_counts(step))
             name = self._name("x y z w" if index or step.singles != 3 or "v" not in self._taken else "w x y z")
             if column.numbers and step.singles == 1 and (order := evidence.order_of(column.numbers)):
                 where.append(f"{order}({name})")
@@ -191,14 +196,13 @@ class Draft:
         is_followed = any(later.times or later.array for later in self._layout.steps[slot[0] :]) or loop is not None
         if isinstance(loop, Count) and slot in loop.slots and self._has_tests:
             name = self._name("t")
+        elif slot in self._counts or (is_followed and not slot[1]):
+            name = self._name("n m q k p")
+        elif is_followed:
+            is_grid = any(later.times and later.singles == 1 for later in self._layout.steps[slot[0] + 1 :][:1])
+            name = self._name("m k p q" if is_grid else "k m p q x y z")
         else:
-            name = self._name(
-                "n m q k p"
-                if slot in self._counts or (is_followed and not slot[1])
-                else "k m p q x y z"
-                if is_followed
-                else "x y z k m p q"
-            )
+            name = self._name("x y z k m p q")
         index = None if slot in self._counts else self._index(column, likely=True)
         self._names[slot] = name
         if column.numbers is None:
@@ -232,9 +236,8 @@ class Draft:
         both = _Column([a + b for a, b in zip(columns[0].words, columns[1].words, strict=True)], columns[0].scopes)
         is_ordered = all(all(map(int.__le__, starts, ends)) for starts, ends, _ in lists)
         rising = sum(sum(map(int.__lt__, starts, ends)) for starts, ends, _ in lists) if is_ordered else 0
-        own = step.times.slots if isinstance(step.times, Count) and not self._is_tree_count(step) else ()
-        index = self._index(both, likely=True, without=own, any_field=True)
-        if not index or (len(columns) > 1 and self._are_coordinates(columns[:2], index)):
+        index = self._index(both, likely=True, without=self._own_counts(step), any_field=True)
+        if not index or self._are_coordinates(columns[:2], index):
             if rising < 7 or index:
                 return []
             left, right, kind = self._name("l"), self._name("r"), self._kind(both)

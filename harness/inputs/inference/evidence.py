@@ -34,7 +34,8 @@ def _far_end(most: int, ties: int, count: int, span: int) -> int:
     if ties >= 3 and count >= 8 and (most != 1 or count >= 12) or (most == 1 and span == 1 and count >= 6):
         return most
     rounded = round_up(most)
-    return rounded if count * (rounded - most) <= SURE * (span + 1) else _to_two_digits(most, up=True)
+    is_near = count < 8 or count * (rounded - most) <= SURE * (span + 1)
+    return rounded if is_near else _to_two_digits(most, up=True)
 
 
 def bounds(values: Sequence[int], is_count: bool = False) -> tuple[int, int]:
@@ -46,6 +47,9 @@ def bounds(values: Sequence[int], is_count: bool = False) -> tuple[int, int]:
         low, high = bounds([-value for value in values])
         return -high, -low
     high = _far_end(most, values.count(most), count, most - least) if most > 0 or count < 8 else 0
+    if least > 100 and (count - 1) * math.log(most / (most - least + 1)) > SURE:  # Close together, as years are.
+        margin = (most - least) * 5 // count
+        return _to_two_digits(max(1, least - margin), up=False), _to_two_digits(most + margin, up=True)
     if least < 0:
         low = -_far_end(-least, values.count(least), count, most - least)
         return (min(low, -high), max(high, -low)) if count < 20 and low != -1 else (low, high)
@@ -99,6 +103,7 @@ def letter_class(texts: Sequence[str]) -> str:
             is_few = len(found) <= 6 and uses >= max(4, 2.5 * len(found)) and (len(found) < 5 or uses > 40)
             parts.append("".join(found) if is_sign or is_few else name)
             seen -= set(found)
+    seen.update(*(pair for pair in ("()", "[]", "{}") if seen.intersection(pair)))
     if len(seen) > 20 and seen <= set(string.punctuation):
         return "[!-~]"
     return "[" + "".join(parts) + _escaped("".join(sorted(seen)), r"\/[]^-") + "]"

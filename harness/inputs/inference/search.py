@@ -71,7 +71,7 @@ class _Search:
         return sorted(((cost, layout) for layout, cost in self._found.items()), key=lambda pair: pair[0])
 
     def _has_more(self, at: Cursor) -> bool:
-        return at.line < len(at.sample.lines) and at.sample.lines[at.line :][:2] != [self._untils[-1].closing]
+        return at.line < len(at.sample.lines) and at.sample.lines[at.line : at.line + 2] != [self._untils[-1].closing]
 
     def _grow(self, head: _Prefix, loops: list[Count | Until]) -> None:
         """Tries each way to go on from `head`: as the rest of the file, or as the body of one of the loops."""
@@ -125,7 +125,8 @@ class _Search:
         counts += [Count((slot,), factor=2) for slot in slots] + [Count(pair) for pair in combinations(slots[-3:], 2)]
         repeats: list[Count | Until | None] = [None, *counts, *self._untils[in_loop:]]
         sample, line, _ = cursors[0]
-        run = next((n for n in range(1, 31) if sample.widths[line + n : line + n + 1] != sample.widths[line:][:1]), 30)
+        ahead = sample.widths[line : line + 31]
+        run = next((n for n, width in enumerate(ahead) if width != ahead[0]), len(ahead))
         same = next((n for n in range(1, run) if len(sample.lines[line + n]) != len(sample.lines[line])), run)
         lengths = {run, same, len(sample.lines[line]) if run > 1 else 0, len(sample.lines) - line}
         repeats += [Count(offset=length) for length in sorted(lengths) if 1 < length <= 30]
@@ -185,7 +186,8 @@ class _Search:
             odd = sum(
                 bool(_NUMBER.fullmatch(tag)) and not (is_count(tag) and int(tag) <= len(tags) + 1) for tag in tags
             )
-            return cost + 1 + len(tags) / 2 + 5 * odd if fits else math.inf
+            odd += any(len(row) == 1 and is_count(row[0]) for row, _ in rows)  # Such a line is more likely a count.
+            return cost + 1 + len(tags) / 2 + 6 * odd + 1.5 * all(map(is_count, tags)) if fits else math.inf
         if step.form == "triangle":
             return cost + 1 if longest > 2 else math.inf
         columns = [[row[place] for row, _ in rows] for place in range(min(step.singles, 12))]
@@ -224,5 +226,7 @@ def _bounded(step: Step, number: int, rows: list[tuple[list[str], Span]], explai
             continue
         if is_clear and slot not in explained:
             explained.add(slot)
-            return _EXPLAINED - 0.8
+            # The number of vertices usually comes before that of edges, and the number of rows before their length.
+            is_first = isinstance(step.times, Count) and all(slot < other for other in step.times.slots)
+            return _EXPLAINED - (0.5 if is_first == (step.singles > 1) else 1)
     return 0
