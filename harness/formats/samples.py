@@ -24,7 +24,7 @@ def is_problem(spec: str) -> bool:
 
 
 def read_samples(path: Path) -> list[str]:
-    """Returns one file's text, or that of the inputs below a folder: `1.in`, else `input1.txt`, else `1.txt` or `01`."""
+    """Returns a file's text, or that of the inputs in a folder: `1.in`, else `input1.txt`, else `1.txt` or `01`."""
     files = [path]
     if path.is_dir():
         found = files_below(path, max_files=MAX_FILES, max_depth=MAX_DEPTH, skip=lambda entry: is_junk(entry.name))

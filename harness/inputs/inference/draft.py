@@ -12,8 +12,18 @@ from itertools import chain, count
 from harness.inputs.description import functions
 from harness.inputs.inference import evidence
 from harness.inputs.inference.evidence import SURE, spell
-from harness.inputs.inference.layout import MOST_SINGLES, Count, Layout, Reading, Scope, Slot, Span, Step, Until
-from harness.inputs.inference.layout import slots_counting
+from harness.inputs.inference.layout import (
+    MOST_SINGLES,
+    Count,
+    Layout,
+    Reading,
+    Scope,
+    Slot,
+    Span,
+    Step,
+    Until,
+    slots_counting,
+)
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,39}")
 _DECIMAL = re.compile(r"(?!-0(\.0*)?$)-?(0|[1-9][0-9]{0,30})(\.[0-9]{1,18})?")
@@ -138,11 +148,8 @@ class Draft:
         if not 1 < len(tags) <= 6:
             return []
         if not any(map(_DECIMAL.fullmatch, tags)):
-            return (
-                tags
-                if total >= 3 * len(tags) or not any(tag.istitle() and tag[1:] for tag in tags) and total > len(tags)
-                else []
-            )
+            are_names = any(tag.istitle() and tag[1:] for tag in tags)
+            return tags if total >= (3 * len(tags) if are_names else len(tags) + 1) else []
         sizes = [scope[slot] for scope in scopes for slot in scope if slot in self._lists]
         is_after_list = bool(sizes) and max(sizes) > len(tags) and not self._is_tree_count(step)
         return tags if set(tags) <= set("0123") and len(tags) < 4 and is_after_list and total > len(tags) else []
@@ -170,9 +177,9 @@ class Draft:
             items = [[word for words in one for word in words[singles:]] for one in split]
         else:
             cells = items = [" ".join(one).split() for one in rows]
-        if not array and singles > 4 and (singles > MOST_SINGLES or _are_alike(cells, singles, step)):
-            if not any(slot[0] == number for slot in self._counts):
-                singles, array = 0, Count(offset=singles)
+        is_wide = singles > 4 and not array and not any(slot[0] == number for slot in self._counts)
+        if is_wide and (singles > MOST_SINGLES or _are_alike(cells, singles, step)):
+            singles, array = 0, Count(offset=singles)
         columns = [_Column([one[place::singles] for one in cells], scopes) for place in range(singles)]
         fields = self._pair(step, columns, where) if step.times else []
         for place in range(len(fields), singles):
@@ -217,9 +224,9 @@ class Draft:
         if text := self._text(column, is_repeated=True):
             return f"{name}[{self._count(size)}]: {text}"
         lists = column.numbers or []
-        if size.offset == -1 and not step.times and not self._loose and sum(map(len, lists)) > 2:
-            if lists and all(1 <= parent <= child for one in lists for child, parent in enumerate(one, 1)):
-                return f"{name}[i in 2..{self._names[size.slots[0]]}]: 1..i - 1"
+        may_be_parents = size.offset == -1 and not step.times and not self._loose and sum(map(len, lists)) > 2
+        if may_be_parents and all(1 <= parent <= child for one in lists for child, parent in enumerate(one, 1)):
+            return f"{name}[i in 2..{self._names[size.slots[0]]}]: 1..i - 1"
         is_whole = bool(lists) and all(
             most - least + 1 == n and least in (0, 1) for least, most, n, _ in column.extremes
         )
@@ -346,9 +353,8 @@ def _graph_conditions(
     has_loop = any(any(map(int.__eq__, starts, ends)) for _, starts, ends, _ in graphs)
     if rising >= 7:
         yield f"{u} {'<=' if has_loop else '<'} {v}"
-    elif sum(len(starts) > n > 2 for n, starts, _, _ in graphs) > 2:
-        if all(functions.acyclic(starts, ends) for _, starts, ends, _ in graphs):
-            yield f"acyclic({u}, {v})"
+    elif sum(len(g[1]) > g[0] > 2 for g in graphs) > 2 and all(functions.acyclic(g[1], g[2]) for g in graphs):
+        yield f"acyclic({u}, {v})"
     if chances > 3 and all(functions.simple(starts, ends) for _, starts, ends, _ in graphs):
         yield f"simple({u}, {v})"
     elif not has_loop and rising < 7 and any(starts for _, starts, _, _ in graphs):

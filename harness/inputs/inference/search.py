@@ -195,6 +195,7 @@ class _Search:
             columns.append([word for row, _ in rows for word in row[step.singles :]])
             # An array that never has more than an item or two is as well explained by single fields.
             cost += {0: 9, 1: 4, 2: 1}.get(max(widths) - step.singles, 0) + 2.5 * bool(step.singles)
+            cost += 3 * bool(step.times and step.array.offset)
         cost += sum(_MIXED for cells in columns if _is_mixed(cells))
         cost += (0, 0, 0.5, 1.3, 2.5)[step.singles] if step.singles < 5 else 4 + (step.singles > MOST_SINGLES)
         return cost - _bounded(step, number, rows, explained) if rows else cost

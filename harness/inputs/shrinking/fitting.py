@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import repeat
+from itertools import pairwise, repeat
 from typing import Any
 
 from harness.inputs.description import Pass, Passes, Undefined, evaluate, evaluator, holds
@@ -136,6 +136,6 @@ def _meeting(condition: Expression, values: Pass, scope: Pass) -> Pass:
         cells.sort()
     if condition.function in ("distinct", "increasing") and all(isinstance(cell, int) for cell in cells):
         order = sorted(range(len(cells)), key=cells.__getitem__)
-        for before, after in zip(order, order[1:], strict=False):
+        for before, after in pairwise(order):
             cells[after] = max(cells[after], cells[before] + 1)
     return with_columns(values, {subject.name: cells})

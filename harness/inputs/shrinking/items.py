@@ -43,9 +43,9 @@ class _Site:
             }
             any(len(kept) < size and self._keep(sorted(kept)) for kept in (used, used | {0, size - 1}))
         size = self._size()
-        if size > dimension.least and (dimension.has_lists or dimension.edges or size <= _MOST_UNLISTED):
-            if dimension.has_lists or size <= max(_MOST_UNLISTED, len(self._smallest.text)):
-                thin(self._smallest, size, self._keep, dimension.least)
+        most = max(_MOST_UNLISTED, len(self._smallest.text) if dimension.edges else 0)
+        if size > dimension.least and (dimension.has_lists or size <= most):
+            thin(self._smallest, size, self._keep, dimension.least)
 
     def _here(self) -> tuple[Pass, Pass]:
         return pass_at(self._smallest.values, self._path)

@@ -185,9 +185,8 @@ def _lower(smallest: Smallest, numbers: _Numbers, places: Sequence[int]) -> None
         signs = {place: -sign for place, sign in signs.items()}
     careful = smallest.effort is Effort.THOROUGH and smallest.is_small
     step = numbers.unit
-    if any(works((floor // step + count) * step) for count in range(1, 11 if careful else 3)):
-        if step == 1:
-            return
+    if any(works((floor // step + count) * step) for count in range(1, 11 if careful else 3)) and step == 1:
+        return
     while step and (works((now() - 1) // step * step) or works(now() // 2 // step * step) or step > 1):
         # Halve the number of digits first, and then the value.
         bad, good = floor // step, -(-now() // step)
