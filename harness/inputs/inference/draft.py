@@ -42,7 +42,7 @@ class _Column:
 
     @cached_property
     def numbers(self) -> list[list[int]] | None:
-        if not all(map(_INTEGER.fullmatch, self.flat)):
+        if not all(map(_INTEGER.fullmatch, set(self.flat))):
             return None
         return [list(map(int, one)) for one in self.words]
 
@@ -191,6 +191,9 @@ class Draft:
     def _single(self, step: Step, slot: Slot, column: _Column, where: list[str]) -> str:
         if slot not in self._counts and (text := self._text(column, step.times is not None)):
             name = self._name("row s" if step.times and step.singles == 1 and "," not in text else "s word")
+            if step.times and max(map(len, column.words)) * max(map(len, column.flat)) > 10**6:
+                letters = max(sum(map(len, words)) for words in column.words)
+                where.append(f"sum(len({name})) <= {spell(evidence.round_up(letters))}")
             where += _marks(name, column) if step.times and "," not in text else []
             return f"{name}: {text}"
         if step.times is not None and slot not in self._counts:
@@ -244,7 +247,7 @@ class Draft:
         is_ordered = all(all(map(int.__le__, starts, ends)) for starts, ends, _ in lists)
         rising = sum(sum(map(int.__lt__, starts, ends)) for starts, ends, _ in lists) if is_ordered else 0
         index = self._index(both, likely=True, without=self._own_counts(step), any_field=True)
-        if not index or self._are_coordinates(columns[:2], index):
+        if not index or self._are_coordinates(columns[:2], index, self._own_counts(step)):
             if rising < 7 or index:
                 return []
             left, right, kind = self._name("l"), self._name("r"), self._kind(both)
@@ -262,8 +265,9 @@ class Draft:
             where += _graph_conditions(graphs, self._names[slot], u, v, rising)
         return [f"{u}: {kind}", f"{v}: {kind}"]
 
-    def _are_coordinates(self, columns: list[_Column], index: tuple[Slot, int]) -> bool:
-        return any(self._index(column, likely=False) not in (None, index) for column in columns)
+    def _are_coordinates(self, columns: list[_Column], index: tuple[Slot, int], own: list[Slot]) -> bool:
+        proved = (self._index(column, likely=False, without=own) for column in columns)
+        return any(other and other[0] != index[0] for other in proved)
 
     def _index(
         self, column: _Column, likely: bool, without: Sequence[Slot] = (), any_field: bool = False

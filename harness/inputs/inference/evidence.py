@@ -31,7 +31,8 @@ def _to_two_digits(value: int, up: bool) -> int:
 
 def _far_end(most: int, ties: int, count: int, span: int) -> int:
     """Returns the bound beyond the greatest magnitude seen, which `ties` of `count` values have."""
-    if (ties >= 3 and count >= 8) or (most == 1 and span == 1 and count >= 6):
+    is_natural = most > 30 and (most & (most + 1) == 0 or set(str(most)) == {"9"})
+    if ((ties >= 3 or is_natural) and count >= 8) or (most == 1 and span == 1 and count >= 6):
         return most
     rounded = round_up(most)
     is_near = count < 8 or count * (rounded - most) <= SURE * (span + 1)
@@ -53,7 +54,7 @@ def bounds(values: Sequence[int], is_count: bool = False) -> tuple[int, int]:
     if least < 0:
         low = -_far_end(-least, values.count(least), count, most - least)
         return (min(low, -high), max(high, -low)) if count < 20 and low != -1 else (low, high)
-    if least <= 1 or (values.count(least) >= 3 and count >= 8):
+    if least <= 1 or (count >= 8 and (values.count(least) >= 3 or (is_count and least <= 3))):
         return least, high
     if not is_count and count * math.log(high / (high - least + 1)) > SURE and count > 2:
         lower = least - (most - least) * 5 // count

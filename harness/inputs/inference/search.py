@@ -26,6 +26,7 @@ from harness.inputs.inference.layout import (
     are_tags,
     is_count,
     lay_out,
+    slots_counting,
 )
 
 MOST_STEPS = 14
@@ -100,6 +101,8 @@ class _Search:
         explained: set[Slot] = set()
         cost = self._count_cost(layout.loop, explained) + 1.5 + 2 * (layout.loop_start > 1)
         cost += 1.5 * (max(reading.passes) < 2)
+        # The number of tests seldom counts anything else.
+        cost += 6 * sum(slot in explained for slot in slots_counting(layout._replace(loop=None)))
         for number, (step, spans) in enumerate(zip(layout.steps, reading.spans, strict=True)):
             cost += self._cost(step, number, spans, explained)
         self._keep(layout, cost)
@@ -178,6 +181,8 @@ class _Search:
         words = [word for row, _ in rows for word in row]
         numeric = sum(bool(_NUMBER.fullmatch(word)) for word in words) / max(1, len(words))
         widths = {len(row) for row, _ in rows}
+        if step.form == "text" and not step.times and max(widths) > 1 and not numeric and not "".join(words).isalnum():
+            return cost + 0.3  # Punctuation makes it a sentence.
         if step.form == "text":
             return cost + (1.2 if max(widths) > 2 and numeric < 0.3 else 9 + 2 * math.log2(len(rows)))
         if step.form == "tagged":

@@ -95,13 +95,10 @@ def test_describe_reads_inputs_and_not_answers(harness, tmp_path):
     for number, text in enumerate(["3\n5 1 7\n", "2\n9 9\n"]):
         (tmp_path / f"input{number}.txt").write_text(text)
         (tmp_path / f"output{number}.txt").write_text("YES\n")
-    result = harness("describe", tmp_path)
-    assert (result.returncode, result.stdout) == (0, "n: 1..10\na[n]: 1..10\n")
+    assert harness("describe", tmp_path).stdout == "n: 1..10\na[n]: 1..10\n"
 
 
 @pytest.mark.parametrize(("content", "cause"), [(b"", "not empty"), (b"\x7fELF\x01\x02\0\0\x05\x06\x07", "not a text")])
 def test_describe_refuses_what_is_no_input(harness, tmp_path, content, cause):
     (tmp_path / "1.in").write_bytes(content)
-    result = harness("describe", tmp_path / "1.in")
-    assert result.returncode == 2
-    assert cause in result.stderr
+    assert cause in harness("describe", tmp_path / "1.in", status=2).stderr
