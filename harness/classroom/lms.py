@@ -9,6 +9,7 @@ from datetime import datetime
 
 from harness.classroom.times import read_time
 from harness.errors import InputError
+from harness.intake.assemble import OTHER_ARCHIVES, source_name
 from harness.intake.entries import Entry, inside, is_zip
 from harness.model.submission import Student
 from harness.programs.languages import language_of
@@ -37,7 +38,6 @@ _BRIGHTSPACE = re.compile(
 )
 _RECEIPT_NAME = re.compile(r"\A[^:\n]{1,30}: *(?P<name>.*?) \((?P<id>[^()\n]+)\) *$", re.MULTILINE)
 _RECEIPT_BYTES = 1 << 20
-_ARCHIVES = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 
 Uploads = Mapping[str, list[Entry]]
 """The entries under each name at the top of a download."""
@@ -172,7 +172,7 @@ def _of_attempts(name: str, student: Student, attempts: list[Attempt]) -> HandIn
 
 
 def _may_be_code(name: str) -> bool:
-    return bool(language_of(name.removesuffix(".txt"))) or name.lower().endswith(_ARCHIVES)
+    return bool(language_of(source_name(name))) or name.lower().endswith((".zip", *OTHER_ARCHIVES))
 
 
 def _brightspace_names(names: list[str]) -> list[re.Match[str]]:

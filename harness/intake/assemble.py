@@ -15,22 +15,22 @@ from harness.programs.references import mentioned, needed_by, outline, provided
 from harness.support.blob import Blob
 from harness.support.files import MIB
 
-_COPY_SUFFIX = re.compile(r"(?:-\d{1,3}| ?\(\d{1,3}\)){1,9}(?=\.[^./]+\Z)")
+COPY_SUFFIX = re.compile(r"(?:-\d{1,3}| ?\(\d{1,3}\)){1,9}(?=\.[^./]+\Z)")
 """What Canvas, or a browser, adds to the name of a file that it has seen before."""
 
-_HEADERS = {extension for language in LANGUAGES.values() for extension in language.headers}
+HEADERS = {extension for language in LANGUAGES.values() for extension in language.headers}
 _CPP_ONLY = re.compile(r"\busing\s+namespace\b|\bstd::|#\s*include\s*<(?:\w+|bits/.*)>")
 _COMPILED_TOGETHER = ("c", "cpp", "go", "java")
 """Where a second copy of a file would define everything twice."""
-_OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
+OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 _KINDS = (
-    (_OTHER_ARCHIVES, "is an archive, but only zip archives are opened"),
+    (OTHER_ARCHIVES, "is an archive, but only zip archives are opened"),
     ((".pdf",), "is a PDF document, not source code"),
     ((".doc", ".docx", ".odt", ".rtf", ".pages", ".wps"), "is a word processor's document, not source code"),
     ((".png", ".jpg", ".jpeg", ".gif", ".heic", ".bmp"), "is a picture, not source code"),
     ((".exe", ".out", ".o", ".class", ".jar", ".pyc"), "is a compiled program, not source code"),
     ((".html", ".htm"), "is a web page or text typed online, not a source file"),
-    (tuple(_HEADERS), "is a header with no source file"),
+    (tuple(HEADERS), "is a header with no source file"),
     (("",), "has no extension to tell its language; an executable is run only when named on the command line"),
 )
 _C_MAIN = re.compile(r"(?<![\w.:>])main\s*\([^(){};]*\)\s*(?:->\s*\w+\s*|try\s*|noexcept\s*)?\{")
@@ -58,7 +58,7 @@ def assemble(
     `starts_in` names the files that may start the program, if not all of them may.
     """
     files = unpack(entries, zip_encoding)
-    if not any(language_of(_source_name(file.name)) for file in files):
+    if not any(language_of(source_name(file.name)) for file in files):
         raise InputError(_no_source(files))
     texts, notes = _read_sources(files)
     for name, wanted in _wanted_names(texts).items():
@@ -67,7 +67,7 @@ def assemble(
     if not sources:
         empty = [name for name in texts if language_of(name)]
         raise InputError(f"{_listed(empty)} {'is' if len(empty) == 1 else 'are'} empty")
-    own = set(map(_source_name, starts_in))
+    own = set(map(source_name, starts_in))
     entry = find_entry({name: text for name, text in sources.items() if name in own} or sources)
     language = _language(entry, sources)
     texts = _files_to_build(language, entry, texts)
@@ -76,18 +76,18 @@ def assemble(
     kept_notes += [
         f"{file.name} was not opened: only zip archives are"
         for file in files
-        if extension_of(file.name) in _OTHER_ARCHIVES
+        if extension_of(file.name) in OTHER_ARCHIVES
     ]
     blobs = tuple((name, Blob.of(texts[name].encode())) for name in sorted(texts))
     return Program(language, blobs, entry), kept_notes
 
 
-def _source_name(name: str) -> str:
+def source_name(name: str) -> str:
     """Returns a.cpp for a.cpp.txt, as Notepad saves it."""
     if extension_of(name) != ".txt":
         return name
-    inner = _COPY_SUFFIX.sub("", name)[:-4]
-    return inner if language_of(inner) or extension_of(inner) in _HEADERS else name
+    inner = COPY_SUFFIX.sub("", name)[:-4]
+    return inner if language_of(inner) or extension_of(inner) in HEADERS else name
 
 
 def _no_source(files: list[Entry]) -> str:
@@ -103,11 +103,11 @@ def _no_source(files: list[Entry]) -> str:
 
 def _read_sources(files: list[Entry]) -> tuple[dict[str, str], dict[str, list[str]]]:
     present = {file.name for file in files}
-    named = [(_source_name(file.name), file) for file in files]
+    named = [(source_name(file.name), file) for file in files]
     wanted = [
         (name, file)
         for name, file in named
-        if (language_of(name) or extension_of(name) in _HEADERS) and (name == file.name or name not in present)
+        if (language_of(name) or extension_of(name) in HEADERS) and (name == file.name or name not in present)
     ]
     if len(wanted) > limits.SOURCE_FILES:
         raise InputError(f"it holds more than the limit of {limits.SOURCE_FILES} source files")
@@ -159,7 +159,7 @@ def _wanted_names(texts: dict[str, str]) -> dict[str, str]:
     spellings = {word.casefold(): word for word in sorted(missing)}
     sources: dict[str, str] = {}
     for name, text in texts.items():
-        original = PurePosixPath(_COPY_SUFFIX.sub("", name))
+        original = PurePosixPath(COPY_SUFFIX.sub("", name))
         if not wanted.isdisjoint(provided(name, text)):
             continue
         if not missing.isdisjoint(provided(str(original), text)):
@@ -182,7 +182,7 @@ def find_entry(sources: Mapping[str, str]) -> str:
     """Returns the name of the source that starts the program. Raises InputError rather than guess between two."""
     if len(sources) == 1:
         return next(iter(sources))
-    mains = [name for name, text in sources.items() if _has_main(name, text)]
+    mains = [name for name, text in sources.items() if has_main(name, text)]
     mains = [name for name in mains if not _NEVER_THE_PROGRAM.fullmatch(name)] or mains
     if not mains:
         # A misspelt `main` is for the compiler to report.
@@ -230,7 +230,7 @@ def _listed(names: list[str]) -> str:
     return " and ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))
 
 
-def _has_main(name: str, text: str) -> bool:
+def has_main(name: str, text: str) -> bool:
     language = language_of(name) or ""
     if language == "java":
         return bool(outline(text).main_classes)
