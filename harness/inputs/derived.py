@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from harness.inputs.description import Description, reader
+from harness.inputs.drawing import has_figures
 from harness.inputs.splitting import has_separable_tests
 from harness.judging.calling import InProcessTool
 from harness.model.problem import Rules, Tool
@@ -35,6 +36,8 @@ _ROLES = {
     Role.SPACE: _Supplier("generation", "space"),
     Role.ENUMERATE: _Supplier("generation", "enumerate_inputs"),
     Role.STRATEGY: _Supplier("generation", "strategy"),
+    Role.EXPLAIN: _Supplier("drawing", "explain", has_figures),
+    Role.DRAW: _Supplier("drawing", "draw", has_figures),
     Role.BOUNDS: _Supplier("bounds", "bounds_reached"),
 }
 

@@ -31,7 +31,7 @@ from harness.inputs.inference.layout import (
 
 MOST_STEPS = 14
 _BEAM, _SLACK, _MOST_ROWS, _MOST_PASSES = 16, 7, 60, 40
-_STEP, _UNTIL, _EXPLAINED, _MIXED = 3.0, 4.5, 4.0, 7.0
+_STEP, _UNTIL, _EXPLAINED, _MIXED = 4.0, 4.5, 4.0, 7.0
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _CLOSING = re.compile(r"(0|-1|-9+|0\.0+)( (0|-1))*|[#.*$]|(?i:end|stop|quit|exit|done|eof)")
 
@@ -178,6 +178,10 @@ class _Search:
         cost = _STEP + self._count_cost(step.times, explained) + self._count_cost(step.array, explained)
         longest = max(span.stop - span.start for span in spans)
         cost += 2.5 * (step.times is not None and longest < 2)
+        if not step.times and all(
+            len(set(s.sample.widths[s.start - 1 : s.start + 2])) == 1 and s.start > 1 for s in spans
+        ):
+            cost += 2.5  # Nothing sets this line apart from those around it.
         words = [word for row, _ in rows for word in row]
         numeric = sum(bool(_NUMBER.fullmatch(word)) for word in words) / max(1, len(words))
         widths = {len(row) for row, _ in rows}

@@ -42,7 +42,7 @@ def dimensions(description: Description) -> list[Dimension]:
     lows = {name: max(0, int(max(low, -1))) for name, (low, _) in ranges(description).items()}
     signed = {name for name, (low, _) in ranges(description).items() if low < 0}
     found = []
-    for block, inside in _blocks(description.body, ()):
+    for block, inside in blocks(description.body):
         for key in _counts(block):
             dimension = Dimension(key, block, inside, lows.get(key, 0), has_lists=key.startswith("#"))
             _explore(dimension, lows, signed)
@@ -55,11 +55,12 @@ def _names(*expressions: Expression) -> list[str]:
     return [name for expression in expressions for name in names_in(expression)]
 
 
-def _blocks(block: Block, inside: tuple[str, ...]) -> Iterator[tuple[Block, tuple[str, ...]]]:
+def blocks(block: Block, inside: tuple[str, ...] = ()) -> Iterator[tuple[Block, tuple[str, ...]]]:
+    """Yields this block and the body of every repeat in it, each with the keys of the repeats around it."""
     yield block, inside
     for statement in block.own():
         if isinstance(statement, Repeat):
-            yield from _blocks(statement.body, (*inside, statement.key))
+            yield from blocks(statement.body, (*inside, statement.key))
 
 
 def _counts(block: Block) -> list[str]:
