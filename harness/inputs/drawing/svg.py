@@ -99,10 +99,7 @@ def _ring_places(graph: Graph, step: float) -> dict[int, complex]:
 
 def _graph(graph: Graph) -> _Picture:
     longest = max(map(len, [*graph.vertices.values(), *(edge.label for edge in graph.edges)])) * _LETTER
-    if graph.is_tree:
-        places = _tree_places(graph, max(44, longest + 44))
-    else:
-        places = _ring_places(graph, max(84, longest + 30))
+    places = _tree_places(graph, longest + 44) if graph.is_tree else _ring_places(graph, max(84, longest + 30))
     border = complex(max(_RADIUS + 4, longest / 2 + 20), _RADIUS + 22) + (0 if graph.is_tree else 34 + 30j)
     corner = complex(min(p.real for p in places.values()), min(p.imag for p in places.values())) - border
     places = {vertex: at - corner for vertex, at in places.items()}
