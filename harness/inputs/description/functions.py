@@ -80,7 +80,7 @@ class Tally:
 
     def __init__(self, values: list[Any]) -> None:
         self.counts = Counter(values)
-        self.least, self.most = min(values, default=None), max(values, default=None)
+        self.least, self.most = min(values, default=0), max(values, default=0)
 
     def all(self, sign: str, other: Callable[[], Any]) -> bool:
         """Returns whether every value stands in this relation to `other()`."""
@@ -104,6 +104,10 @@ def increasing(values: list[Any]) -> bool:
 
 
 def simple(starts: list[Any], ends: list[Any]) -> bool:
+    if len(starts) > 50 and {*map(type, starts), *map(type, ends)} == {int}:
+        # One number for each edge is much cheaper than a pair.
+        span = max(max(starts), max(ends)) - min(min(starts), min(ends)) + 1
+        return len({a * span + b if a < b else b * span + a for a, b in zip(starts, ends) if a != b}) == len(starts)
     edges = set(zip(starts, ends))
     return len(edges) == len(starts) and edges.isdisjoint(zip(ends, starts))
 

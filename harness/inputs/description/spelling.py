@@ -13,6 +13,7 @@ from .syntax import Decimals, Integers, Kind, Texts
 from .values import MAX_DIGITS
 
 _INTEGER = re.compile(rf"0|-?[1-9][0-9]{{0,{MAX_DIGITS}}}")
+_DIGITS_TO_ONES = str.maketrans("23456789", "1" * 8)
 _GAPS_TO_COMMAS = bytes.maketrans(b" \n", b",,")
 # What `int` would forgive. Each pattern starts with a plain character, which `re` finds fast.
 _LAX = [re.compile(pattern) for pattern in (" 0[0-9]", "\n(?: |0[0-9])", " \n", "-0", r"\+[0-9]", "_[0-9]")]
@@ -66,7 +67,9 @@ def converted(words: list[str], kind: Kind) -> list[Any]:
         return words
     if isinstance(kind, Integers):
         return integers(" ".join(words), len(words))
-    if not all(map(decimal_pattern(kind.places, kind.exactly), words)):
+    # Whether a number is well spelt depends only on which digits are zero, and few such shapes occur.
+    shapes = set(" ".join(words).translate(_DIGITS_TO_ONES).split(" ")) if len(words) > 10 else words
+    if not all(map(decimal_pattern(kind.places, kind.exactly), shapes)):
         raise ValueError
     return list(map(Decimal, words))
 

@@ -216,6 +216,15 @@ def test_a_line_is_compared_with_an_outer_array_as_with_its_own(sign):
             assert accepts(inner, case) == accepts(own, case), (test, case)
 
 
+def test_a_large_graph_is_simple_only_without_loops_and_repeats():
+    description = parse("repeat 61: u: -99..99, v: -99..99; where simple(u, v)")
+    edges = "".join(f"{u} {-u - 1}\n" for u in range(60))
+    assert read(description, edges + "-1 -2\n")
+    for last in ("5 5", "5 -6", "-6 5"):
+        with pytest.raises(InputError, match=f"line 61: .* the edge {last} "):
+            read(description, f"{edges}{last}\n")
+
+
 def test_restoring_supplies_the_empty_lines_that_tidying_removed():
     description = parse('repeat 3:;  n: 0..2;  a[n]: 0..9; ""; k: 0..0; b[k]: 1..1')
     values = read(replace(description, tidied=True), "0\n1\n0\n0\n0\n")
