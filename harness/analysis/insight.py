@@ -8,7 +8,7 @@ from harness.analysis.counterexample import find_counterexamples
 from harness.analysis.diagnosis import TELLING, diagnose
 from harness.errors import HarnessError
 from harness.grading.schedule import Grader
-from harness.model.includes import with_includes
+from harness.model.includes import as_judged
 from harness.model.problem import Problem
 from harness.model.results import Counterexample, Diagnosis, GradeResult, SubmissionResult
 from harness.model.suite import Case, Suite
@@ -33,7 +33,7 @@ def with_insight(
     Give the whole `suite` even if only some groups were graded, so that no secret case is shown as a counterexample.
     """
     failed: dict[Program, SubmissionResult] = {
-        with_includes(each.submission.program, problem.rules.includes): each
+        as_judged(each.submission.program, problem.rules): each
         for each in result.submissions
         if each.submission.program and each.score is not None and any(case.verdict in TELLING for case in each.cases)
     }
@@ -61,7 +61,7 @@ def with_insight(
     def explained(each: SubmissionResult) -> SubmissionResult:
         if not (program := each.submission.program):
             return each
-        program = with_includes(program, problem.rules.includes)
+        program = as_judged(program, problem.rules)
         diagnosis = (diagnoses[program],) if program in diagnoses else ()
         return replace(each, diagnosis=diagnosis, counterexample=counterexamples.get(program))
 

@@ -66,9 +66,13 @@ def open_program(path: Path) -> "Program":
 
 def open_targets(paths: Sequence[Path], sanitize: bool, problem: "Problem | None" = None) -> list["Target"]:
     from harness.fuzzing.target import Target, sanitized
-    from harness.model.includes import with_includes
+    from harness.model.includes import as_judged, language_refusal
 
-    programs = [with_includes(open_program(path), problem.rules.includes if problem else {}) for path in paths]
+    programs = [open_program(path) for path in paths]
+    if problem:
+        for refusal in filter(None, (language_refusal(program, problem) for program in programs)):
+            warn(refusal)
+        programs = [as_judged(program, problem.rules) for program in programs]
     names = [path.resolve().name if not path.name else path.name for path in paths]
     names = names if len(set(names)) == len(names) else [str(path) for path in paths]
     return list(map(Target, names, sanitized(programs) if sanitize else programs))

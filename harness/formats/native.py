@@ -9,10 +9,11 @@ from typing import Any
 
 from harness.errors import InputError
 from harness.formats.folder import ProblemFolder, read_faults, read_solutions
+from harness.formats.language_keys import language_settings
 from harness.formats.schema import ProblemFile
 from harness.formats.yaml_file import YamlFile, read_yaml
 from harness.judging.calling import BuiltinFunction, ProgramTool
-from harness.model.includes import with_includes
+from harness.model.includes import as_judged
 from harness.model.problem import Comparison, Problem, Rules, StoredCase, Tool
 from harness.model.roles import Role
 from harness.programs.program import Program
@@ -89,13 +90,14 @@ def _load(file: YamlFile, ancestors_left: int) -> Problem:
             groups = described.with_default_groups(groups)
         groups = described.styled_groups(groups, settings.styles, tuple(known.values()))
         groups = described.restricted_groups(file, rules, groups, inherited=bool(keeps_groups))
+    built = rules.language_settings.applied_to
     return Problem(
         name=name,
         title=settings.title or parent.title or name,
         rules=rules,
         groups=groups,
-        solutions=tuple(known.values()),
-        faults=tuple(faults.values()),
+        solutions=tuple(replace(solution, program=built(solution.program)) for solution in known.values()),
+        faults=tuple(replace(fault, program=built(fault.program)) for fault in faults.values()),
         statement=folder.statement() or parent.statement,
         origin=settings.origin or parent.origin,
         warnings=(*parent.warnings, *folder.warnings, *warnings),
@@ -144,6 +146,7 @@ def _merged_rules(parent: Rules, folder: ProblemFolder, settings: ProblemFile) -
         tools=tools,
         validators=validators,
         comparison=comparison,
+        language_settings=language_settings(folder.file, settings, parent.language_settings),
         tool_limits=replace(parent.tool_limits, time_seconds=given.get("tool_time", parent.tool_limits.time_seconds)),
         **settings.model_dump(include={"reference_effort_limit", "free_spacing"}, exclude_unset=True),
     )
@@ -164,7 +167,7 @@ def with_accepted_as(role: Role, problem: Problem) -> Problem:
     accepted = next((solution for solution in problem.solutions if solution.accepted), None)
     if role in problem.rules.tools or not accepted:
         return problem
-    tools = {**problem.rules.tools, role: ProgramTool(with_includes(accepted.program, problem.rules.includes))}
+    tools = {**problem.rules.tools, role: ProgramTool(as_judged(accepted.program, problem.rules))}
     return replace(problem, rules=replace(problem.rules, tools=tools))
 
 

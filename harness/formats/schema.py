@@ -63,8 +63,15 @@ def _as_list(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
 
+def _package_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}", name):
+        raise ValueError("should be a package's name alone, such as numpy")
+    return name
+
+
 FormatVersion = Annotated[int, BeforeValidator(_not_a_boolean), AfterValidator(_known_format)]
 Name = Annotated[str, AfterValidator(_usable_as_file_name)]
+PackageName = Annotated[str, AfterValidator(_package_name)]
 Number = Annotated[float, BeforeValidator(_not_a_boolean), Field(allow_inf_nan=False)]
 Points = Annotated[Number, Field(ge=0), AfterValidator(_countable)]
 Seconds = Annotated[Number, Field(ge=MIN_SECONDS, le=MAX_SECONDS)]
@@ -142,6 +149,11 @@ class ProblemFile(_Section):
     groups: list[GroupSection] | None = None
     solution_parameters: list[str] | None = None
     skip_solutions: list[str] = []
+    languages: Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)] | None = None
+    flags: dict[str, Annotated[list[str], BeforeValidator(_as_list), Field(max_length=100)]] = {}
+    python_packages: Annotated[list[PackageName], BeforeValidator(_as_list), Field(max_length=100)] | None = None
+    recursion_limit: Annotated[int, BeforeValidator(_not_a_boolean), Field(ge=50, le=100_000_000)] | None = None
+    supply_headers: bool = False
 
 
 class EditSection(_Section):

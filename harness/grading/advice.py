@@ -7,29 +7,13 @@ from itertools import islice
 from harness.intake.repair import ODD_SPACES
 from harness.model.results import CaseResult
 from harness.model.verdict import Verdict
+from harness.programs.headers import HEADER_OF
 from harness.programs.languages import C_FAMILY, language_of
 from harness.programs.lexing import code_only, line_at, preprocessed, without_comments
 from harness.programs.program import Program
 from harness.running.folder import SCRATCH_FILES
 
 _MOST_NOTES = 5
-_DECLARED_IN = {
-    "string.h": "memset memcpy memmove memcmp strlen strcmp strncmp strcpy strncpy strcat strchr strstr strtok",
-    "limits.h": "INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN LLONG_MAX LLONG_MIN ULLONG_MAX CHAR_BIT",
-    "stdio.h": "printf scanf puts getchar putchar sprintf sscanf fprintf fgets freopen stdin stdout stderr EOF",
-    "stdlib.h": "malloc calloc realloc qsort atoi",
-    "math.h": "sqrt pow fabs ceil log2",
-    "stdint.h": "int32_t int64_t uint8_t uint16_t uint32_t uint64_t",
-    "assert.h": "assert",
-    "algorithm": "sort stable_sort next_permutation min_element max_element",
-    "iostream": "cin cout cerr",
-    "queue": "queue priority_queue",
-    "vector": "vector",
-    "map": "map",
-    "set": "set",
-    "bitset": "bitset",
-}
-_HEADER_OF = {name: header for header, names in _DECLARED_IN.items() for name in names.split()}
 _WINDOWS_HEADERS = ("conio.h", "windows.h", "stdafx.h", "pch.h", "tchar.h", "io.h")
 _WINDOWS_NAMES = {"__int64": "long long", "scanf_s": "scanf", "printf_s": "printf", "gets_s": "fgets"}
 
@@ -105,7 +89,7 @@ def _fix(error: str, language: str, included: set[str]) -> str | None:
     """Adds a header to `included` as it suggests it, so that each is suggested once."""
     if match := _NOT_FOUND.fullmatch(error):
         return _header_fix(match[1] or match[2], language)
-    if (match := _UNDECLARED.match(error.removeprefix("use of "))) and (header := _HEADER_OF.get(match[1] or match[2])):
+    if (match := _UNDECLARED.match(error.removeprefix("use of "))) and (header := HEADER_OF.get(match[1] or match[2])):
         spellings = {header, f"c{header.removesuffix('.h')}", "bits/stdc++.h"}
         if included.isdisjoint(spellings) and (language == "cpp" or header.endswith(".h")):
             included.add(header)

@@ -8,7 +8,7 @@ from harness.errors import InputError
 from harness.grading.advice import advice
 from harness.grading.schedule import Batch, Grader, Record
 from harness.grading.scoring import overall_verdict, rounded, score_groups
-from harness.model.includes import with_includes
+from harness.model.includes import as_judged, language_refusal
 from harness.model.problem import Expectation, Problem, Solution
 from harness.model.results import GradeResult, SubmissionResult
 from harness.model.submission import Submission
@@ -46,19 +46,21 @@ def grade(
     authors: dict[Program, list[Submission]] = {}
     results = {}
     for submission in submissions:
-        if submission.program:
-            authors.setdefault(with_includes(submission.program, problem.rules.includes), []).append(submission)
+        refusal = submission.program and language_refusal(submission.program, problem)
+        if submission.program and not refusal:
+            authors.setdefault(as_judged(submission.program, problem.rules), []).append(submission)
         else:
-            notes = (*submission.notes, submission.invalid_reason)
+            notes = (*submission.notes, refusal or submission.invalid_reason)
             results[submission.id] = SubmissionResult(submission, Verdict.INVALID, None, notes=notes)
 
     batches = batches_of(suite)
     with Store(recall=use_cache) as store, stages("Grading", len(authors) * len(suite.cases), "cases") as advance:
         grader = Grader(problem.rules, executor, store)
         for record in grader.run([(program, batches) for program in authors], advance, keep_details=keep_details):
+            repairs = record.built.notes if record.built else ()
             for submission in authors[record.program]:
                 result = _submission_result(submission, record, suite, max_score, executor.sandbox)
-                results[submission.id] = replace(result, notes=(*submission.notes, *result.notes))
+                results[submission.id] = replace(result, notes=(*submission.notes, *repairs, *result.notes))
     return GradeResult(
         problem=problem.name,
         title=problem.title,

@@ -98,6 +98,8 @@ class Grader:
             judges = (self.rules.tools.get(Role.CHECK), self.rules.tools.get(Role.INTERACT))
             languages = [program.language, *(tool.program.language for tool in judges if isinstance(tool, ProgramTool))]
             toolchains = [self.executor.toolchain_identity(language) for language in languages]
+            if packages := program.options.python_packages:
+                toolchains.append(self.executor.toolchain_identity(program.language, packages))
             # Whether a file is split into tests changes how a mismatch is described.
             rules = (_deciding(self.rules), Role.SPLIT in self.rules.tools)
             where = (self.executor.sandbox, self.executor.local)

@@ -28,6 +28,7 @@ class BuildResult:
     failure: Verdict | None
     """CE or JE."""
     messages: str
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +42,8 @@ class BuildProgram:
             build = machine.build(self.program)
         except JudgeError as error:
             return BuildResult(Verdict.JE, str(error))
-        return BuildResult(None if build.executable else Verdict.CE, excerpt(build.messages, len(build.messages)))
+        messages = excerpt(build.messages, len(build.messages))
+        return BuildResult(None if build.executable else Verdict.CE, messages, build.notes)
 
 
 @dataclass(frozen=True, slots=True)

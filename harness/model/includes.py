@@ -4,10 +4,22 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from harness.model.problem import Problem, Rules
 from harness.programs.languages import LANGUAGES, language_of
 from harness.programs.program import Files, Program
 
 _ENTRY_STEMS = ("__main__", "main", "Main")
+
+
+def as_judged(program: Program, rules: Rules) -> Program:
+    """Returns a submitted program as it is built: with the problem's included files and its language settings."""
+    return rules.language_settings.applied_to(with_includes(program, rules.includes))
+
+
+def language_refusal(program: Program, problem: Problem) -> str | None:
+    """Returns why the problem does not accept this program's language. Its own solutions may be in any."""
+    refusal = problem.rules.language_settings.refusal(program)
+    return None if refusal and any(program.files == own.program.files for own in problem.solutions) else refusal
 
 
 def with_includes(program: Program, includes: Mapping[str, Files]) -> Program:

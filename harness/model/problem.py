@@ -9,6 +9,7 @@ from harness.model.roles import Role
 from harness.model.verdict import Judgement, Verdict
 from harness.programs.build import Build
 from harness.programs.program import Files, Program
+from harness.programs.settings import LanguageSettings
 from harness.running.facts import Limits
 from harness.running.runner import Runner
 from harness.support.blob import Blob
@@ -123,6 +124,7 @@ class Rules:
     """Besides the `check` tool. All must accept."""
     includes: Mapping[str, Files] = field(default_factory=dict)
     """By language: a package's files that join every submission."""
+    language_settings: LanguageSettings = field(default_factory=LanguageSettings)
 
     @property
     def description(self) -> "Description | None":

@@ -13,6 +13,7 @@ from harness.programs.languages import C_FAMILY, LANGUAGES, Language
 from harness.programs.probing import MissingToolchain, Toolchain
 from harness.programs.program import Files, Program
 from harness.programs.recipes import RECIPES, native, python
+from harness.programs.settings import flags_matching
 from harness.programs.store import prune
 from harness.programs.toolchains import find_toolchain, recipe_digest
 from harness.running.facts import Command, Job, Limits
@@ -88,6 +89,8 @@ class Build:
     """None for a compile error."""
     messages: str
     """The compiler's errors, or its warnings."""
+    notes: tuple[str, ...] = ()
+    """What was supplied so that it builds."""
 
 
 def build(program: Program, runner: Runner) -> Build:
@@ -98,8 +101,11 @@ def build(program: Program, runner: Runner) -> Build:
         _require_working_toolchain(program, toolchain, runner)
         return Build(None, compiled.messages)
     command = recipe.command(program, toolchain, folder, compiled.start)
+    language, (tool, *arguments) = LANGUAGES[program.language], command.argv
+    command = replace(command, argv=(tool, *flags_matching(language.allowed_run_flags, program), *arguments))
     sanitized = program.sanitize and program.language in C_FAMILY
-    return Build(Executable(LANGUAGES[program.language], command, sanitized, program.data), compiled.messages)
+    notes = (compiled.note,) if compiled.note else ()
+    return Build(Executable(language, command, sanitized, program.data), compiled.messages, notes)
 
 
 def prepare_batch(programs: Iterable[Program], runner: Runner) -> None:
@@ -127,16 +133,24 @@ def _compile(program: Program, toolchain: Toolchain, runner: Runner) -> tuple[Co
 def _require_working_toolchain(program: Program, toolchain: Toolchain, runner: Runner) -> None:
     """A compile error is the program's fault only if a correct program builds."""
     language = LANGUAGES[program.language]
-    correct = replace(language.self_test_program(), sanitize=program.sanitize, packages=program.packages)
+    if not language.self_test:
+        return
+    # Whether the self-test earns a warning says nothing of the compiler.
+    flags = tuple(flag for flag in program.options.flags if flag not in ("-Werror", "-Dwarnings", "-warnaserror"))
+    options = replace(program.options, flags=flags)
+    correct = replace(
+        language.self_test_program(), sanitize=program.sanitize, packages=program.packages, options=options
+    )
     compiled, _ = _compile(correct, toolchain, runner)
     if compiled.ok:
         return
     for unjudged in (program, correct):
         store.discard(_key(unjudged, toolchain, runner))
     missing = "the ASan and UBSan libraries" if program.sanitize else language.install
+    cure = f"check the problem's flags ({' '.join(flags)})" if flags else f"install {missing}"
     raise MissingToolchain(
         f"{language.title} cannot be judged: {toolchain.path} fails even on a correct program"
-        f" ({excerpt(compiled.messages, 300)}); install {missing}"
+        f" ({excerpt(compiled.messages, 300)}); {cure}"
     )
 
 
@@ -144,7 +158,7 @@ def _toolchain_for(program: Program) -> Toolchain:
     return (
         python.own_toolchain()
         if program.packages and program.language == "python"
-        else find_toolchain(program.language)
+        else find_toolchain(program.language, program.options.python_packages)
     )
 
 

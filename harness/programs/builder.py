@@ -10,6 +10,7 @@ from harness.errors import JudgeError
 from harness.programs.languages import LANGUAGES, language_of
 from harness.programs.probing import Toolchain
 from harness.programs.program import Program
+from harness.programs.settings import flags_matching
 from harness.running.facts import Command, Job, Limits, Run
 from harness.running.runner import OUTSIDE_SIGNALS, Runner
 
@@ -38,6 +39,8 @@ class Compiled:
     """What the recipe needs to remember in order to start the program."""
     hopeless: bool = False
     """No other dialect is worth trying."""
+    note: str = ""
+    """What was supplied so that it builds, for the program's author."""
 
 
 class Builder:
@@ -46,6 +49,8 @@ class Builder:
     def __init__(self, program: Program, toolchain: Toolchain, runner: Runner, folder: Path) -> None:
         self.program = program
         self.language = LANGUAGES[program.language]
+        self.flags = (*self.language.compile_flags, *flags_matching(self.language.allowed_flags, program))
+        """The language's own, and then the problem's."""
         self.toolchain = toolchain
         self.runner = runner
         self.folder = folder
@@ -55,6 +60,12 @@ class Builder:
             (folder / name).mkdir()
         for name, content in self.files.items():
             self.write(name, content)
+
+    @property
+    def dialects(self) -> tuple[tuple[str, ...], ...]:
+        """The language's dialects, or no choice if the problem's flags have made it."""
+        chosen = any(flag.startswith(("-std=", "-ansi", "--edition=")) for flag in self.program.options.flags)
+        return ((),) if chosen else self.language.dialects
 
     def text(self, name: str) -> str:
         return self.files[name].decode(errors="replace")

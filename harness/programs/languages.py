@@ -39,6 +39,10 @@ class Language:
     compile_flags: tuple[str, ...] = ()
     dialects: tuple[tuple[str, ...], ...] = ((),)
     """More flags, tried in turn until the program builds."""
+    allowed_flags: tuple[str, ...] = ()
+    """Regular expressions for the flags that a problem may add for the compiler."""
+    allowed_run_flags: tuple[str, ...] = ()
+    """The same, for the interpreter or virtual machine."""
     run_flags: tuple[str, ...] = ()
     """In these and in `run_environment`, `{heap}` and `{stack}` are sizes in MiB that follow the memory limit."""
     run_environment: tuple[tuple[str, str], ...] = ()
@@ -56,6 +60,18 @@ class Language:
 
 
 _NATIVE_FLAGS = ("-O2", "-pipe", "-DONLINE_JUDGE", "-Wreturn-type", "-Wno-unused-result")
+_NATIVE_FEATURES = (
+    "wrapv|trapv|exceptions|rtti|strict-aliasing|(?:un)?signed-char|permissive|common|fast-math|builtin|inline|asm"
+    "|unroll-loops|stack-protector(?:-all|-strong)?|ms-extensions|char8_t|coroutines|concepts|elide-constructors"
+)
+# A stranger may have written the problem, so nothing here can name a file, a plug-in or another program.
+_ALLOWED_NATIVE_FLAGS = (
+    r"-std=(?:c|gnu)(?:\+\+)?\d[0-9a-z]|-ansi|-pedantic(?:-errors)?|-pthread|-lm|-lpthread|-static|-w|-g|-O[0-3sg]?|-Ofast",
+    r"-W[a-z][a-z0-9+=-]+|-D\w+(?:=[\w.+-]*)?|-U\w+",
+    rf"-f(?:no-)?(?:{_NATIVE_FEATURES})|-f(?:constexpr-[a-z-]+|template-depth|max-errors)=\d+",
+    r"-m(?:no-)?(?:sse[\d.]*|avx\w*|bmi2?|popcnt|lzcnt|fma)|-march=[a-z0-9-]+",
+)
+_JVM_ASSERTIONS = ("-ea|-enableassertions",)
 # What `setlocale(LC_ALL, "")` chooses. A program that does not call it stays in the C locale.
 _UTF_8 = (("LANG", "C.UTF-8"),)
 _NATIVE_ENVIRONMENT = (*_UTF_8, ("STACK_MIB", "{stack}"))
@@ -83,9 +99,11 @@ _ROWS = (
         variable="HARNESS_CC",
         install="gcc (Debian and Ubuntu: apt install gcc)",
         compile_flags=(*_NATIVE_FLAGS, "-fcommon"),
+        allowed_flags=_ALLOWED_NATIVE_FLAGS,
         run_environment=_NATIVE_ENVIRONMENT,
         dialects=(("-std=gnu17",), ("-std=gnu2x", "-fgnu89-inline")),
-        self_test='#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }\n',
+        self_test="#include <stdio.h>\n"
+        'int main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); return 0; }\n',
     ),
     Language(
         name="cpp",
@@ -99,6 +117,7 @@ _ROWS = (
         variable="HARNESS_CXX",
         install="g++ (Debian and Ubuntu: apt install g++)",
         compile_flags=(*_NATIVE_FLAGS, "-Wno-register"),
+        allowed_flags=_ALLOWED_NATIVE_FLAGS,
         run_environment=_NATIVE_ENVIRONMENT,
         # Old programs name their globals `data`, `size` or `next`, which later standards took for `std`.
         dialects=(("-std=gnu++17",), ("-std=gnu++2a",), ("-std=gnu++14",), ("-std=gnu++98",)),
@@ -114,6 +133,8 @@ _ROWS = (
         variable="HARNESS_JAVAC",
         install="a JDK (Debian and Ubuntu: apt install default-jdk-headless)",
         compile_flags=("-encoding", "UTF-8", "-proc:none", "-Xlint:none"),
+        allowed_flags=(r"--release=\d+|--enable-preview|-Xlint(?::[a-z,-]+)?|-Werror|-nowarn|-g",),
+        allowed_run_flags=(*_JVM_ASSERTIONS, r"--enable-preview|-Duser\.(?:language|country)=[A-Za-z]{2,3}"),
         # The young generation is extra, so that one array may take the whole limit.
         run_flags=("-Xms{heap}m", "-Xmx{heap}m", "-Xmn32m", "-Xss{stack}m", "-DONLINE_JUDGE=true"),
         heap_extra_mib=32,
@@ -134,6 +155,7 @@ _ROWS = (
         tools=("python3",),
         variable="HARNESS_PYTHON",
         install="Python 3 (Debian and Ubuntu: apt install python3)",
+        allowed_run_flags=("-OO?|-bb?|-W(?:error|ignore)",),
         run_flags=("-B", "-s"),
         run_environment=(("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("PYTHONINTMAXSTRDIGITS", "0")),
         time_factor=3,
@@ -154,6 +176,7 @@ _ROWS = (
         variable="HARNESS_RUSTC",
         install="rustc (with rustup, or on Debian and Ubuntu: apt install rustc)",
         compile_flags=("-O", "--cfg=ONLINE_JUDGE", "--crate-name=main", "--crate-type=bin", "-Cstrip=debuginfo"),
+        allowed_flags=(r"--edition=\d{4}|--cfg=\w+|-[ADW][a-z_-]+|-C(?:overflow-checks|debug-assertions)(?:=[a-z]+)?",),
         dialects=(("--edition=2021",), ("--edition=2024",)),
         run_environment=(("RUST_MIN_STACK", str(256 << 20)),),
         self_test="fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();\n"
@@ -169,6 +192,7 @@ _ROWS = (
         variable="HARNESS_GO",
         install="Go (Debian and Ubuntu: apt install golang-go)",
         compile_flags=("-complete", "-pack", "-dwarf=false"),
+        allowed_flags=(r"-lang=go1\.\d+|-[BNl]",),
         # Without a limit the collector lets garbage grow as large as the live heap.
         run_environment=(("GOMAXPROCS", "1"), ("GOMEMLIMIT", "{heap}MiB")),
         time_factor=1.5,
@@ -185,6 +209,7 @@ _ROWS = (
         tools=("node", "nodejs"),
         variable="HARNESS_NODE",
         install="Node.js (Debian and Ubuntu: apt install nodejs)",
+        allowed_run_flags=("--use-strict|--disallow-code-generation-from-strings",),
         run_flags=("--stack-size={stack}000", "--max-old-space-size={heap}", "--max-semi-space-size=8"),
         run_environment=(("OPENSSL_CONF", ""), ("NODE_NO_WARNINGS", "1"), ("UV_USE_IO_URING", "0")),
         time_factor=2,
@@ -213,3 +238,10 @@ def extension_of(filename: str) -> str:
 def language_of(filename: str) -> str | None:
     """Returns the name of a file's language, from its extension in either case."""
     return _BY_EXTENSION.get(extension_of(filename))
+
+
+def language_named(name: str) -> str | None:
+    """Returns the language that a user means by its name, title or extension: cpp, C++ or cc."""
+    spelt = name.lower()
+    titled = (row.name for row in LANGUAGES.values() if spelt in (row.name, row.title.lower()))
+    return next(titled, None) or _BY_EXTENSION.get(f".{spelt}") or {"python3": "python"}.get(spelt)

@@ -9,11 +9,23 @@ Files = tuple[tuple[str, Blob], ...]
 
 
 @dataclass(frozen=True, slots=True)
+class BuildOptions:
+    """What a problem changes in how one program is built and run."""
+
+    flags: tuple[str, ...] = ()
+    python_packages: tuple[str, ...] = ()
+    """Installed packages that it may import."""
+    recursion_limit: int | None = None
+    supply_headers: bool = False
+    """Add the standard headers that it forgot."""
+
+
+@dataclass(frozen=True, slots=True)
 class Program:
     """A program's source files, its language and its entry file."""
 
     language: str
-    """c, cpp, java, python, rust, go, javascript, or executable."""
+    """A key of `languages.LANGUAGES`, such as cpp."""
     files: Files
     entry: str
     """The path of the file that holds `main`."""
@@ -23,6 +35,7 @@ class Program:
     """For a problem's own Python tools: run on the harness's interpreter, with its installed packages."""
     data: Files = ()
     """Put in the working folder of each run, as a Kattis package's included data files are."""
+    options: BuildOptions = BuildOptions()
 
     @property
     def digest(self) -> str:

@@ -34,15 +34,20 @@ _CHOOSING_FILES = (
 )
 
 
-def find_toolchain(language: str) -> Toolchain:
-    """Raises MissingToolchain, which says what to install."""
+def find_toolchain(language: str, python_packages: tuple[str, ...] = ()) -> Toolchain:
+    """Returns a language's tools. Raises MissingToolchain, which says what to install."""
+    if python_packages:
+        from harness.programs.python_packages import toolchain_with  # Slow to import.
+
+        return toolchain_with(python_packages)
     row = LANGUAGES[language]
     return _find(row, os.environ.get(row.variable, ""), os.environ.get("PATH", os.defpath))
 
 
-def toolchain_identity(language: str) -> str:
+def toolchain_identity(language: str, python_packages: tuple[str, ...] = ()) -> str:
     """Returns text that changes with the tools, their flags and the shell's limits, as a verdict may."""
-    return f"{find_toolchain(language).version} [{digest_of(recipe_digest(), inherited_limits())[:16]}]"
+    conditions = digest_of(recipe_digest(), LANGUAGES[language], inherited_limits())
+    return f"{find_toolchain(language, python_packages).version} [{conditions[:16]}]"
 
 
 @cache

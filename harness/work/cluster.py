@@ -159,8 +159,8 @@ class ClusterExecutor(Executor):
     def submit(self, unit: Unit[T]) -> Future[T]:
         return self._drivers.submit(self._run_unit, unit)
 
-    def toolchain_identity(self, language: str) -> str:
-        return repr(sorted(set(self._on_every_worker(toolchain_identity, language))))
+    def toolchain_identity(self, language: str, python_packages: tuple[str, ...] = ()) -> str:
+        return repr(sorted(set(self._on_every_worker(toolchain_identity, language, python_packages))))
 
     def close(self) -> None:
         self._closing = True

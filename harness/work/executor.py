@@ -33,7 +33,7 @@ class Executor(ABC):
     def submit(self, unit: Unit[T]) -> Future[T]: ...
 
     @abstractmethod
-    def toolchain_identity(self, language: str) -> str:
+    def toolchain_identity(self, language: str, python_packages: tuple[str, ...] = ()) -> str:
         """Identifies the toolchain that the units will meet. Raises JudgeError where it is missing."""
 
     @abstractmethod

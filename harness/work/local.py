@@ -39,8 +39,8 @@ class LocalExecutor(Executor):
     def submit(self, unit: Unit[T]) -> Future[T]:
         return self._drivers.submit(self._run_unit, unit)
 
-    def toolchain_identity(self, language: str) -> str:
-        return toolchain_identity(language)
+    def toolchain_identity(self, language: str, python_packages: tuple[str, ...] = ()) -> str:
+        return toolchain_identity(language, python_packages)
 
     def close(self) -> None:
         self._drivers.shutdown(wait=False, cancel_futures=True)

@@ -12,7 +12,8 @@ from harness.judging.calling import BuiltinFunction, ProgramTool, UserFunction
 from harness.model.problem import Comparison, GroupRules, Problem, Rules
 from harness.model.roles import Role
 from harness.model.suite import Case, Group, Suite
-from harness.programs.program import Program
+from harness.programs.program import BuildOptions, Program
+from harness.programs.settings import LanguageSettings
 from harness.running.facts import Limits
 from harness.support.blob import Blob
 
@@ -23,6 +24,7 @@ _TYPES = {
     kind.__name__: kind
     for kind in (
         *(Problem, Rules, Limits, Comparison, BuiltinFunction, UserFunction, ProgramTool, Program),
+        *(BuildOptions, LanguageSettings),
         *(Suite, Group, GroupRules, Case),
     )
 }

@@ -71,7 +71,7 @@ def compile(builder: Builder) -> Compiled:
             compiled, messages=re.sub(r"\(open : no such .*", "(only the standard library is there)", messages)
         )
 
-    flags = (*builder.language.compile_flags, "-trimpath", f"{builder.folder}=>")
+    flags = (*builder.flags, "-trimpath", f"{builder.folder}=>")
     for path in order:
         if not (compiled := run("compile", *flags, f"-p={path}", "-o", archives[path], *packages[folders[path]])).ok:
             return compiled

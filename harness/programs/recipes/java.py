@@ -58,7 +58,7 @@ def compile(builder: Builder) -> Compiled:
         builder.write(copy, builder.files[name])
         copies[copy] = name
     flags = (f"-J{flag}" for flag in (*_jvm_flags(builder.toolchain), *_JAVAC_FLAGS))
-    arguments = (*flags, *builder.language.compile_flags, "-cp", OUTPUT, "-d", OUTPUT, *copies)
+    arguments = (*flags, *builder.flags, "-cp", OUTPUT, "-d", OUTPUT, *copies)
     compiled = builder.run(builder.toolchain.path, *arguments, environment=_environment(builder.toolchain))
     messages = compiled.messages
     for copy, name in copies.items():

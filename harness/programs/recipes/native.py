@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from harness.errors import JudgeError
-from harness.programs import store
+from harness.programs import headers, store
 from harness.programs.builder import OUTPUT, SCRATCH, Builder, Compiled, first_that_builds
 from harness.programs.languages import C_FAMILY, LANGUAGES, language_of
 from harness.programs.lexing import code_only, without_comments
@@ -42,6 +42,8 @@ _LENIENCE = (  # The compiler, its first version that needs the flags, the langu
 # From GCC 13, <string> and <iostream> no longer bring in <cstdint>.
 _NEEDS_CSTDINT = re.compile(r"is defined in header '<cstdint>'|unknown type name 'u?int\w+_t'")
 _GETS = '#ifdef __cplusplus\nextern "C"\n#endif\nchar *gets(char *);\n'
+_MOST_HEADER_ROUNDS = 4
+"""One missing header can hide the lack of another."""
 _EVERYTHING = "bits/stdc++.h"
 _STARTS_WITH_EVERYTHING = re.compile(r"\s*#\s*include\s*<bits/stdc\+\+\.h>")
 
@@ -82,7 +84,26 @@ def locate(tool: str) -> Toolchain:
 
 
 def compile(builder: Builder) -> Compiled:
-    arguments = _arguments(builder)
+    compiled = _compile(builder, ())
+    if not builder.program.options.supply_headers:
+        return compiled
+    # C builds a call of an undeclared function, but wrongly if it returns no int, so its warnings count too.
+    language, latest, supplied = builder.language.name, compiled, set[str]()
+    for _ in range(_MOST_HEADER_ROUNDS):
+        if not (wanted := headers.called_for(latest.messages, language) - supplied):
+            break
+        supplied |= wanted
+        names = sorted(headers.spelling(header, language) for header in supplied)
+        latest = _compile(builder, tuple(word for name in names for word in ("-include", name)))
+        if latest.ok:
+            listed = ", ".join(f"#include <{name}>" for name in names)
+            compiled = replace(latest, note=f"{builder.program.entry}: supplied the missing {listed}")
+    # A failed try may have removed the binary of the one before it.
+    return _compile(builder, ()) if compiled.ok and not latest.ok else compiled
+
+
+def _compile(builder: Builder, more_flags: tuple[str, ...]) -> Compiled:
+    arguments = [*more_flags, *_arguments(builder)]
     is_new = _is_at_least(builder.toolchain, "gcc", 13) or _is_at_least(builder.toolchain, "clang", 16)
     has_new_library = is_new and builder.language.name == "cpp"
 
@@ -106,7 +127,7 @@ def command(program: Program, toolchain: Toolchain, folder: Path, start: str) ->
 
 def can_use_precompiled_header(program: Program) -> bool:
     """Whether the source starts with bits/stdc++.h, so that nothing can have changed what the header means."""
-    if program.language != "cpp" or program.sanitize or len(program.files) > 1:
+    if program.language != "cpp" or program.sanitize or program.options.flags or len(program.files) > 1:
         return False
     return bool(_STARTS_WITH_EVERYTHING.match(without_comments("cpp", program.source)))
 
@@ -169,11 +190,11 @@ def _is_at_least(toolchain: Toolchain, family: str, major: int) -> bool:
 
 
 def _flags(builder: Builder) -> list[str]:
-    flags = [*builder.language.compile_flags]
+    flags: list[str] = []
     for family, major, languages, more in _LENIENCE:
         if builder.language.name in languages and _is_at_least(builder.toolchain, family, major):
             flags += more
-    return flags
+    return [*flags, *builder.flags]
 
 
 def _needs_own_stack(program: Program) -> bool:
@@ -206,7 +227,7 @@ def _arguments(builder: Builder) -> list[str]:
 
 def _dialects(builder: Builder) -> Iterable[tuple[str, ...]]:
     """Returns the flags to try in turn. They declare `gets` where it is used, except in the last try."""
-    dialects = builder.language.dialects
+    dialects = builder.dialects
     if not _calls(builder, "gets"):
         return dialects
     declaration = str(builder.write(f"{SCRATCH}/gets.h", _GETS))

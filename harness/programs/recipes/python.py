@@ -1,4 +1,4 @@
-"""Python. A submission sees the standard library only; a problem's own tools see the harness's packages too."""
+"""Python. A submission sees the standard library and the problem's `python_packages`; its tools see all packages."""
 
 import json
 import os
@@ -16,7 +16,10 @@ from harness.running.facts import Command
 
 RECURSION_LIMIT = 250_000
 _SOURCES = "source"
+_PACKAGES = "packages"
 _STARTER = "start.py"
+# numpy would otherwise start a thread for each core, and their spinning would count as the program's time.
+_ONE_THREAD = (("OPENBLAS_NUM_THREADS", "1"), ("OMP_NUM_THREADS", "1"), ("MKL_NUM_THREADS", "1"))
 
 _DESCRIBE = """
 import json, os, platform, sys
@@ -39,6 +42,7 @@ site.setquit()
 sys.setrecursionlimit({recursion_limit})
 path = sys.argv[0] = os.path.join(os.path.dirname(os.path.abspath(__file__)), {sources!a}, {entry!a})
 sys.path[:] = [folder for folder in sys.path if folder != os.path.dirname(os.path.abspath(__file__))]
+sys.path += [os.path.join(os.path.dirname(os.path.abspath(__file__)), name) for name in {packages!a}]
 sys.path.insert({position}, os.path.dirname(path))
 starter = sys.modules["__main__"]
 main = sys.modules["__main__"] = type(sys)("__main__")
@@ -85,7 +89,20 @@ def compile(builder: Builder) -> Compiled:
     sources = builder.sources()
     # A lone file called queue.py must not hide the library's queue from itself.
     position = "len(sys.path)" if len(sources) == 1 else "0"
-    starter = _START.format(recursion_limit=RECURSION_LIMIT, sources=_SOURCES, entry=builder.entry, position=position)
+    options = builder.program.options
+    # Only links to the chosen packages are on the search path, so any other is plainly absent.
+    for name, place in builder.toolchain.details.items() if options.python_packages else ():
+        link = builder.folder / OUTPUT / _PACKAGES / name
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(place)
+    starter = _START.format(
+        # The starter's own two frames are not the program's.
+        recursion_limit=options.recursion_limit + 2 if options.recursion_limit else RECURSION_LIMIT,
+        sources=_SOURCES,
+        packages=[_PACKAGES] if options.python_packages else [],
+        entry=builder.entry,
+        position=position,
+    )
     builder.write(f"{OUTPUT}/{_STARTER}", starter)
     needed = needed_by(builder.entry, sources)
     check = (builder.toolchain.path, "-I", "-S", "-B", "-Xutf8", "-Xint_max_str_digits=0", "-c", _CHECK_SYNTAX, *needed)
@@ -97,7 +114,7 @@ def command(program: Program, toolchain: Toolchain, folder: Path, start: str) ->
     readable = (folder, *map(Path, toolchain.readable))
     return Command(
         (toolchain.path, *arguments),
-        tuple(toolchain.details.items()),
+        _ONE_THREAD if program.options.python_packages else tuple(toolchain.details.items()),
         readable,
         tuple(map(Path, toolchain.listable)),
         socket_pairs=True,

@@ -31,11 +31,11 @@ def locate(tool: str) -> Toolchain:
 
 def compile(builder: Builder) -> Compiled:
     details = builder.toolchain.details
-    flags = [*builder.language.compile_flags, f"--sysroot={details['sysroot']}", f"-Clinker={details['linker']}"]
+    flags = [*builder.flags, f"--sysroot={details['sysroot']}", f"-Clinker={details['linker']}"]
     if details["linking"] == "static":
         flags.append("-Ctarget-feature=+crt-static")
     version = tuple(map(int, re.findall(r"\d+", builder.toolchain.version)[:2]))
-    dialects = [row for row in builder.language.dialects if version >= _FIRST_VERSION_WITH.get(row[0], ())]
+    dialects = [row for row in builder.dialects if version >= _FIRST_VERSION_WITH.get("".join(row), ())]
     environment = [("PATH", details["PATH"]), ("ONLINE_JUDGE", "1")]
     ending = (builder.entry, "-o", f"{OUTPUT}/{native.BINARY}")
     return first_that_builds(
