@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from harness.model.marks import AssignmentResult
 from harness.model.results import CaseResult, Diagnosis, GradeResult, GroupResult, SubmissionResult
 from harness.model.verdict import Verdict
 
@@ -44,11 +45,12 @@ def verdict_counts(result: GradeResult) -> dict[Verdict, int]:
     return {verdict: counts[verdict] for verdict in Verdict if counts[verdict]}
 
 
-def scores(result: GradeResult) -> list[float]:
-    return [graded.score for graded in result.submissions if graded.score is not None]
+def scores(result: GradeResult | AssignmentResult) -> list[float]:
+    marked = result.submissions if isinstance(result, GradeResult) else result.students
+    return [each.score for each in marked if each.score is not None]
 
 
-def mean_and_median(result: GradeResult) -> tuple[float, float] | None:
+def mean_and_median(result: GradeResult | AssignmentResult) -> tuple[float, float] | None:
     known = scores(result)
     return (statistics.fmean(known), statistics.median(known)) if known else None
 

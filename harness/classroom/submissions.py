@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import TypeVar
 
 from harness.classroom.lms import HandIn, Uploads, gather, has_lms_names, is_download
 from harness.classroom.matching import Directory, Matching
@@ -19,6 +20,8 @@ from harness.model.submission import Submission
 from harness.programs.references import mentioned, provided
 from harness.support.files import MIB
 from harness.support.text import did_you_mean
+
+Work = TypeVar("Work", Submission, HandIn)
 
 
 def read_submissions(paths: Iterable[Path], single: bool = False, zip_encoding: str | None = None) -> list[Submission]:
@@ -76,6 +79,25 @@ def open_class(path: Path, zip_encoding: str | None = None) -> Iterator[list[Han
         yield gather({**(_without_wrappers(uploads, zip_encoding, path.is_dir()) if uploads else {}), **strays})
 
 
+@contextmanager
+def open_hand_ins(paths: Iterable[Path], single: bool, zip_encoding: str | None) -> Iterator[list[HandIn]]:
+    """Gathers the files at these paths by student, as `read_submissions` does, but makes no programs of them."""
+    _require_encoding(zip_encoding)
+    paths = [require_present(path) for path in paths]
+    uploads = {} if single else _spread_download(paths)
+    found = [(hand_in, hand_in.name) for hand_in in gather(uploads)]
+    with ExitStack() as classes:
+        for path in (path for path in paths if path.name not in uploads):
+            if single or not (path.is_dir() or is_zip(path.name)):
+                name = file_entry(path.resolve() if path.name in ("", "..") else path).name
+                entries = folder_entries(path) if path.is_dir() else [file_entry(path)]
+                found.append((HandIn(name, name, entries), str(path)))
+            else:
+                hand_ins = classes.enter_context(open_class(path, zip_encoding))
+                found += [(hand_in, f"{path}/{hand_in.id}") for hand_in in hand_ins]
+        yield _with_unique_ids(found)
+
+
 def _require_encoding(encoding: str | None) -> None:
     try:
         codecs.lookup(encoding or "utf-8")
@@ -112,14 +134,16 @@ def submissions_of(hand_ins: list[HandIn], zip_encoding: str | None = None) -> l
             source_bytes += sum(blob.size for _, blob in program.files)
         except InputError as error:
             reason = str(error)
-        if source_bytes > limits.SOURCE_BYTES_A_CLASS:
-            raise InputError(
-                f"the class holds more than the limit of {limits.SOURCE_BYTES_A_CLASS // MIB} MiB of source"
-            )
+        require_class_size(source_bytes)
         submissions.append(
             Submission(hand_in.id, hand_in.name, program, reason, tuple(notes), hand_in.late, hand_in.student, private)
         )
     return submissions
+
+
+def require_class_size(source_bytes: int) -> None:
+    if source_bytes > limits.SOURCE_BYTES_A_CLASS:
+        raise InputError(f"the class holds more than the limit of {limits.SOURCE_BYTES_A_CLASS // MIB} MiB of source")
 
 
 def _named_submission(path: Path, zip_encoding: str | None) -> Submission:
@@ -131,7 +155,7 @@ def _named_submission(path: Path, zip_encoding: str | None) -> Submission:
     return Submission(name, name, program, notes=tuple(notes))
 
 
-def _with_unique_ids(found: list[tuple[Submission, str]]) -> list[Submission]:
+def _with_unique_ids(found: list[tuple[Work, str]]) -> list[Work]:
     """Makes the ids unique. Each submission is paired with a longer id, to use if another shares its own."""
     uses = Counter(submission.id for submission, _ in found)
     taken: set[str] = set()

@@ -64,12 +64,20 @@ def command(
     gives it. With none, the problem's own solutions are judged against their labels. Finished runs are kept, so an
     interrupted command goes on where it stopped.
 
+    In place of PROBLEM, an assignment.yaml gives several problems one total, with a deadline and your overrides.
+
     \b
     Examples:
       harness grade maze solution.cpp
       harness grade maze submissions.zip --seed 8431 --html class.html
+      harness grade assignment.yaml submissions.zip --csv marks.csv
       harness grade flip class.zip --gradebook grades.csv --column "Lab 3" --csv upload.csv
     """
+    if _is_assignment(Path(problem)):
+        from harness.cli.grade_assignment import grade_assignment
+
+        return grade_assignment(click.get_current_context(), reports)
+
     from harness.classroom.grade import grade_class
     from harness.classroom.submissions import find_submission, read_submissions
     from harness.grading.grade import own_submissions, with_labels_checked
@@ -109,6 +117,10 @@ def command(
     for warning in (*result.warnings, *(_regrade_warnings(result, problem, paths) if paths and not groups else ())):
         warn(warning)
     return _exit_status(result) or int(not matched)
+
+
+def _is_assignment(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml") and path.name != "problem.yaml" and path.is_file()
 
 
 def _regrade_warnings(result: "GradeResult", problem: str, paths: tuple[Path, ...]) -> list[str]:

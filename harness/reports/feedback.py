@@ -10,9 +10,11 @@ from functools import cache, partial
 from pathlib import Path
 
 from harness.errors import InputError
+from harness.model.marks import AssignmentResult, StudentMark
 from harness.model.results import CaseResult, GradeResult, GroupResult, SubmissionResult
 from harness.model.submission import Submission
 from harness.model.verdict import Verdict
+from harness.reports import totals
 from harness.reports.pages import Drawings, render_page
 from harness.support.blob import digest_of
 from harness.support.files import write_atomically
@@ -33,6 +35,10 @@ class Page:
 
 def pages(result: GradeResult) -> list[Page]:
     return [Page(graded.submission, partial(_page, graded, result)) for graded in result.submissions]
+
+
+def assignment_page(student: StudentMark, result: AssignmentResult) -> Page:
+    return Page(student.submission, partial(_assignment_page, student, result.title, result.max_score))
 
 
 def write(result: GradeResult, folder: Path) -> None:
@@ -69,10 +75,26 @@ def _page(graded: SubmissionResult, result: GradeResult) -> str:
         "feedback.html",
         mark=_mark(graded.submission),
         title=result.title or result.problem,
+        name=graded.submission.shown_name,
         max_score=result.max_score,
         graded=_without_secrets(graded),
         public_failures=_public_failures(graded),
         drawings=Drawings(),
+    )
+
+
+def _assignment_page(student: StudentMark, title: str, max_score: float) -> str:
+    problems = tuple(replace(each, graded=each.graded and _without_secrets(each.graded)) for each in student.problems)
+    return render_page(
+        "assignment_feedback.html",
+        mark=_mark(student.submission),
+        title=title,
+        name=student.submission.shown_name,
+        max_score=max_score,
+        student=replace(student, problems=problems),
+        totals=totals,
+        failures={each.name: _public_failures(each.graded) for each in problems if each.graded},
+        new_drawings=Drawings,
     )
 
 

@@ -1,12 +1,14 @@
 """The whole class on one self-contained page, made to be projected."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from harness.analysis import overview
+from harness.model.marks import AssignmentResult
 from harness.model.results import Counterexample, GradeResult
 from harness.model.verdict import Verdict
-from harness.reports import wording
+from harness.reports import totals, wording
 from harness.reports.listings import Listings
 from harness.reports.pages import Drawings, render_page
 from harness.support.store import Store
@@ -15,14 +17,10 @@ _BANDS = 10
 
 
 def render(result: GradeResult) -> str:
-    # Where a large class leaves no room for every source, a teacher wants those that failed.
-    failed_first = sorted(result.submissions, key=lambda graded: graded.verdict is Verdict.AC)
-    with Store() as store:
-        listings = Listings(store)
-        sources = {graded.submission.id: listings.of(graded.submission.program) for graded in failed_first}
     return render_page(
         "class.html",
         result=result,
+        title=result.title or result.problem,
         numbers={graded.submission.id: number for number, graded in enumerate(result.submissions, 1)},
         by_group=overview.by_group,
         verdict_counts=overview.verdict_counts(result),
@@ -30,10 +28,42 @@ def render(result: GradeResult) -> str:
         unscored=[graded for graded in result.submissions if graded.score is None],
         distribution=score_distribution(result),
         pass_rates=pass_rates(result),
-        bugs=[(bug, _clearest_example(bug)) for bug in overview.shared_bugs(result) + overview.look_alikes(result)],
+        bugs=_bugs(result),
         drawings=Drawings(),
-        sources=sources,
+        sources=_sources([result]),
     )
+
+
+def render_assignment(result: AssignmentResult) -> str:
+    return render_page(
+        "assignment.html",
+        result=result,
+        title=result.title,
+        totals=totals,
+        numbers={student.submission.id: number for number, student in enumerate(result.students, 1)},
+        middle=overview.mean_and_median(result),
+        unscored=[student for student in result.students if student.score is None],
+        distribution=score_distribution(result),
+        pass_rates=[_acceptance(grading) for grading in result.problems],
+        bugs=[bug for grading in result.problems for bug in _bugs(grading, grading.problem)],
+        drawings=Drawings(),
+        sources=_sources(result.problems),
+    )
+
+
+def _sources(results: Sequence[GradeResult]) -> dict[tuple[str, str], object]:
+    """Returns the listings by problem and id. Where there is no room for all, a teacher wants those that failed."""
+    everyone = [(result.problem, graded) for result in results for graded in result.submissions]
+    everyone.sort(key=lambda each: each[1].verdict is Verdict.AC)
+    with Store() as store:
+        listings = Listings(store)
+        return {(problem, each.submission.id): listings.of(each.submission.program) for problem, each in everyone}
+
+
+def _bugs(result: GradeResult, problem: str = "") -> list[tuple[overview.SharedBug, Counterexample | None, str]]:
+    return [
+        (bug, _clearest_example(bug), problem) for bug in overview.shared_bugs(result) + overview.look_alikes(result)
+    ]
 
 
 def _clearest_example(bug: overview.SharedBug) -> Counterexample | None:
@@ -57,7 +87,7 @@ class Bar:
     description: str
 
 
-def score_distribution(result: GradeResult) -> list[Bar]:
+def score_distribution(result: GradeResult | AssignmentResult) -> list[Bar]:
     """Returns a bar for each tenth of the points and one for full marks, or none if no points can be won."""
     top = result.max_score
     if not top:
@@ -70,6 +100,11 @@ def score_distribution(result: GradeResult) -> list[Bar]:
         for band in range(_BANDS)
     ]
     return [*bars, Bar(edges[-1], counts[_BANDS], counts[_BANDS] / tallest, "full marks")]
+
+
+def _acceptance(result: GradeResult) -> Bar:
+    count, total = overview.verdict_counts(result).get(Verdict.AC, 0), len(result.submissions)
+    return Bar(result.problem, count, count / max(total, 1), f"{count} of {total}")
 
 
 def pass_rates(result: GradeResult) -> list[Bar]:

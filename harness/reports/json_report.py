@@ -15,29 +15,32 @@ _BEST_ESCAPED = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def render(result: GradeResult) -> str:
-    submissions = (_submission(graded, result.max_score) for graded in result.submissions)
-    header = {
-        "format": FORMAT,
-        "problem": result.problem,
+    submissions = (submission_entry(graded, result.max_score) for graded in result.submissions)
+    header = {"format": FORMAT, "problem": result.problem, **setting(result)}
+    if sum(len(graded.cases) for graded in result.submissions) <= _MOST_INDENTED_CASES:
+        return dumps(header | {"submissions": list(submissions)}, indent=2) + "\n"
+    # A line for each submission, so that only one is held as dictionaries at a time.
+    lines = ",\n".join(map(dumps, submissions))
+    return f'{dumps(header).removesuffix("}")}, "submissions": [\n{lines}\n]}}\n'
+
+
+def setting(result: GradeResult) -> dict[str, Any]:
+    """Returns what a problem was graded on."""
+    return {
         "title": result.title,
         "seed": result.seed,
         "suite_hash": result.suite_hash,
-        "limits": {name: _number(value) for name, value in asdict(result.limits).items()},
+        "limits": {name: number(value) for name, value in asdict(result.limits).items()},
         "sandboxed": result.sandboxed,
     }
-    if sum(len(graded.cases) for graded in result.submissions) <= _MOST_INDENTED_CASES:
-        return _dumps(header | {"submissions": list(submissions)}, indent=2) + "\n"
-    # A line for each submission, so that only one is held as dictionaries at a time.
-    lines = ",\n".join(map(_dumps, submissions))
-    return f'{_dumps(header).removesuffix("}")}, "submissions": [\n{lines}\n]}}\n'
 
 
-def _dumps(value: object, indent: int | None = None) -> str:
+def dumps(value: object, indent: int | None = None) -> str:
     text = json.dumps(value, ensure_ascii=False, indent=indent)
     return _BEST_ESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def _submission(graded: SubmissionResult, max_score: float) -> dict[str, Any]:
+def submission_entry(graded: SubmissionResult, max_score: float) -> dict[str, Any]:
     submission = graded.submission
     return {
         "id": submission.id,
@@ -47,8 +50,8 @@ def _submission(graded: SubmissionResult, max_score: float) -> dict[str, Any]:
         "language": submission.program.language if submission.program else None,
         "late": submission.late,
         "verdict": graded.verdict,
-        "score": _number(graded.score),
-        "max_score": _number(max_score),
+        "score": number(graded.score),
+        "max_score": number(max_score),
         "as_labelled": graded.as_labelled,
         "groups": [_group(group) for group in graded.groups],
         "notes": graded.notes,
@@ -64,8 +67,8 @@ def _group(group: GroupResult) -> dict[str, Any]:
     return {
         "name": group.rules.name,
         "verdict": group.verdict,
-        "score": _number(group.score),
-        "max_score": _number(group.max_score),
+        "score": number(group.score),
+        "max_score": number(group.max_score),
         "public": group.rules.public,
     }
 
@@ -84,7 +87,7 @@ def _case(case: CaseResult) -> dict[str, Any]:
     entry: dict[str, Any] = {
         "name": case.name,
         "verdict": case.verdict,
-        "fraction": _number(case.fraction),
+        "fraction": number(case.fraction),
         "cpu_seconds": _rounded(case.cpu_seconds, 4),
         "wall_seconds": _rounded(case.wall_seconds, 4),
         "peak_mib": _rounded(case.peak_mib, 2),
@@ -103,7 +106,7 @@ def _case(case: CaseResult) -> dict[str, Any]:
     return entry
 
 
-def _number(value: float | None) -> float | None:
+def number(value: float | None) -> float | None:
     """40, not 40.0 or 40.00000000000001."""
     if value is None:
         return None

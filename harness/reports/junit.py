@@ -1,5 +1,6 @@
 """The result as JUnit XML, for CI systems: a suite for each submission and a test for each case."""
 
+from collections.abc import Iterable, Mapping
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from harness.model.results import CaseResult, GradeResult, SubmissionResult
@@ -11,27 +12,27 @@ _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
 def render(result: GradeResult) -> str:
+    suites = (suite_of(graded, result.max_score, wording.who(graded)) for graded in result.submissions)
+    return document(result.problem, suites)
+
+
+def document(title: str, suites: Iterable[Element]) -> str:
     # Each suite becomes text at once, since a large class's elements would not fit in memory together.
     totals = dict.fromkeys(("tests", *_COUNTED), 0)
-    suites = []
-    for graded in result.submissions:
-        suite = _suite(graded, result)
+    texts = []
+    for suite in suites:
         for name in totals:
             totals[name] += int(suite.attrib[name])
         indent(suite)
-        suites.append(tostring(suite, encoding="unicode"))
-    root = Element("testsuites", {"name": _legal(result.problem)} | {name: str(n) for name, n in totals.items()})
+        texts.append(tostring(suite, encoding="unicode"))
+    root = Element("testsuites", {"name": _legal(title)} | {name: str(n) for name, n in totals.items()})
     opening = tostring(root, encoding="unicode", short_empty_elements=False).removesuffix("</testsuites>")
-    return "\n".join(('<?xml version="1.0" encoding="UTF-8"?>', opening, *suites, "</testsuites>\n"))
+    return "\n".join(('<?xml version="1.0" encoding="UTF-8"?>', opening, *texts, "</testsuites>\n"))
 
 
-def _suite(graded: SubmissionResult, result: GradeResult) -> Element:
-    name = _legal(wording.who(graded))
-    suite = Element("testsuite", name=name)
-    properties = SubElement(suite, "properties")
-    facts = {"verdict": graded.verdict, "score": wording.points(graded.score)}
-    for key, value in (facts | {"max_score": wording.points(result.max_score)}).items():
-        SubElement(properties, "property", name=key, value=value)
+def suite_of(graded: SubmissionResult, max_score: float, name: str) -> Element:
+    facts = {"verdict": graded.verdict, "score": wording.points(graded.score), "max_score": wording.points(max_score)}
+    suite = new_suite(name, facts)
     if graded.as_labelled is not None:
         _add_whole(suite, "as labelled", graded, passed=graded.as_labelled)
     else:
@@ -39,11 +40,31 @@ def _suite(graded: SubmissionResult, result: GradeResult) -> Element:
             _add_case(suite, case)
         if graded.first_failure is None and (graded.verdict is not Verdict.AC or not graded.cases):
             _add_whole(suite, "build", graded, passed=graded.verdict is Verdict.AC)
+    return finished(suite, sum(case.wall_seconds or 0 for case in graded.cases), _remarks(graded))
+
+
+def new_suite(name: str, facts: Mapping[str, str]) -> Element:
+    suite = Element("testsuite", name=_legal(name))
+    properties = SubElement(suite, "properties")
+    for key, value in facts.items():
+        SubElement(properties, "property", name=key, value=value)
+    return suite
+
+
+def add_check(suite: Element, name: str, outcome: str, message: str) -> None:
+    """Adds a test in which nothing ran. `outcome` is failure, error or skipped, or empty if it passed."""
+    test = _add_test(suite, name, 0)
+    if outcome:
+        SubElement(test, outcome, message=_legal(message))
+
+
+def finished(suite: Element, seconds: float, remarks: str) -> Element:
+    """Returns the suite with its tests counted."""
     suite.set("tests", str(len(suite.findall("testcase"))))
     for attribute, tag in _COUNTED.items():
         suite.set(attribute, str(sum(1 for _ in suite.iter(tag))))
-    suite.set("time", f"{sum(case.wall_seconds or 0 for case in graded.cases):.3f}")
-    if remarks := _remarks(graded):
+    suite.set("time", f"{seconds:.3f}")
+    if remarks:
         SubElement(suite, "system-out").text = _legal(remarks)
     return suite
 

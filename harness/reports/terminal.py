@@ -90,7 +90,7 @@ def _summary(result: GradeResult, style: Style, brief: bool) -> list[str]:
 
 
 @dataclass(frozen=True, slots=True)
-class _Column:
+class Column:
     """One column of a table."""
 
     heading: str
@@ -119,13 +119,13 @@ class _GroupColumns:
     def width(self) -> int:
         return sum(self.widths) + len(self.headings) - 1
 
-    def column(self, rows: list[list[GroupResult | None]], style: Style) -> _Column:
+    def column(self, rows: list[list[GroupResult | None]], style: Style) -> Column:
         widths = self.widths
         heading = " ".join(map(padded, self.headings, widths))
         cells = [
             " ".join(self._cell(group, width, style) for group, width in zip(row, widths, strict=True)) for row in rows
         ]
-        return _Column(heading, cells)
+        return Column(heading, cells)
 
     def _cell(self, group: GroupResult | None, width: int, style: Style) -> str:
         verdict = group.verdict if group else Verdict.SKIPPED
@@ -133,7 +133,7 @@ class _GroupColumns:
         return style.verdict(verdict, text) + " " * (width - len(text))
 
 
-def _lay_out(table: Sequence[_Column], style: Style) -> list[str]:
+def lay_out(table: Sequence[Column], style: Style) -> list[str]:
     painted = [list(map(style.verdict, each.verdicts, each.cells)) if each.verdicts else each.cells for each in table]
     # The headings go in as a row, since tabulate would widen each by two columns that a narrow terminal lacks.
     headings = [[column.heading for column in table], ["-" * column.width for column in table]]
@@ -148,15 +148,15 @@ def _lay_out(table: Sequence[_Column], style: Style) -> list[str]:
 
 
 def _submissions_table(result: GradeResult, style: Style) -> list[str]:
-    names = _Column("Submission", _names(result.submissions))
+    names = Column("Submission", _names(result.submissions))
     facts = _facts(result.submissions)
     room = style.width - style.gap - sum(column.width + style.gap for column in facts)
     form = _fitting_group_columns(result, room, names.width)
     rows = [overview.by_group(result, graded) for graded in result.submissions]
-    groups = form.column(rows, style) if form else _Column("Groups", list(map(_passed, rows)), "right")
+    groups = form.column(rows, style) if form else Column("Groups", list(map(_passed, rows)), "right")
     name_width = max(room - (form or groups).width, _NARROWEST_NAME)
-    names = _Column(names.heading, _distinctly_shortened(names.cells, name_width))
-    return _lay_out([names, *facts, groups], style) + (_legend(result, form, style) if form else [])
+    names = Column(names.heading, _distinctly_shortened(names.cells, name_width))
+    return lay_out([names, *facts, groups], style) + (_legend(result, form, style) if form else [])
 
 
 def _names(submissions: Sequence[SubmissionResult]) -> list[str]:
@@ -174,20 +174,20 @@ def _distinctly_shortened(names: Sequence[str], width: int) -> list[str]:
     return [brief if counts[brief] == 1 else name for brief, name in zip(short, names, strict=True)]
 
 
-def _facts(submissions: Sequence[SubmissionResult]) -> list[_Column]:
+def _facts(submissions: Sequence[SubmissionResult]) -> list[Column]:
     verdicts = [graded.verdict for graded in submissions]
     facts = [
-        _Column("Verdict", list(map(str, verdicts)), verdicts=verdicts),
-        _Column("Score", [wording.points(graded.score, "-") for graded in submissions], "right"),
-        _Column("Time", [wording.seconds(overview.slowest(graded)) for graded in submissions], "right"),
-        _Column("Memory", [wording.mebibytes(overview.peak_memory(graded)) for graded in submissions], "right"),
+        Column("Verdict", list(map(str, verdicts)), verdicts=verdicts),
+        Column("Score", [wording.points(graded.score, "-") for graded in submissions], "right"),
+        Column("Time", [wording.seconds(overview.slowest(graded)) for graded in submissions], "right"),
+        Column("Memory", [wording.mebibytes(overview.peak_memory(graded)) for graded in submissions], "right"),
     ]
     if any(graded.submission.late for graded in submissions):
-        facts.append(_Column("Late", ["late" if graded.submission.late else "" for graded in submissions]))
+        facts.append(Column("Late", ["late" if graded.submission.late else "" for graded in submissions]))
     if any(graded.as_labelled is not None for graded in submissions):
         kept = [graded.as_labelled is not False for graded in submissions]
         colours = [Verdict.AC if good else Verdict.WA for good in kept]
-        facts.append(_Column("Label", ["ok" if good else "WRONG" for good in kept], verdicts=colours))
+        facts.append(Column("Label", ["ok" if good else "WRONG" for good in kept], verdicts=colours))
     return facts
 
 
@@ -262,14 +262,14 @@ def _case_table(graded: SubmissionResult, style: Style) -> list[str]:
         return []
     verdicts = [case.verdict for case in cases]
     table = [
-        _Column("Case", [one_line(case.name) for case in cases]),
-        _Column("Verdict", list(map(str, verdicts)), verdicts=verdicts),
-        _Column("Time", [wording.seconds(case.cpu_seconds) for case in cases], "right"),
-        _Column("Memory", [wording.mebibytes(case.peak_mib) for case in cases], "right"),
+        Column("Case", [one_line(case.name) for case in cases]),
+        Column("Verdict", list(map(str, verdicts)), verdicts=verdicts),
+        Column("Time", [wording.seconds(case.cpu_seconds) for case in cases], "right"),
+        Column("Memory", [wording.mebibytes(case.peak_mib) for case in cases], "right"),
     ]
     room = max(style.width - 2 - sum(column.width + style.gap for column in table), 20)
-    table.append(_Column("Detail", [cut(one_line(_short_reason(case)), room) for case in cases]))
-    return ["", *(f"  {line}" for line in _lay_out(table, style))]
+    table.append(Column("Detail", [cut(one_line(_short_reason(case)), room) for case in cases]))
+    return ["", *(f"  {line}" for line in lay_out(table, style))]
 
 
 def _short_reason(case: CaseResult) -> str:
