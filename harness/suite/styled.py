@@ -96,7 +96,7 @@ def _drawn(
     for unit in units:
         try:
             Catalogue(unit.generator)
-            unit.generator.example  # noqa: B018 (it raises if there is no input)
+            unit.generator.require_possible()
         except DescriptionError as error:
             raise _refusal(problem, unit, error) from error
         heavy += unit.part == "large" and parts.is_heavy(unit.generator)

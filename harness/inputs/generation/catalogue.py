@@ -191,7 +191,8 @@ class Catalogue:
             yield Style("many-tiny-tests", 4, MOST_BYTES // 8, {"tests": "many"})
             yield Style("large-then-small", None, choices={"tests": "large-first", "sizes": "most"})
         for cell in self._sizes[:4] if len(self._sizes) > 1 else ():
-            fields = {other.key: "tiny" for other in self._sizes} | {cell.key: "most"}
+            is_nested = not all(loop.is_tests for loop in cell.loops)
+            fields = {other.key: "least" if is_nested else "tiny" for other in self._sizes} | {cell.key: "most"}
             yield Style(f"only-{_word(cell)}", None, choices={"tests": "one", "sizes": "most"}, fields=fields)
         if len(self._sizes) > 1:
             yield Style(

@@ -11,7 +11,7 @@ from harness.inputs.description.values import Pass, Passes
 from harness.inputs.generation import numbers, texts
 from harness.inputs.generation.columns import Columns, Table, is_index
 from harness.inputs.generation.domain import Domain
-from harness.inputs.generation.goals import Tracker, Undo
+from harness.inputs.generation.goals import Share, Tracker, Undo
 from harness.inputs.generation.numbers import Context
 from harness.inputs.generation.pairs import Pair
 from harness.inputs.generation.plan import Body, Cell, Check, Choice, Goal, Loop, Node, Rule, Stuck
@@ -20,6 +20,7 @@ from harness.inputs.generation.sizes import SIZES, affordable, size
 from harness.inputs.generation.style import Chooser, Style
 
 _TRIES = 30
+_FRESH_TESTS = 1000
 _PATIENCE = 6000
 """The steps after which a pass gives up, once it has had three tries."""
 _TESTS = {"one": (1, 1), "few": (2, 4), "some": (10, 40), "large-first": (3, 3), "large-last": (3, 3)}
@@ -304,17 +305,9 @@ class Drawing:
             raise Stuck(loop.source, names)
         self._spend(20 + count * len(loop.inner.cells))
         table = self._columns.table(loop, count, scope, self._room)
-        is_whole = self._columns.is_whole and not (self._forced and count)
-        self._spend(
-            sum(
-                len(value)
-                for cell in loop.inner.cells
-                if cell.pattern or cell.loops[-1] is not loop
-                for value in table.get(cell.key, ())
-                if value
-            )
-            // 4
-        )
+        is_whole = self._columns.is_whole and not (self._forced or any(goal.share for goal in loop.goals))
+        long = (table.get(cell.key, ()) for cell in loop.inner.cells if cell.pattern or cell.loops[-1] is not loop)
+        self._spend(sum(len(value) for values in long for value in values if isinstance(value, str | list)) // 4)
         try:
             rows = self._faulty_rows(loop, table, count) if is_whole else range(count)
             tracked = [goal for goal in loop.goals if goal.function not in ("any", "sum")]
@@ -322,7 +315,7 @@ class Drawing:
             is_watched = any(
                 goal in self._trackers and goal.loop is not loop for c in loop.inner.cells for goal in c.goals
             )
-            if is_watched or (rows and tracked) or any(goal.share for goal in loop.goals):
+            if is_watched or (rows and tracked):
                 rows = range(count)
             built = {goal.source for goal in tracked if goal.function in GRAPH_FUNCTIONS}
             self._built = self._built - built if rows or count < 2000 or self._loose else self._built | built
@@ -402,9 +395,10 @@ class Drawing:
         scope, context, keys = self._scope, self._context, loop.inner.keys
         outer = self._room, self._reach, len(context.earlier), len(context.earlier_texts)
         known = [name for name in table if name not in keys]
-        shares = [_Share(goal, scope, self._dice.between) for goal in loop.goals if goal.share and not self._forced]
+        shares = [Share(goal, scope, self._dice) for goal in loop.goals if goal.share and not self._forced]
         order = self._style.choices.get("tests") if loop.is_tests else None
         large = {"large-first": 0, "large-last": count - 1}.get(order or "")
+        is_plain = loop.is_tests and not (known or self._forced) and all(goal.share for goal in loop.goals)
         try:
             for row in rows:
                 if loop.is_tests:
@@ -414,7 +408,9 @@ class Drawing:
                     del context.earlier[outer[2] :], context.earlier_texts[outer[3] :]
                 self._room = outer[0] if row == large else outer[0] // count
                 scope.update((name, table[name][row]) for name in known)
-                self._shared_pass(loop, {key: table[key][row] for key in keys}, shares, count - row - 1, row == large)
+                if not (is_plain and row > _FRESH_TESTS and self._repeat_test(table, shares, count - row - 1)):
+                    given = {key: table[key][row] for key in keys}
+                    self._shared_pass(loop, given, shares, count - row - 1, row == large)
                 for key in keys:
                     table[key][row] = scope[key]
                 if not self._trackers:
@@ -428,7 +424,19 @@ class Drawing:
             if values := [value for value in table[key][:300] if type(value) is int]:
                 context.earlier.append(values)
 
-    def _shared_pass(self, loop: Loop, given: Pass, shares: list["_Share"], left: int, is_large: bool) -> None:
+    def _repeat_test(self, table: Table, shares: list[Share], left: int) -> bool:
+        """Takes an earlier test again, if the sums have room for it. Drawing 10,000 afresh is slow and adds little."""
+        earlier = self._dice.between(0, _FRESH_TESTS)
+        self._scope.update((key, values[earlier]) for key, values in table.items())
+        for share in shares:
+            share.allot(left, is_fair=True, is_large=False, is_tight=False)
+        if not left or not all(share.is_met() for share in shares):
+            return False
+        for share in shares:
+            share.spend()
+        return True
+
+    def _shared_pass(self, loop: Loop, given: Pass, shares: list[Share], left: int, is_large: bool) -> None:
         """Draws one pass within a fair share of each sum, or failing that within all that can be spared."""
         for is_fair in (True, False):
             for share in shares:
@@ -443,33 +451,3 @@ class Drawing:
             self._relate(loop.inner)
         for share in shares:
             share.spend()
-
-
-class _Share:
-    """What is left of a sum over a loop's passes."""
-
-    def __init__(self, goal: Goal, scope: Pass, between: Any) -> None:
-        assert goal.totals and goal.each
-        self._goal, self._scope = goal, scope
-        totals = goal.totals(scope)
-        if not totals.size:
-            raise Stuck(goal.source, goal.names)
-        self._least, self._most = totals.low, totals.high
-        if totals.has_gaps:
-            self._least = self._most = totals.at(min(between(0, totals.size - 1), between(0, 20)))
-        self._each = goal.each(scope)
-
-    def allot(self, left: int, is_fair: bool, is_large: bool, is_tight: bool) -> None:
-        """Sets the bounds of the next pass, given how many come after it."""
-        low, high = self._each
-        most, least = self._most - left * low, self._least - left * high
-        if is_fair and left:
-            even = -(-self._most // (left + 1))
-            fair = most - 5 * left if is_large else even if is_tight else 2 * even - low
-            most = min(most, max(fair, least, low))
-            least = max(least, min(most, self._least // (left + 1) - abs(self._least // (left + 1)) // 2))
-        self._scope[self._goal.share + "<"], self._scope[self._goal.share + ">"] = most, least
-
-    def spend(self) -> None:
-        added = self._goal.arguments[0](self._scope)
-        self._least, self._most = self._least - added, self._most - added

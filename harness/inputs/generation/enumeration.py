@@ -45,7 +45,7 @@ class _TooMany(Exception):
 @lru_cache(maxsize=8)
 def listing(generator: Generator, most: int = MOST_LISTED) -> Listing:
     """Returns the whole space if it has at most that many inputs, and else the largest small corner that has."""
-    generator.example  # noqa: B018 (it raises if there is no input)
+    generator.require_possible()
     if most >= MOST_LISTED and (options := _independent_options(generator)):
         return Listing(math.prod(map(len, options)), "legal inputs", whole=True)
     if (whole := whole_space(generator, most)) is not None:
@@ -188,7 +188,7 @@ class _Walk:
                 raise _TooMany
             if isinstance(node, Loop):
                 scope[node.key] = self._loop(node)
-            else:
+            elif node.key:
                 if self._next == len(self._wheels):
                     self._add_wheel(node)
                 values, place = self._wheels[self._next]

@@ -34,7 +34,7 @@ class Generator:
 
     def styled(self, style: Style, seed: object) -> str | None:
         """Returns an input in the style, or None if a few attempts find none. Raises if there is none at all."""
-        self.example  # noqa: B018 (it raises)
+        self.require_possible()
         dice = Dice(f"{seed}/{style.name}")
         room = style.room if style.reach is None else min(style.room, 3000 * (style.reach + 1) ** 2)
         for attempt in range(3):
@@ -62,6 +62,10 @@ class Generator:
     def _size_bits(self) -> int:
         sizes = [cell.most - cell.least for cell in self.root.cells if cell.is_size or cell.pattern]
         return min(20, max(sizes, default=0).bit_length())
+
+    def require_possible(self) -> None:
+        """Raises `DescriptionError` unless some legal input can be made."""
+        _ = self.example
 
     @cached_property
     def example(self) -> str:

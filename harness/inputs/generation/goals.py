@@ -7,7 +7,7 @@ from harness.inputs.description.errors import Undefined
 from harness.inputs.description.values import Pass
 from harness.inputs.generation.dice import Dice
 from harness.inputs.generation.domain import Domain
-from harness.inputs.generation.plan import Goal
+from harness.inputs.generation.plan import Goal, Stuck
 
 Undo = Callable[[], object]
 
@@ -147,3 +147,37 @@ class Tracker:
                 return None
         self._after.setdefault(start, []).append(end)
         return self._after[start].pop
+
+
+class Share:
+    """What is left of a sum over a loop's passes."""
+
+    def __init__(self, goal: Goal, scope: Pass, dice: Dice) -> None:
+        assert goal.totals and goal.each
+        self._goal, self._scope = goal, scope
+        totals = goal.totals(scope)
+        if not totals.size:
+            raise Stuck(goal.source, goal.names)
+        self._least, self._most = totals.low, totals.high
+        if totals.has_gaps:
+            self._least = self._most = totals.at(min(dice.between(0, totals.size - 1), dice.between(0, 20)))
+        self._each = goal.each(scope)
+
+    def allot(self, left: int, is_fair: bool, is_large: bool, is_tight: bool) -> None:
+        """Sets the bounds of the next pass, given how many come after it."""
+        low, high = self._each
+        most, least = self._most - left * low, self._least - left * high
+        if is_fair and left:
+            even = -(-self._most // (left + 1))
+            fair = most - 5 * left if is_large else even if is_tight else 2 * even - low
+            most = min(most, max(fair, least, low))
+            least = max(least, min(most, self._least // (left + 1) - abs(self._least // (left + 1)) // 2))
+        self._scope[self._goal.share + "<"], self._scope[self._goal.share + ">"] = most, least
+
+    def is_met(self) -> bool:
+        goal, scope = self._goal, self._scope
+        return bool(scope[goal.share + ">"] <= goal.arguments[0](scope) <= scope[goal.share + "<"])
+
+    def spend(self) -> None:
+        added = self._goal.arguments[0](self._scope)
+        self._least, self._most = self._least - added, self._most - added

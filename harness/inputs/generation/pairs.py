@@ -47,6 +47,12 @@ def _is_alike(first: Cell, second: Cell) -> bool:
     return (first.lows[0], first.highs[0]) == (second.lows[0], second.highs[0])
 
 
+def _are_twin_arrays(first: Cell, second: Cell) -> bool:
+    """Whether two fields are arrays of one block, and the second's range is known as soon as the first's."""
+    one, other = first.loops[-1], second.loops[-1]
+    return one.is_array and other.is_array and one.body is other.body and second.needs - other.varying <= first.needs
+
+
 def pairs_of(root: Body) -> dict[Cell, Pair]:
     """Returns the pairs of a plan by their first fields."""
     cells = [cell for cell in root.cells if cell.loops and cell.is_integer and not cell.is_size]
@@ -59,6 +65,8 @@ def pairs_of(root: Body) -> dict[Cell, Pair]:
         goals = tuple(goal for goal in second.goals if set(goal.cells) == {first, second})
         order, are_vertices = order_of(first, second), bool(names_in(first.highs[0]))
         if first is second or not taken.isdisjoint(both) or first.moving or first not in cells or second not in cells:
+            continue
+        if first.body is not second.body and not _are_twin_arrays(first, second):
             continue
         is_graph = any(goal.function in GRAPH_FUNCTIONS for goal in goals)
         others = [goal for cell in both for goal in cell.goals if goal not in goals]

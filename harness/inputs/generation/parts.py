@@ -25,7 +25,7 @@ _LEAST_OTHERS = 7
 def small_cases(generator: Generator, part: str, seed: object, passes: Filter) -> list[Named]:
     """Returns different inputs for `tiny`, `edges` or `random`, with some to spare. A tiny space is listed whole."""
     catalogue = Catalogue(generator)
-    generator.example  # noqa: B018 (it raises if there is no input)
+    generator.require_possible()
     if part == "tiny" and (whole := whole_space(generator, _MOST_WHOLE)):
         return [("every", text) for text, is_legal in zip(whole, passes(whole), strict=True) if is_legal]
     styles, wanted = catalogue.small(part), catalogue.quota(part) * 5 // 4

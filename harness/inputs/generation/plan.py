@@ -18,7 +18,6 @@ from harness.inputs.generation.narrowing import Narrower, Span
 from harness.inputs.generation.texts import Form, all_texts, count_texts, form_of
 
 Evaluator = Callable[[Pass], Any]
-NOTHING = Domain(())
 _MOST_WORDS = 64
 
 
@@ -87,7 +86,7 @@ class Goal:
 
 @dataclass(eq=False, kw_only=True)
 class Node:
-    """A field, an array or a block."""
+    """A field, an array or a block. A plain one only holds the checks of a body that has no field."""
 
     key: str
     source: Source

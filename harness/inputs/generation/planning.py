@@ -103,6 +103,8 @@ class _Planner:
                 self._add_block(statement.body, loop.inner)
                 if isinstance(statement.count, Until) and statement.count.closing is not None:
                     _avoid_closing(loop, Block(statement.body.statements[:1]), statement.count.closing)
+        if block.conditions and not body.nodes:
+            body.nodes.append(Node(key="", source=block.conditions[0].source, order=self._next(), body=body))
         self._conditions += [(body, condition.expression, condition.source) for condition in block.conditions]
 
     def _add_loop(self, key: str, count: Counted | Until, source: Source, body: Body, keys: tuple[str, ...]) -> Loop:
