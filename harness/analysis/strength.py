@@ -33,7 +33,8 @@ def measure(
     listed = {fault.program for fault in problem.faults}
     wrong = [each for each in problem.solutions if _must_lose(each.expectation, suite) and each.program not in listed]
     known = [*problem.faults, *(Fault(each.name, "", each.program, None) for each in wrong)]
-    if not known and not mutated:
+    # A description has bounds to report on, even with no faults.
+    if not known and not mutated and not problem.rules.description:
         raise InputError(
             f"{problem.name} has no known faults to measure with: add a faults.yaml or a solution in "
             "solutions/wrong_answer/ (in a Kattis package, submissions/wrong_answer/), or use --mutate"

@@ -70,6 +70,11 @@ class Catalogue:
         found |= {"text" for cell in cells if cell.pattern and not cell.words and not _is_map(cell)}
         found |= {"mix" for node in root.walk() if isinstance(node, Choice) and node.loops}
         self._topics = [topic for topic in _SHAPES if topic in found]
+        # The few large cases of a matrix of numbers are better spent on styles of values than on walls.
+        has_map = any(
+            is_grid(cell) and (_is_map(cell) or (not cell.pattern and cell.most - cell.least < 4)) for cell in cells
+        )
+        self._large_topics = [topic for topic in self._topics if topic != "grid" or has_map]
         self._edge_counts = [
             name
             for pair in generator.pairs.values()
@@ -175,8 +180,8 @@ class Catalogue:
         """Returns the styles at the bounds. Each has a shape for every topic at once, as there is room for few."""
         styles = []
         for number in range(len(_LARGE["values"])):
-            choices = {topic: _LARGE[topic][number % len(_LARGE[topic])] for topic in (*self._topics, "values")}
-            topic = self._topics[0] if self._topics else "values"
+            choices = {topic: _LARGE[topic][number % len(_LARGE[topic])] for topic in (*self._large_topics, "values")}
+            topic = next(iter(choices))
             name = f"{topic}-{choices[topic]}"
             if self._numbers and choices["values"] in ("most", "least"):
                 name = f"{name}-all-{choices['values']}".removeprefix(f"values-{choices['values']}-")

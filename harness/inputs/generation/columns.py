@@ -409,4 +409,6 @@ def is_grid(cell: Cell) -> bool:
         form = cell.fixed_form
         is_even = cell.lows[0] == cell.highs[0] and not (form and form.longest < 2)
         return bool(cell.loops) and not cell.loops[-1].is_tests and is_even
-    return len(cell.loops) > 1 and cell.loops[-1].is_array and not cell.loops[-2].is_tests
+    if len(cell.loops) < 2 or not cell.loops[-1].is_array or cell.loops[-2].is_tests:
+        return False
+    return cell.loops[-2].varying.isdisjoint(names_in(cell.loops[-1].size))

@@ -44,6 +44,7 @@ class Drawing:
         self._sizes: dict[Cell, int] = {}
         self._built: set[Source] = set()
         """Conditions on long graphs that hold by construction. Only the final reading spends time on them."""
+        self._pace: dict[Cell, int] = {}
         self._loose = 0
         """Above zero while fields are drawn again, and no longer keep to their styles."""
         self._trackers: dict[Goal, Tracker] = {}
@@ -161,6 +162,11 @@ class Drawing:
         domain = cell.domain(scope)
         for rule in rules[len(cell.rules) :]:
             domain = rule.narrow(domain, scope)
+        if cell in self._pace and domain.size:
+            domain, given = (
+                domain.within(domain.low, domain.low + (domain.high - domain.low) // self._pace[cell] // 2),
+                None,
+            )
         source = cell.source
         if (
             domain.size
@@ -305,7 +311,9 @@ class Drawing:
             raise Stuck(loop.source, names)
         self._spend(20 + count * len(loop.inner.cells))
         table = self._columns.table(loop, count, scope, self._room)
-        is_whole = self._columns.is_whole and not (self._forced or any(goal.share for goal in loop.goals))
+        is_whole = self._columns.is_whole and not (
+            self._forced or loop.behind or any(goal.share for goal in loop.goals)
+        )
         long = (table.get(cell.key, ()) for cell in loop.inner.cells if cell.pattern or cell.loops[-1] is not loop)
         self._spend(sum(len(value) for values in long for value in values if isinstance(value, str | list)) // 4)
         try:
@@ -398,6 +406,8 @@ class Drawing:
         shares = [Share(goal, scope, self._dice) for goal in loop.goals if goal.share and not self._forced]
         order = self._style.choices.get("tests") if loop.is_tests else None
         large = {"large-first": 0, "large-last": count - 1}.get(order or "")
+        # Items that must each pass the one before run out of range, unless they rise by small steps.
+        is_paced = bool(loop.behind and self._loose) and self._dice.chance(0.7)
         is_plain = loop.is_tests and not (known or self._forced) and all(goal.share for goal in loop.goals)
         try:
             for row in rows:
@@ -408,6 +418,9 @@ class Drawing:
                     del context.earlier[outer[2] :], context.earlier_texts[outer[3] :]
                 self._room = outer[0] if row == large else outer[0] // count
                 scope.update((name, table[name][row]) for name in known)
+                for alias, (name, back) in loop.behind.items():
+                    scope[alias] = table[name][row - back] if row >= back else None
+                    self._pace = dict.fromkeys(loop.inner.cells, count - row) if is_paced else {}
                 if not (is_plain and row > _FRESH_TESTS and self._repeat_test(table, shares, count - row - 1)):
                     given = {key: table[key][row] for key in keys}
                     self._shared_pass(loop, given, shares, count - row - 1, row == large)
@@ -419,6 +432,7 @@ class Drawing:
             raise Stuck(stuck.source, stuck.names.union(names_in(loop.size))) from None
         finally:
             self._room, self._reach = outer[:2]
+            self._pace = {} if loop.behind else self._pace
             del context.earlier[outer[2] :], context.earlier_texts[outer[3] :]
         for key in keys if not loop.is_tests else ():
             if values := [value for value in table[key][:300] if type(value) is int]:

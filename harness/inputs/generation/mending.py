@@ -1,6 +1,7 @@
 """Meets a condition on one item, or on the letters of one text, by changing what was drawn."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from harness.inputs.description import checker, evaluator
 from harness.inputs.description.errors import Undefined
@@ -18,7 +19,25 @@ def mender(condition: Expression, body: Body, cell: Cell) -> Callable[[Pass], No
     """Returns a function that tries to make the condition hold, if it is of a kind that can be mended."""
     if cell.pattern and cell.loops == body.loops:
         return _text_mender(condition, cell)
-    return _item_mender(condition, body, cell)
+    return _spread_mender(condition, body, cell) or _item_mender(condition, body, cell)
+
+
+def _spread_mender(condition: Expression, body: Body, cell: Cell) -> Callable[[Pass], None] | None:
+    """Returns a function that meets a condition such as `max(a) - min(a) <= 10`."""
+    calls = {part.function: part for part in parts(condition) if isinstance(part, Call) and part.gathers}
+    loops = cell.loops[len(body.loops) :]
+    if calls.keys() != {"min", "max"} or len(loops) != 1 or not cell.is_integer or cell.body is not loops[0].inner:
+        return None
+    narrower = Narrower(substituted(condition, {calls["max"]: TARGET}), 1, is_whole(condition))
+
+    def mend(scope: Pass) -> None:
+        values, _ = _holder(cell, loops, [lambda scope: 0], scope)
+        low = min(values)
+        allowed = narrower(Domain.between(low, max(values)), scope)
+        if allowed.size:
+            values[:] = [low + (value - low) % (allowed.high - low + 1) for value in values]
+
+    return mend
 
 
 def _text_mender(condition: Expression, cell: Cell) -> Callable[[Pass], None] | None:
@@ -81,7 +100,7 @@ def _item_mender(condition: Expression, body: Body, cell: Cell) -> Callable[[Pas
     return mend
 
 
-def _holder(cell: Cell, loops: tuple[Loop, ...], indexes: Sequence[Evaluator], scope: Pass) -> tuple[list[object], int]:
+def _holder(cell: Cell, loops: tuple[Loop, ...], indexes: Sequence[Evaluator], scope: Pass) -> tuple[list[Any], int]:
     """Returns the list that holds one item of a field, and its place there."""
     held = scope[loops[0].key]
     for loop, index, key in zip(loops, indexes, [*(loop.key for loop in loops[1:]), cell.key], strict=True):

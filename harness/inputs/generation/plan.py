@@ -150,10 +150,13 @@ class Loop(Node):
     beside: dict[str, Expression] = field(default_factory=dict)
     """Earlier columns of the same length that its rules read item by item, by the names that they have there."""
 
+    behind: dict[str, tuple[str, int]] = field(default_factory=dict)
+    """Its own earlier items that its rules read, likewise: the field, and how many passes back."""
+
     @cached_property
     def varying(self) -> frozenset[str]:
         """The names whose values differ from pass to pass."""
-        names = {node.key for node in self.inner.walk()} | {self.position or ""} | set(self.beside)
+        names = {node.key for node in self.inner.walk()} | {self.position or ""} | {*self.beside, *self.behind}
         names |= {node.position or "" for node in self.inner.walk() if isinstance(node, Loop)}
         return frozenset(names | {goal.share + end for goal in self.goals if goal.share for end in "<>"})
 

@@ -197,7 +197,9 @@ class _Planner:
         check = Check(source, frozenset(names), checker(condition))
         holders = [self._node_of(body, node) for node in self.root.walk() if self.views.gives(node, names)]
         max(filter(None, holders), key=lambda node: node.order, default=body.nodes[0]).checks.append(check)
-        if lasts:
+        if (neighbourly := self.views.by_neighbours(condition, body)) is not None:
+            self._narrow(neighbourly, source, body, tested=True)
+        elif lasts:
             self._construct(condition, source, body, lasts)
             check.mend = mender(condition, body, lasts[0])
         return None

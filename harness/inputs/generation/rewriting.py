@@ -235,6 +235,33 @@ class Viewpoints:
                     return array
         return mapped(expression, self.by_items)
 
+    def by_neighbours(self, condition: Expression, body: Body) -> Expression | None:
+        """Returns a condition on `a[i]` and `a[i - 1]`, or `a[i + 1]`, as one on an item and those behind it."""
+        offsets: dict[Expression, tuple[Name, int]] = {}
+        loop = None
+        for part in parts(condition):
+            match part:
+                case Index(array, (Binary("+" | "-" as sign, Name(position), Constant(int(step))),)):
+                    loop, offsets[part] = self.positions.get(position), (array, step if sign == "+" else -step)
+        if loop is None or loop.body is not body or has_part(condition, _gathers):
+            return None
+        own = {node.key for node in loop.inner.nodes if isinstance(node, Cell)}
+        if not own.issuperset(array.name for array, _ in offsets.values()):
+            return None
+        offsets |= {part: (part, 0) for part in parts(condition) if isinstance(part, Name) and part.name in own}
+        ahead, changes = max(offset for _, offset in offsets.values()), dict[Expression, Expression]()
+        for part, (name, offset) in offsets.items():
+            changes[part] = name
+            if offset < ahead:
+                changes[part] = replace(name, name=f"{name.name}@{offset - ahead}", routes=())
+                loop.behind[f"{name.name}@{offset - ahead}"] = name.name, ahead - offset
+        for part in parts(condition):
+            if isinstance(part, Name) and part.name == loop.position:
+                changes[part] = Binary("-", part, Constant(ahead))
+            elif isinstance(part, Name) and part.routes and part.name not in own:
+                return None
+        return substituted(condition, changes)
+
     def aimed(self, local: Expression, cell: Cell) -> Expression:
         """Returns a condition seen from a field with that field, or a text's length, as the target."""
         if cell.pattern is None:
@@ -256,9 +283,12 @@ class Viewpoints:
         return tuple(
             name
             for name in dict.fromkeys(names)
-            if name != cell.key
-            and (cells := self.cells.get(name))
-            and all(c.body not in cell.body.bodies for c in cells)
+            if "@-" in name
+            or (
+                name != cell.key
+                and name in self.cells
+                and all(c.body not in cell.body.bodies for c in self.cells[name])
+            )
         )
 
     def seen_from(self, node: Node, expression: Expression, body: Body, inside: bool = False) -> Expression:
@@ -345,6 +375,10 @@ class _View:
     def _name(self, name: Name, depth: int) -> Expression:
         node, plain = self.node, replace(name, routes=())
         holders = [holder for holder in self._holders(name) if not _excludes(holder.body, node.body)]
+        if "@" in name.name:
+            if not any(name.name in loop.behind for loop in node.loops):
+                raise Unplaceable
+            return name
         if name.name.startswith("$"):
             is_set = self.body in node.body.bodies or any(
                 name.name[:-1] == g.share for up in node.loops for g in up.goals

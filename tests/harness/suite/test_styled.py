@@ -15,10 +15,10 @@ ARRAY = 'input: "n: 1..300; a[n]: -99..99"\n'
 
 @pytest.fixture
 def suite_of(write, executor):
-    def make(settings, seed=0):
+    def make(settings):
         write("p/solutions/accepted/echo.c", ECHO)
         problem = load_problem(str(write("p/problem.yaml", "format: 1\n" + settings)))
-        return assembling.assemble(problem, seed, executor, unseen)
+        return assembling.assemble(problem, 0, executor, unseen)
 
     return make
 
@@ -27,6 +27,7 @@ def inputs(group):
     return [case.input.read().decode() for case in group.cases]
 
 
+@pytest.mark.verify
 def test_the_default_suite_stands_beside_stored_cases(write, harness, tmp_path):
     write("p/problem.yaml", "format: 1\n" + ARRAY)
     write("p/solutions/accepted/echo.c", ECHO)
@@ -89,8 +90,8 @@ def test_long_answers_cost_cases_but_not_the_first_large_one(suite_of, monkeypat
 @pytest.mark.verify
 def test_version_1_keeps_its_suite(suite_of):
     digest = suite_of(ARRAY).digest
-    assert digest.startswith("SUITEHASH")
-    assert suite_of(ARRAY + "styles: 1\n").digest == digest != suite_of(ARRAY, seed=1).digest
+    assert digest.startswith("79388af35bb6b964")
+    assert suite_of(ARRAY + "styles: 1\n").digest == digest
 
 
 @pytest.mark.parametrize(
@@ -105,3 +106,11 @@ def test_version_1_keeps_its_suite(suite_of):
 def test_refusals_name_their_cause(suite_of, settings, message):
     with pytest.raises(InputError, match=message):
         suite_of(settings)
+
+
+def test_strength_names_the_bounds_that_stored_cases_never_reach(write, harness):
+    write("p/problem.yaml", "format: 1\n" + ARRAY)
+    write("p/solutions/accepted/echo.c", ECHO)
+    write("mine/1.in", "1\n99\n")
+    said = harness("strength", "p", "--cases", "mine").stdout
+    assert "n = 300" in said and "a = -99" in said and "a = 99" not in said

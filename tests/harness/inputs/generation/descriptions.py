@@ -89,5 +89,7 @@ where sum(n) <= 2e5, sum(q) <= 2e5""",
     "divisor": "n: 1..1e9, d: 1..n\nwhere n % d == 0",
     "date": "y: 1..9999, m: 1..12, d: 1..31\nwhere d <= (28 if m == 2 else 30 if m in (4, 6, 9, 11) else 31)",
     "power": "k: 0..15\na[2**k]: 0..10**30",
-    "neighbours": "n: 1..1e4\na[i in 1..n]: 1..1e9\nwhere i == 1 or a[i] != a[i - 1]",
+    "spread": "n: 1..1e4\na[n]: 1..1e9\nwhere max(a) - min(a) <= 10",
+    "disjoint": "n: 1..1e4\nrepeat i in 1..n: l: 0..1e9, r: l..1e9\nwhere i == n or r[i] < l[i + 1]",
+    "neighbours": "n: 1..1e4\na[i in 1..n]: 1..3\nwhere i == 1 or a[i] != a[i - 1]",
 }

@@ -248,7 +248,7 @@ def fingerprint():
     return digest.hexdigest()[:16]
 
 
-VERSION_1 = "GOLDEN"
+VERSION_1 = "3ba03e7afd80b27f"
 """Stored problems rely on this. If it changes, the change belongs in a new version of the styles."""
 
 
