@@ -64,7 +64,7 @@ def _passes(repeat: Repeat, passes: Passes) -> Iterable[str]:
     if len(repeat.body.statements) == 1 and isinstance(first, OneOf):
         branches = [_branch_lines(first, number, passes) for number in range(len(first.branches))]
         if all(branch is not None for branch in branches):
-            return [next(branches[number]) for number in passes.columns[first.key]]  # type: ignore[arg-type]
+            return [next(branches[number]) for number in passes.columns[first.key]]
     return [line for one in passes for line in lines_of(repeat.body, one)]
 
 
