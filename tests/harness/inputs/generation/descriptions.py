@@ -80,6 +80,7 @@ where sum(n) <= 2e5, sum(q) <= 2e5""",
     "branches": 'one of:\n  "list", n: 0..100\n    a[n]: 1..9\n    where sorted(a)\n'
     '  "pair", x: 1..9, y: 1..9\n    where x != y',
     "bare-branch": 'n: 0..3, q: 1..999\nrepeat q:\n  one of:\n    "pop"\n      where n > 1\n    "push", x: 1..99',
+    "shared-name": 'q: 1..999\nrepeat q:\n  one of:\n    "A", x: 1..9\n    "C", k: 0..3, x[k]: 0..1\nwhere x != 5',
     "closing": 'repeat 0..1000 until "0 0":\n  a: 0..3, b: 0..3',
     "decimals": "n: 1..1e4, c: 0.5..2.5 decimals 1\nx[n]: -100..100 decimals exactly 2\nwhere x != 0, x * c <= 150",
     "shares": "n: 1..100\np[n]: 0..1 decimals 3\nwhere sum(p) == 1",
