@@ -1,12 +1,13 @@
 """How many inferred descriptions have the right structure: `python -m benchmarks.inference [--show]`.
 
 Each described problem's draft is inferred from one small input, from three, and from its whole default suite. The maze
-and Flip Game use their own generators. A draft is right if its lines, counts and kinds of field are the written ones.
+and Flip Game use 60 files of their own random cases. A draft is right if its lines, counts and kinds of field are the written ones.
 """
 
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 from harness.errors import InputError
@@ -16,8 +17,12 @@ from harness.inputs.description.expressions import Call, Constant, names_in
 from harness.inputs.description.syntax import Block, Counted, Field, Line, OneOf, Until
 from harness.inputs.generation import random_input
 from harness.inputs.inference import infer
+from harness.judging.tools import Tools
+from harness.model.problem import Problem
+from harness.model.roles import Role
 from harness.suite.choose import open_suite
 from harness.work.choose import open_executor
+from harness.work.machine import Machine
 
 BUILT_IN = {
     "flip": "repeat 4: row: /[bw]{4}/",
@@ -55,6 +60,18 @@ def structure(description: Description) -> str:
     return str(list(block(description.body)))
 
 
+def _suite(problem: Problem) -> list[str]:
+    with open_executor(None, False, None, can_isolate_here=False) as executor:
+        return [case.input.read().decode() for case in open_suite(problem, executor, 0, None).cases]
+
+
+def _random_files(problem: Problem) -> list[str]:
+    with closing(Machine(False)) as machine:
+        tools = Tools(problem.rules, machine)
+        most = 3 if tools.has(Role.JOIN) else 1
+        return [tools.join(tools.random_cases(seed, (seed / 60) ** 2, 1 + seed % most)) for seed in range(60)]
+
+
 def main() -> int:
     folders = sorted(path.parent for path in (Path(__file__).parent / "problems").glob("*/problem.yaml"))
     names = [name for name in sys.argv[1:] if name != "--show"]
@@ -62,8 +79,7 @@ def main() -> int:
     specs = [spec for spec in [*map(str, folders), *BUILT_IN] if not names or Path(spec).name in names]
     for spec in specs:
         problem = load_problem(spec)
-        with open_executor(None, False, None, can_isolate_here=False) as executor:
-            suite = [case.input.read().decode() for case in open_suite(problem, executor, 0, None).cases]
+        suite = _random_files(problem) if spec in BUILT_IN else _suite(problem)
         written = parse(BUILT_IN[spec]) if spec in BUILT_IN else problem.rules.description
         assert written is not None
         drawn = suite if spec in BUILT_IN else [random_input(written, seed, seed / 200) for seed in range(60)]

@@ -142,7 +142,8 @@ def _graph(dimension: Dimension, values: Pass) -> Figure:
         ends = list(range(first + size - len(starts), first + size))
         pair: tuple[Field, ...] = (parents,)
     else:
-        pair = dimension.edges or ()
+        assert dimension.edges is not None
+        pair = dimension.edges
         first, starts, ends = dimension.indexes[pair[0]], column(values, pair[0].name), column(values, pair[1].name)
     is_tree = "tree" in dimension.rules or bool(parents and len(starts) == size - 1)
     kind = f"{'tree' if is_tree else 'graph'} of {size:,} {'vertex' if size == 1 else 'vertices'}"

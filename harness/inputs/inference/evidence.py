@@ -20,12 +20,12 @@ _CLASSES = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9":
 
 def round_up(value: int) -> int:
     """Returns the next of 10, 20, 50, 100 and so on."""
-    power = 10 ** max(1, len(str(max(1, value))) - 1)
+    power: int = 10 ** max(1, len(str(max(1, value))) - 1)
     return next(step * power for step in (1, 2, 5, 10) if step * power >= value)
 
 
 def _to_two_digits(value: int, up: bool) -> int:
-    power = 10 ** max(0, len(str(value)) - 2)
+    power: int = 10 ** max(0, len(str(value)) - 2)
     return -(-value // power) * power if up else value // power * power
 
 

@@ -36,7 +36,7 @@ def as_decimal(units: int, kind: Decimals) -> Decimal:
     places = kind.places
     while places and not kind.exactly and units % 10 == 0:
         units, places = units // 10, places - 1
-    return Decimal(Decimal(units).as_tuple()._replace(exponent=-places))
+    return Decimal((int(units < 0), Decimal(units).as_tuple().digits, -places))
 
 
 def _positions(count: Counted, have: int, scope: Pass) -> range:

@@ -11,7 +11,7 @@ from harness.inputs.shrinking.smallest import Effort, Smallest
 from harness.inputs.shrinking.thinning import thin
 
 _MOST_UNLISTED = 10_000
-"""A bound such as `n` in `x: 1..n` that counts no list is thinned only up to this size. It may be 1e18."""
+"""A bound such as `n` in `x: 1..n` may be 1e18. One that is larger than the input is thinned only up to this size."""
 
 
 def remove_items(smallest: Smallest) -> None:
@@ -29,6 +29,8 @@ class _Site:
     def __init__(self, smallest: Smallest, dimension: Dimension, path: Path) -> None:
         self._smallest, self._dimension, self._path = smallest, dimension, path
         self._ways = list(Indexes) if dimension.indexes else [Indexes.KEPT]
+        if "tree" in dimension.rules and len(dimension.indexes) == 2:
+            self._ways = [Indexes.MERGED]  # Only that leaves a tree.
 
     def reduce(self) -> None:
         dimension = self._dimension
@@ -43,8 +45,8 @@ class _Site:
             }
             any(len(kept) < size and self._keep(sorted(kept)) for kept in (used, used | {0, size - 1}))
         size = self._size()
-        most = max(_MOST_UNLISTED, len(self._smallest.text) if dimension.edges else 0)
-        if size > dimension.least and (dimension.has_lists or size <= most):
+        most = max(_MOST_UNLISTED, len(self._smallest.text) if dimension.edges or dimension.has_lists else 0)
+        if dimension.least < size <= most:
             thin(self._smallest, size, self._keep, dimension.least)
 
     def _here(self) -> tuple[Pass, Pass]:

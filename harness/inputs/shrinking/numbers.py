@@ -74,7 +74,7 @@ class _Numbers:
     def offer(self, cells: Sequence[int]) -> bool:
         if len(cells) != len(self.cells) or cells == self.cells:
             return False
-        source, changed = iter(cells), {}
+        source, changed = iter(cells), dict[str, list[Any]]()
         for name, old in self._columns.items():
             if self.unit == 1 and set(map(type, old)) <= {int}:
                 changed[name] = list(islice(source, len(old)))

@@ -128,7 +128,7 @@ class Removal:
                 result[piece.key] = self._passes(piece, values[piece.key], scope, chosen)
             for item in fields_of(piece) if isinstance(piece, Line) else ():
                 old = values[item.name] if item.count else [values[item.name]]
-                rows = item.count and self._rows_of(item.count, len(old), scope, chosen)
+                rows = self._rows_of(item.count, len(old), scope, chosen) if item.count else None
                 cells = old if rows is None else [old[row] for row in rows]
                 cells = self._cells(item, cells, scope, old if self._is_per_item(item.count, chosen) else None)
                 result[item.name] = cells if item.count else cells[0]
@@ -227,7 +227,7 @@ class Removal:
         """Returns, for each removed item, the first kept one among its ancestors or further along its cycle."""
         start = self._size - len(pointers)
         heirs: dict[int, int] = {}
-        for item in range(self._size if self._kept else 0):
+        for item in range(self._size if self._kept and start <= 1 else 0):
             trail: dict[int, None] = {}
             while item not in self._numbers and item not in heirs and item not in trail and 0 <= item < self._size:
                 trail[item] = None

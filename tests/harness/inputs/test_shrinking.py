@@ -156,6 +156,13 @@ def test_a_path_is_contracted_between_its_ends():
             lambda t: len(set(t.split())) == 3,
             "3\n1 2\n",
         ),
+        ("n: 1..1e18; a[min(n, 3)]: 1..n", "999999999999\n5 77777777 5\n", lambda t: "5" in t, "5\n1 1 1\n"),
+        (
+            'q: 1..9\nrepeat q:\n one of:\n  "A", x: 1..9\n  "B", x: /[a-z]{1,3}/\n  "C", k: 0..3, x[k]: 0..1 decimals 2',
+            "4\nA 7\nC 3 0.25 0.5 1\nB xyz\nA 9\n",
+            lambda t: "y" in t and ".5" in t and "A" in t,
+            "3\nA 1\nC 1 0.5\nB y\n",
+        ),
         ("k: 0..9; a[2**k]: 0..9", "3\n0 1 2 3 4 5 6 7\n", lambda t: "6" in t, "0\n6\n"),
         ("n: 1..9, m: 1..9; a[n * m]: 0..9", "2 3\n1 2 3 4 8 6\n", lambda t: "8" in t, "1 1\n8\n"),
         ("n: 1..9, k: 1..n; a[n]: 0..9", "6 3\n1 1 1 1 1 8\n", lambda t: "8" in t and t[2] == "3", "3 3\n0 0 8\n"),
