@@ -1,7 +1,8 @@
 """How many inferred descriptions have the right structure: `python -m benchmarks.inference [--show]`.
 
 Each described problem's draft is inferred from one small input, from three, and from its whole default suite. The maze
-and Flip Game use 60 files of their own random cases. A draft is right if its lines, counts and kinds of field are the written ones.
+and Flip Game use 60 files of their own random cases. A draft is right if its lines, counts and kinds of field are
+the written ones.
 """
 
 import sys

@@ -188,7 +188,7 @@ class _Search:
         if step.form == "text" and not step.times and max(widths) > 1 and not numeric and not "".join(words).isalnum():
             return cost + 0.3  # Punctuation makes it a sentence.
         if step.form == "text":
-            return cost + (1.2 if max(widths) > 2 and numeric < 0.3 else 9 + 2 * math.log2(len(rows)))
+            return cost + (1.2 if max(widths) > 2 and numeric < 0.3 else 9 + 4 * math.log2(len(rows)))
         if step.form == "tagged":
             fits = len(widths) > 1 and are_tags((row[0], len(row)) for row, _ in rows)
             tags = {row[0] for row, _ in rows}

@@ -158,7 +158,8 @@ def test_a_path_is_contracted_between_its_ends():
         ),
         ("n: 1..1e18; a[min(n, 3)]: 1..n", "999999999999\n5 77777777 5\n", lambda t: "5" in t, "5\n1 1 1\n"),
         (
-            'q: 1..9\nrepeat q:\n one of:\n  "A", x: 1..9\n  "B", x: /[a-z]{1,3}/\n  "C", k: 0..3, x[k]: 0..1 decimals 2',
+            'q: 1..9\nrepeat q:\n one of:\n  "A", x: 1..9\n  "B", x: /[a-z]{1,3}/\n'
+            '  "C", k: 0..3, x[k]: 0..1 decimals 2',
             "4\nA 7\nC 3 0.25 0.5 1\nB xyz\nA 9\n",
             lambda t: "y" in t and ".5" in t and "A" in t,
             "3\nA 1\nC 1 0.5\nB y\n",
