@@ -467,6 +467,12 @@ faults:
     edits:
       - {find: '(now.held & needed) != needed', replace: 'needed && !(now.held & needed)'}
     witness: "2 1 2\n2\n2 1 1 1 1\n1 1 2 1 2\n1\n1 1 2\n"
+  - name: one-door-opens-the-edge
+    hint: One open door does not open an edge. Every other door on it must open too, and a wall on it never does.
+    edits:
+      - {find: 'if (wall[now.x][now.y][d]) continue;', replace: ""}
+      - {find: '(now.held & needed) != needed', replace: '(needed || wall[now.x][now.y][d]) && !(now.held & needed)'}
+    witness: "1 3 1\n2\n1 2 1 3 0\n1 2 1 3 1\n1\n1 2 1\n"
   - name: any-key-opens-any-door
     hint: A door opens only to a key of its own colour.
     edits:
@@ -549,6 +555,56 @@ faults:
     edits:
       - {find: 'queue[head++]', replace: 'queue[--tail]'}
     witness: "5 5 0\n0\n0\n"
+
+  # Picking up keys
+  - name: each-pickup-queued
+    hint: Picking up a key takes no time, so it must not wait at the back of the queue. Take a cell's keys on entering.
+    edits:
+      - {find: 'int held = now.held | keys[x][y];', replace: 'int held = now.held;'}
+      - find: 'if (now.x == n && now.y == m) return now.time;'
+        replace: |-
+          if (now.x == n && now.y == m) return now.time;
+          int fresh = keys[now.x][now.y] & ~now.held;
+          if (fresh) {
+              now.held |= fresh & -fresh;
+              if (!*mark(now.x, now.y, now.held)) *mark(now.x, now.y, now.held) = 1, queue[tail++] = now;
+              continue;
+          }
+    witness: "6 5 3\n19\n1 3 2 3 0\n5 1 5 2 0\n5 4 6 4 0\n4 4 4 5 0\n3 4 4 4 0\n3 3 3 4 0\n5 3 6 3 0\n6 3 6 4 2\n\
+      5 4 5 5 0\n6 4 6 5 3\n2 1 2 2 0\n3 1 3 2 0\n5 2 6 2 0\n1 4 2 4 0\n4 1 4 2 0\n6 1 6 2 1\n2 5 3 5 0\n\
+      2 3 2 4 0\n1 2 2 2 0\n3\n6 1 1\n6 3 2\n6 4 3\n"
+  - name: pickup-queued-best-kept
+    hint: A state that is queued again with new keys falls behind, and a longer walk may then mark its cells first.
+    edits:
+      - {find: 'int head = 0, tail = 0;', replace: 'int head = 0, tail = 0, best = -1;'}
+      - {find: 'int held = now.held | keys[x][y];', replace: 'int held = now.held;'}
+      - {find: '    return -1;', replace: '    return best;'}
+      - find: 'if (now.x == n && now.y == m) return now.time;'
+        replace: |-
+          if (now.x == n && now.y == m && (best < 0 || now.time < best)) best = now.time;
+          if (keys[now.x][now.y] & ~now.held) {
+              now.held |= keys[now.x][now.y];
+              if (!*mark(now.x, now.y, now.held)) *mark(now.x, now.y, now.held) = 1, queue[tail++] = now;
+              continue;
+          }
+    witness: "7 6 5\n28\n5 1 5 2 0\n6 4 6 5 0\n7 3 7 4 5\n4 6 5 6 5\n6 2 7 2 0\n4 5 5 5 0\n2 5 2 6 0\n1 2 2 2 0\n\
+      4 1 4 2 0\n3 1 4 1 1\n5 1 6 1 3\n6 3 7 3 0\n3 6 4 6 2\n2 1 2 2 0\n7 1 7 2 2\n6 4 7 4 0\n1 3 2 3 0\n\
+      3 5 3 6 0\n3 1 3 2 0\n6 5 7 5 0\n5 6 6 6 0\n1 4 2 4 0\n5 5 5 6 3\n5 4 5 5 0\n1 5 2 5 0\n6 1 6 2 0\n\
+      5 5 6 5 1\n4 5 4 6 0\n8\n3 6 3\n3 6 5\n3 1 1\n7 3 5\n7 1 2\n5 1 3\n3 6 2\n3 6 1\n"
+  - name: pickup-jumps-the-queue
+    hint: A step onto a key takes as long as any other step, so it must not go to the front of the queue.
+    edits:
+      - find: 'queue[tail++] = (struct state)'
+        replace: 'queue[held != now.held && head > 0 ? --head : tail++] = (struct state)'
+    witness: "7 6 5\n24\n2 5 2 6 0\n6 4 6 5 0\n6 3 7 3 0\n1 4 2 4 0\n3 6 4 6 2\n4 5 5 5 0\n3 5 3 6 0\n1 5 1 6 3\n\
+      5 4 5 5 0\n4 1 4 2 0\n6 2 7 2 0\n2 1 2 2 0\n1 5 2 5 0\n6 5 7 5 0\n4 5 4 6 0\n1 3 2 3 0\n5 1 5 2 0\n\
+      6 4 7 4 0\n6 1 6 2 0\n3 1 3 2 0\n1 2 2 2 0\n5 5 5 6 5\n5 6 6 6 0\n1 3 1 4 1\n4\n1 5 3\n3 6 2\n\
+      1 3 1\n5 6 5\n"
+  - name: pickup-takes-time
+    hint: Picking up keys takes no time. Only steps count.
+    edits:
+      - {find: 'now.time + 1}', replace: 'now.time + 1 + (held != now.held)}'}
+    witness: "1 3 1\n1\n1 2 1 3 1\n1\n1 2 1\n"
 
   # Widths, sentinels and queues
   - name: time-in-a-byte

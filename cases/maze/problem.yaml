@@ -301,6 +301,18 @@ groups:
       - name: decoys
         generator: generators.maze.families.detours:decoys
         count: 2
+      - name: pickups-win
+        generator: generators.maze.families.pickups:two_lanes
+        args: {colours: 4, shorter: spread, longer: bare}
+      - name: many-pickups-win
+        generator: generators.maze.families.pickups:two_lanes
+        args: {colours: 9, shorter: spread, longer: bare}
+      - name: pickups-lose
+        generator: generators.maze.families.pickups:two_lanes
+        args: {colours: 4, shorter: bare, longer: spread}
+      - name: many-pickups-lose
+        generator: generators.maze.families.pickups:two_lanes
+        args: {colours: 9, shorter: bare, longer: spread}
 
   - name: many-cases
     points: 8
@@ -421,3 +433,15 @@ groups:
         generator: generators.maze.families.mixed:traps_together
         count: 40
         args: {only_alone: true}
+      - name: spread-beats-stack
+        generator: generators.maze.families.pickups:two_lanes
+        count: 2
+        args: {colours: 7, shorter: spread, longer: stacked}
+      - name: stack-beats-spread
+        generator: generators.maze.families.pickups:two_lanes
+        count: 2
+        args: {colours: 7, shorter: stacked, longer: spread}
+      - name: stack-beats-bare
+        generator: generators.maze.families.pickups:two_lanes
+        count: 2
+        args: {colours: 9, shorter: stacked, longer: bare}

@@ -21,6 +21,7 @@ GROUP_OF_SLIP = {
     "last-record-wins": "repeated-edges",
     "first-record-wins": "repeated-edges",
     "any-one-door-is-enough": "repeated-edges",
+    "one-door-opens-the-edge": "repeated-edges",
     "reversed-ends-misplaced": "reversed-ends",
     "colour-10-overflows": "colour-10",
     "stale-keys": "many-cases",
@@ -47,6 +48,7 @@ REPEATED_EDGES = {
     "doors-added",
     "doors-toggled",
     "any-one-door-is-enough",
+    "one-door-opens-the-edge",
 }
 SEVERAL_CASES = {
     "first-case-only",

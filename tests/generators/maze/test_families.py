@@ -1,4 +1,5 @@
 import hashlib
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -73,6 +74,10 @@ EXPOSED = {
     "spare-keys": "first-key-a-colour last-key-a-colour nearest-key-first",
     "one-key-many-doors": "keys-spent",
     "decoys": "nearest-key-first",
+    "pickups-win": "keys-ignored",
+    "many-pickups-win": "keys-ignored",
+    "pickups-lose": "",
+    "many-pickups-lose": "",
     "stack-on-start": f"{START_KEYS} {STACKS} key-10-ignored",
     "ten-keys": f"{STACKS} key-10-ignored",
     "ten-doors": "first-record-wins",
@@ -168,6 +173,16 @@ def test_the_rival_routes_differ_by_two_steps(name, seed):
         assert least_time(replace(maze, keys=())) == least_time(maze)
 
 
+@each_suite
+def test_the_lane_with_the_pickups_wins_or_loses_by_two_steps(name, seed):
+    for maze in mazes_of(name, seed, "pickups-win", "many-pickups-win", "stack-beats-bare"):
+        assert len(maze.keys) >= 4
+        assert least_time(maze) == straight_time(maze) == least_time(replace(maze, keys=())) - 2
+    for maze in mazes_of(name, seed, "pickups-lose", "many-pickups-lose"):
+        assert len(maze.keys) >= 4
+        assert least_time(replace(maze, keys=())) == straight_time(maze)
+
+
 @pytest.mark.parametrize("seed", range(2))
 def test_what_the_first_of_two_cases_leaves_behind_changes_the_second(seed):
     pairs = [file.mazes for file in made("maze", seed) if "-in-last-" in file.family]
@@ -235,5 +250,8 @@ def test_an_unknown_slip_is_refused_with_the_known_ones():
 
 
 def test_a_seed_gives_the_same_bytes_on_every_python():
-    text = "".join(file.text for file in made("maze", 0))
-    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "ae11240dbb9b5015"
+    def digest(about_pickups):
+        files = [file for file in made("maze", 0) if bool(re.search("pickups|-beats-", file.family)) == about_pickups]
+        return hashlib.sha256("".join(file.text for file in files).encode()).hexdigest()[:16]
+
+    assert (digest(False), digest(True)) == ("ae11240dbb9b5015", "235e6f5965106519")
