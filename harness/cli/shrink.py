@@ -56,8 +56,8 @@ def command(
         needs_file = Role.CHECK in rules.tools or not rules.can_judge_new_inputs
         if start.answer is None and needs_file and (answer := _answer_beside(file)):
             start = start._replace(answer=read_input(answer, free_spacing=False).text)
-        rules = options.with_limits(loaded, executor, time_limit, memory_limit).rules
-        result = shrink_file(rules, target, executor.machine, start, seconds=shrink_seconds)
+        loaded = options.with_limits(loaded, executor, time_limit, memory_limit)
+        result = shrink_file(loaded, target, executor.machine, start, seconds=shrink_seconds)
         if result.failures:
             smallest = result.failures[0].input
             last_line = smallest and f"{saved.name} had {_size(saved.text)}; this input has {_size(smallest)}."

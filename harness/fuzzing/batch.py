@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 
 from harness.errors import HarnessError, JudgeError
 from harness.fuzzing.target import Inconclusive, Outcome, Target, Tester
+from harness.fuzzing.trusted import Reach, TrustedSolver, ran_out, unchecked
 from harness.inputs.packing import cases_a_file
-from harness.inputs.streams import Input, InputStream, MutatedCases, derive_seed
+from harness.inputs.streams import Input, InputStream, MutatedCases, derive_seed, filter_of, in_legal_files, is_derived
 from harness.judging.calling import ProgramTool
 from harness.model.problem import Rules, Tool
 from harness.model.results import Counterexample
@@ -25,6 +26,8 @@ _SECONDS_A_LAUNCH = 0.25
 _SECONDS_A_CASE = 0.004
 _SECOND_LOOKS = 3
 _MUTANTS_A_PARENT = 4
+_LONGEST_PARENT = 20_000
+_LONGEST_TRUSTED_FAILURE = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +39,10 @@ class Batch:
     mutants: int = 0
     hard: int | None = None
     """How many to try of the cases that are too hard for the plain solver. None to try all without asking."""
+    alone: bool = False
+    """Each input is a whole file, so none may share a launch."""
+    large: bool = False
+    """Its inputs are at the bounds, so it is left out once the trusted program has been too slow."""
 
 
 @dataclass(slots=True)
@@ -46,6 +53,11 @@ class BatchResult:
     failures: dict[int, Counterexample] = field(default_factory=dict)
     inconclusive: Counter[tuple[int, Inconclusive]] = field(default_factory=Counter)
     cut_short: bool = False
+    rejected: int = 0
+    """Described inputs that a `validate` tool left out."""
+    unanswered: list[tuple[str, str]] = field(default_factory=list)
+    """Described inputs that were left out for want of an answer: the start of each, and what went wrong."""
+    reach: Reach = field(default_factory=Reach)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +73,9 @@ class TryBatch:
     shorter_than: float = math.inf
     at_least_one: bool = False
     """`seconds` do not apply until a case has been tried."""
+    inferred: bool = False
+    """The description is a guess, so an input on which the problem's own tools fail is left out."""
+    reach: Reach = field(default_factory=Reach)
 
     def run(self, machine: Machine) -> BatchResult:
         build_tools(machine, self.rules)  # A cluster's worker builds for itself, which is no part of the search.
@@ -86,18 +101,27 @@ class _BatchRunner:
     def __init__(self, unit: TryBatch, machine: Machine) -> None:
         self._unit, self._most = unit, cases_a_file(unit.rules)
         self._testers = [target.tester(machine, unit.rules) for target in unit.targets]
-        self._trusted = unit.trusted and unit.trusted.tester(machine, unit.rules)
+        self._trusted = unit.trusted and unit.trusted.tester(machine, unchecked(unit.rules))
         self._oracle = self._testers[0].oracle
         self._tools = self._oracle.tools
+        self._filter = filter_of(self._tools)
+        is_fallible = unit.rules.description is not None and (unit.trusted or unit.inferred)
+        self._fallible = TrustedSolver(machine, unit.rules, unit.trusted, unit.reach) if is_fallible else None
         self._budget = Clock(unit.seconds)
         self._slowest = 0.0
         self.result = BatchResult()
 
     def run(self, batch: Batch) -> None:
+        if batch.large and self._unit.reach.too_slow:
+            return
         inputs = batch.stream.inputs(self._tools)
-        if not batch.stream.single_cases:
+        if batch.alone or not batch.stream.single_cases:
             self._try_mutants(batch, self._try_files(inputs, batch))
-        elif drawn := list(inputs):
+        elif (drawn := list(inputs)) and drawn[0].described:
+            cases = [each.text for each in drawn if len(each.text) < self._unit.shorter_than]
+            answers = self._try_described(cases, drawn[0].origin, self._most)
+            self._try_mutants(batch, _rarest_answers_first(cases, answers) if batch.mutants else [])
+        elif drawn:
             cases, origin = [each.text for each in drawn], drawn[0].origin
             cases, hard = (cases, []) if batch.hard is None else self._oracle.easy_and_hard(cases)
             answers = self._try_cases(cases, origin)
@@ -125,16 +149,87 @@ class _BatchRunner:
             if self._is_over():
                 break
             if batch.mutants and self._tools.has(Role.MUTATE):
-                parents += self._oracle.easy_and_hard(self._tools.split(given.text))[0]
+                parents += self._oracle.easy_and_hard(self._tests_in(given.text))[0]
         return parents
 
+    def _tests_in(self, text: str) -> list[str]:
+        """An inferred description may fail to read a stored case that is spaced untidily."""
+        tests = self._tools.try_split(text) if self._unit.inferred else self._tools.split(text)
+        return [] if isinstance(tests, str) else tests
+
+    def _try_described(self, cases: Sequence[str], origin: str, most: int) -> list[str]:
+        """Tries cases that a description made, up to `most` in each legal file. Returns the answers that are known."""
+        answers: list[str] = []
+        cases = [case for case in cases if not self._fallible or self._fallible.reach.includes(case)]
+        for part in in_legal_files(self._tools, cases, most):
+            if self._is_over():
+                break
+            answers += self._try_part(part, origin)
+        return answers
+
+    def _try_part(self, cases: Sequence[str], origin: str) -> list[str]:
+        count, half = len(cases), (len(cases) + 1) // 2
+        given = Input(self._tools.join(cases) if count > 1 else cases[0], origin, described=True)
+        if count == 1:
+            return [(self._try_one_described(given) or "").strip()]
+        if self._filter.rejection(given.text):
+            legal = [case for case in cases if not self._is_over() and self._passes_filter(case)]
+            return self._try_described(legal, origin, len(legal) if 0 < len(legal) < count else half)
+        try:
+            answered = self._answer(given, one_test=False)
+            if isinstance(answered, Outcome):
+                return self._try_described(cases, origin, 1 if ran_out(answered) else half)
+            self._settle(answered, count, self._suspects(answered, count))
+        except JudgeError:
+            return self._try_described(cases, origin, half)  # If it lasts, the error comes with a short file.
+        return (answered.answer or "").splitlines()
+
+    def _try_one_described(self, given: Input) -> str | None:
+        """Returns the input's answer, or None if it was left out."""
+        if (self._fallible and not self._fallible.reach.includes(given.text)) or not self._passes_filter(given.text):
+            return None
+        try:
+            answered = self._answer(given, one_test=True)
+            if isinstance(answered, Input):
+                self._settle(answered, 1, self._suspects(answered, 1))
+                return answered.answer
+        except JudgeError as error:
+            if not self._unit.inferred:
+                raise
+            answered = Outcome(Verdict.JE, str(error))
+        is_surely_legal = not self._unit.inferred and len(given.text) <= _LONGEST_TRUSTED_FAILURE
+        if self._trusted and is_surely_legal and not ran_out(answered):
+            self._ask_trusted(self._trusted, given)
+        else:
+            self.result.unanswered.append((given.text[:_LONGEST_TRUSTED_FAILURE], answered.message))
+        return None
+
+    def _passes_filter(self, text: str) -> bool:
+        try:
+            is_legal = self._filter.rejection(text) is None
+        except JudgeError:
+            if not self._unit.inferred:
+                raise
+            is_legal = False
+        self.result.rejected += not is_legal
+        return is_legal
+
+    def _answer(self, given: Input, one_test: bool) -> Input | Outcome:
+        if not self._fallible:
+            return self._oracle.answered(given)
+        answered = self._fallible.answered(given, one_test)
+        self.result.reach = self._fallible.reach
+        return answered
+
     def _try_file(self, given: Input, most_hard: int | None) -> None:
-        if most_hard is not None and self._tools.is_too_large_for_reference(given.text):
+        if given.described:
+            self._try_one_described(given)
+        elif most_hard is not None and self._tools.is_too_large_for_reference(given.text):
             easy, hard = self._oracle.easy_and_hard(self._tools.split(given.text))
             self._try_cases(easy, given.origin)
             self._try_some_alone(hard, given.seed, most_hard, given.origin)
         elif answered := self._ask_trusted(self._trusted, given) if self._trusted else self._oracle.answered(given):
-            count = len(self._tools.split(given.text)) if self._most > 1 else 1
+            count = (len(self._tests_in(given.text)) or 1) if self._most > 1 else 1
             self._settle(answered, count, self._suspects(answered, count))
 
     def _ask_trusted(self, trusted: Tester, given: Input) -> Input | None:
@@ -151,6 +246,8 @@ class _BatchRunner:
         return None
 
     def _try_mutants(self, batch: Batch, parents: Sequence[str]) -> None:
+        if is_derived(self._unit.rules, Role.MUTATE):
+            parents = [parent for parent in parents if len(parent) <= _LONGEST_PARENT]
         if parents and self._tools.has(Role.MUTATE) and not self._is_over():
             chosen = tuple(parents[: max(1, batch.mutants // _MUTANTS_A_PARENT)])
             self.run(Batch(MutatedCases(chosen, batch.seed, batch.mutants)))
@@ -216,7 +313,7 @@ class _BatchRunner:
                 self.result.inconclusive[position, Inconclusive.NOT_REPEATED] += 1
 
     def _settle(self, given: Input, count: int, suspects: dict[int, Outcome]) -> None:
-        if suspects and given.validators is None:
+        if suspects and given.validators is None and not given.described:
             self._oracle.require_legal(given)
         judged_by_all = True
         for position, quick in suspects.items():

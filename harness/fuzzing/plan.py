@@ -2,13 +2,15 @@
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from harness.fuzzing.batch import Batch
+from harness.inputs.description import Description
 from harness.inputs.packing import cases_a_file
-from harness.inputs.streams import EnumeratedCases, FamilyInputs, RandomCases, StoredInputs, derive_seed
-from harness.model.problem import Family, GroupPlan, Rules
-from harness.model.roles import Role
+from harness.inputs.streams import EnumeratedCases, FamilyInputs, RandomCases, StoredInputs, StyledInputs, derive_seed, is_derived
+from harness.model.problem import Family, GroupPlan, Rules, StyledCases
+from harness.model.roles import Role, Space
 
 # Sizes, and how many cases of each. Every round climbs to the bounds. Tiny cases show most faults and cost least, so
 # a round ends with batches of them: few until the largest cases have been tried once, and then many.
@@ -28,6 +30,21 @@ _FIRST_HARD_ROUND = 3
 _HARD_CASES_A_BATCH = 2
 _LARGEST_EASY_SIZE = 0.2
 
+# A description's round: one-test cases as above, and whole files from the parts of its default suite. Those hold what
+# such cases cannot: several tests in a telling order, the solution's own constants, and the largest sizes.
+_DESCRIBED_ROUND: tuple[tuple[tuple[float, ...] | str, int], ...] = (
+    ((0.0, 0.04, 0.08, 0.12), 50),
+    ("edges", 16),
+    ((0.1, 0.15, 0.2, 0.25), 25),
+    ("edges", 16),
+    ("tiny", 8),
+    ("random", 12),
+    ((0.0, 0.05, 0.1, 0.15), 50),
+    ((0.3, 0.4, 0.5), 3),
+    ("large", 1),
+    ("large", 1),
+)
+
 _MOST_LAUNCHES_A_SIZE = 8
 _STORED_CASES_A_BATCH = 8
 _FAMILIES_A_BATCH = 14
@@ -39,32 +56,70 @@ def is_endless(rules: Rules, groups: Sequence[GroupPlan]) -> bool:
     return can_make and rules.can_judge_new_inputs
 
 
-def random_plan(rules: Rules, groups: Sequence[GroupPlan], seed: int) -> Iterator[Batch]:
+def random_plan(rules: Rules, groups: Sequence[GroupPlan], seed: int, *, stored_first: bool = False) -> Iterator[Batch]:
+    """Yields a search's batches. `stored_first` is for an inferred description, whose inputs are less sure."""
     stored = _stored_batches(groups, seed)
     if not is_endless(rules, groups):
         yield from stored
         return
     families = _families(groups)
     family_batches = _family_batches(families, seed)
+    has_own_cases = Role.RANDOM_CASES in rules.tools and not is_derived(rules, Role.RANDOM_CASES)
+    described = _described_rounds(rules, groups, seed)
+    yield from itertools.islice(stored, int(stored_first))
     if Role.RANDOM_CASES in rules.tools:
         yield _random_batch(rules, derive_seed(seed), *_OPENING, hard=0)
+    if stored_first:
+        yield from stored
     for round_number in itertools.count():
         hard = _HARD_CASES_A_BATCH if round_number >= _FIRST_HARD_ROUND else 0
         steps = (*_CLIMB, *[_TINY] * (_MANY_TINY_BATCHES if round_number > _FIRST_HARD_ROUND else 2))
-        for step, (sizes, count) in enumerate(steps if Role.RANDOM_CASES in rules.tools else ()):
+        for step, (sizes, count) in enumerate(steps if has_own_cases else ()):
             yield _random_batch(rules, derive_seed(seed, round_number, step), sizes, count, hard)
         yield from itertools.islice(stored, 1)
+        yield from next(described, ())
         # The largest families tend to be listed last, so the first hard round goes through all that are left.
         unseen = math.ceil(len(families) / _FAMILIES_A_BATCH) - _FIRST_HARD_ROUND
         for draws in itertools.islice(family_batches, max(1, unseen) if round_number == _FIRST_HARD_ROUND else 1):
             yield Batch(FamilyInputs(draws, check_repeatable=True), hard=min(hard, 1))
 
 
-def exhaustive_plan(rules: Rules, count: int) -> Iterator[Batch]:
-    start, size, largest = 0, 16, 512 if cases_a_file(rules) > 1 else 128
-    while start < count:
-        yield Batch(EnumeratedCases(start, min(start + size, count)))
+def described_plan(rules: Rules, groups: Sequence[GroupPlan], seed: int) -> Iterator[Batch]:
+    """Yields batches from the description alone."""
+    yield _random_batch(rules, derive_seed(seed), *_OPENING, hard=0)
+    yield from itertools.chain.from_iterable(_described_rounds(rules, groups, seed))
+
+
+def exhaustive_plan(rules: Rules, space: Space) -> Iterator[Batch]:
+    # A description's whole space lists files of several tests too.
+    alone = space["whole"] and is_derived(rules, Role.ENUMERATE)
+    start, size, largest = 0, 16, 512 if cases_a_file(rules) > 1 and not alone else 128
+    while start < space["count"]:
+        yield Batch(EnumeratedCases(start, min(start + size, space["count"])), alone=alone)
         start, size = start + size, min(2 * size, largest)
+
+
+def _described_rounds(rules: Rules, groups: Sequence[GroupPlan], seed: int) -> Iterator[list[Batch]]:
+    """Yields the batches that the description adds to each round. Subtasks take turns with the whole problem."""
+    styled = [(group.description, group.styled) for group in groups if group.styled]
+    is_random = is_derived(rules, Role.RANDOM_CASES)
+    if rules.description is None or not (styled or is_random):
+        return
+    whole: Description = rules.description
+    settings = styled[0][1] if styled else StyledCases()
+    subtasks = itertools.cycle(list(dict.fromkeys(subtask for subtask, _ in styled if subtask)) or [whole])
+    drawn: Counter[tuple[Description, str]] = Counter()
+    for round_number in itertools.count():
+        batches, description = [], next(subtasks) if round_number % 3 == 2 else whole
+        for step, (kind, count) in enumerate(_DESCRIBED_ROUND):
+            if isinstance(kind, str):
+                first = drawn[description, kind]
+                drawn[description, kind] += count
+                stream = StyledInputs(description, settings, kind, range(first, first + count), seed)
+                batches.append(Batch(stream, large=kind == "large"))
+            elif is_random:
+                batches.append(_random_batch(rules, derive_seed(seed, round_number, step), kind, count, 0))
+        yield batches
 
 
 def _random_batch(rules: Rules, seed: int, sizes: tuple[float, ...], count: int, hard: int) -> Batch:

@@ -30,6 +30,10 @@ class FuzzResult:
     covered: bool = False
     """The inputs came to an end, and every program passed them all."""
     interrupted: bool = False
+    rejected: int = 0
+    """How many of the inputs that a description made were left out by a `validate` tool."""
+    inferred: str = ""
+    """The text of the input description, if it was inferred."""
 
     @property
     def complete(self) -> bool:

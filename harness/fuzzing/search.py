@@ -18,6 +18,7 @@ from harness.fuzzing.batch import Batch, BatchResult, TryBatch, build_tools
 from harness.fuzzing.results import FuzzResult
 from harness.fuzzing.shrink import Shrinker
 from harness.fuzzing.target import FAR_LONGER, Inconclusive, Target, input_of
+from harness.fuzzing.trusted import Reach
 from harness.inputs.packing import cases_a_file
 from harness.inputs.reducer import can_cut_cases
 from harness.inputs.streams import Input
@@ -30,7 +31,7 @@ from harness.model.verdict import Verdict
 from harness.programs.program import Program
 from harness.support.clock import Clock
 from harness.support.progress import Progress
-from harness.support.text import count_of
+from harness.support.text import count_of, excerpt
 from harness.work.executor import Executor
 from harness.work.machine import Machine
 
@@ -70,6 +71,8 @@ class Search:
     """A program whose output stands as the answer, in place of the problem's solvers."""
     avoid: frozenset[str] = frozenset()
     """The digests of inputs to end on only if nothing else fails."""
+    inferred: bool = False
+    """The description in `rules` is a guess, so an input that the problem's own tools cannot take is left out."""
 
     def run(self, machine: Machine, executor: Executor | None = None, watcher: Watcher | None = None) -> FuzzResult:
         """Tries batches on the executor's workers, or else on `machine`, and shrinks on `machine`.
@@ -113,6 +116,7 @@ class Search:
         except KeyboardInterrupt:
             interrupted = True
         notes += [_describe(everyone[at].name, why, count) for (at, why), count in batches.inconclusive.items()]
+        notes += [_describe_unanswered(self, batches.unanswered)] if batches.unanswered and not failures else []
         return FuzzResult(
             tuple(target.name for target in everyone),
             cases_tried=batches.tried,
@@ -121,6 +125,8 @@ class Search:
             notes=tuple(notes),
             covered=batches.exhausted and not (failures or batches.inconclusive),
             interrupted=interrupted,
+            rejected=batches.rejected,
+            inferred=self.rules.description.text if self.inferred and self.rules.description else "",
         )
 
     def counterexample(self, machine: Machine) -> Counterexample | None:
@@ -150,6 +156,10 @@ class Search:
         rules = self.rules
         if self.trusted and isinstance(self.trusted.code, Program) and can_cut_cases(rules):
             rules = replace(rules, tools={**rules.tools, Role.SOLVE: ProgramTool(self.trusted.code)})
+        if rules.description and (self.trusted or self.inferred):
+            # The solution may hang on a step, and the usual wait for a tool would use up all the time to shrink.
+            seconds = min(rules.tool_limits.time_seconds, max(rules.limits.time_seconds, 1))
+            rules = replace(rules, tool_limits=replace(rules.tool_limits, time_seconds=seconds))
         return Shrinker(self.targets[position].tester(machine, rules), self.shrink_seconds, self.avoid)
 
     def _try_the_others(self, machine: Machine, failures: _Failures, notes: list[str]) -> _Failures:
@@ -179,6 +189,8 @@ class _Scheduler:
         """The number of the first batch that has not been seen to pass."""
         self.tried, self.seconds, self.exhausted = 0, 0.0, False
         self.inconclusive: Counter[tuple[int, Inconclusive]] = Counter()
+        self.rejected, self._reach = 0, Reach()
+        self.unanswered: list[tuple[str, str]] = []
 
     def first_failure(self, batches: Iterable[Batch], clock: Clock, shorter_than: float = math.inf) -> _Failures:
         self._running, self._ended = {}, {}
@@ -222,7 +234,7 @@ class _Scheduler:
             if (clock.expired and not first) or not (entry := next(numbered, None)):
                 return
             unit = TryBatch(search.rules, search.targets, entry[1], clock.left, search.trusted, shorter_than, first)
-            self._running[self._submit(unit)] = entry[0]
+            self._running[self._submit(replace(unit, inferred=search.inferred, reach=self._reach))] = entry[0]
 
     def _submit(self, unit: TryBatch) -> Future[BatchResult]:
         if self._executor:
@@ -234,11 +246,15 @@ class _Scheduler:
     def _collect(self, progress: Progress) -> None:
         for future in wait(self._running, return_when=FIRST_COMPLETED).done:
             self._ended[self._running.pop(future)] = future
-            progress(0 if future.exception() else future.result().tried)
+            if not future.exception():
+                self._reach |= future.result().reach
+                progress(future.result().tried)
 
     def _count(self, result: BatchResult) -> BatchResult:
         self.tried += result.tried
         self.inconclusive += result.inconclusive
+        self.rejected += result.rejected
+        self.unanswered += result.unanswered
         return result
 
 
@@ -274,6 +290,15 @@ def _explained(tools: Tools, found: Counterexample, notes: list[str]) -> Counter
         except (HarnessError, OSError) as error:
             notes.append(f"The input could not be drawn: {error}")
     return found
+
+
+def _describe_unanswered(search: Search, unanswered: list[tuple[str, str]]) -> str:
+    text, why = min(unanswered, key=lambda one: len(one[0]))
+    name = search.trusted.name if search.trusted else "The problem's solution"
+    return (
+        f"{name} gave no answer to {count_of(len(unanswered), 'input')}, so the search left such inputs out. "
+        f"On the shortest ({excerpt(text.strip().replace(chr(10), ' / '), 60)}): {excerpt(why.strip(), 200)}"
+    )
 
 
 def _describe(name: str, why: Inconclusive, count: int) -> str:

@@ -1,16 +1,19 @@
-"""Streams of inputs: random, mutated, enumerated, generated and stored.
+"""Streams of inputs: random, mutated, enumerated, styled, generated and stored.
 
 A stream is a plain value, so it can be sent to any worker, and every worker gets the same inputs from it.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple, Protocol
 
-from harness.errors import JudgeError
+from harness.errors import InputError, JudgeError
+from harness.inputs.derived import validators_with
+from harness.inputs.description import Description, DescriptionError
 from harness.judging.calling import run_program
 from harness.judging.tools import Tools
-from harness.model.problem import Family, StoredCase, Tool
+from harness.model.problem import Family, Rules, StoredCase, StyledCases, Tool
+from harness.model.roles import Role
 from harness.programs.program import Program
 from harness.support.blob import digest_of
 from harness.support.text import as_bytes, as_text, count_of, excerpt, tidy_case
@@ -30,6 +33,8 @@ class Input(NamedTuple):
     validators: tuple[Tool, ...] | None = None
     """A stored case's own, which it must pass before it is used. Other inputs are validated once a program fails."""
     seed: int = 0
+    described: bool = False
+    """Only an input description vouches for it, so it is left out if a `validate` tool rejects it."""
 
 
 class InputStream(Protocol):
@@ -46,6 +51,39 @@ def derive_seed(*parts: object) -> int:
     return int(digest_of(*parts)[:8], 16) >> 1
 
 
+def is_derived(rules: Rules, role: Role) -> bool:
+    """Returns whether the input description fills this role."""
+    return role in rules.tools and rules.tools[role].description is not None
+
+
+def require_inputs(rules: Rules) -> None:
+    """Raises InputError, naming the condition, if the description is to make inputs and can make none."""
+    if rules.description and is_derived(rules, Role.RANDOM_CASES):
+        from harness.inputs.generation import random_input  # As in StyledInputs.
+
+        try:
+            random_input(rules.description, 0, 0)
+        except DescriptionError as error:
+            raise InputError(f"the input description of {rules.problem}: {error}") from error
+
+
+def filter_of(tools: Tools) -> Tools:
+    """Returns the tools with only the validators that are written by hand, which filter described inputs."""
+    return Tools(replace(tools.rules, validators=validators_with(tools.rules, None)), tools.machine)
+
+
+def in_legal_files(tools: Tools, cases: Sequence[str], most: int) -> Iterator[Sequence[str]]:
+    """Yields the cases in runs that the description allows in one file: it may bound their count, or a sum."""
+    described = Tools(replace(tools.rules, validators=tools.rules.validators[:1]), tools.machine)
+    start, size = 0, most
+    while part := cases[start : start + size]:
+        if len(part) > 1 and described.rejection(tools.join(part)):
+            size = (len(part) + 1) // 2
+        else:
+            yield part
+            start, size = start + len(part), min(2 * size, most)
+
+
 @dataclass(frozen=True, slots=True)
 class RandomCases:
     """Cases from the problem's `random_cases` tool."""
@@ -55,7 +93,10 @@ class RandomCases:
     """A seed, a size from 0 to 1 and a count, for each call."""
 
     def inputs(self, tools: Tools) -> Iterator[Input]:
-        return (Input(case, "a random input") for drawn in tools.random_batches(self.calls) for case in drawn)
+        cases = [case for drawn in tools.random_batches(self.calls) for case in drawn]
+        if described := is_derived(tools.rules, Role.RANDOM_CASES):
+            cases = sorted(dict.fromkeys(cases), key=len)
+        return (Input(case, "a random input", described=described) for case in cases)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +110,8 @@ class MutatedCases:
 
     def inputs(self, tools: Tools) -> Iterator[Input]:
         calls = [(self.parents[n % len(self.parents)], derive_seed(self.seed, "mutant", n)) for n in range(self.count)]
-        return (Input(case, "a mutated input") for case in dict.fromkeys(tools.mutate_each(calls)))
+        described = is_derived(tools.rules, Role.MUTATE)
+        return (Input(case, "a mutated input", described=described) for case in dict.fromkeys(tools.mutate_each(calls)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +127,47 @@ class EnumeratedCases:
         if len(cases) != (wanted := self.stop - self.start):
             given = count_of(len(cases), "input")
             raise JudgeError(f"the tool `enumerate` gave {given} for the {wanted} from number {self.start} on")
-        return (Input(case, "an enumerated input") for case in cases)
+        return (Input(case, "an enumerated input", described=is_derived(tools.rules, Role.ENUMERATE)) for case in cases)
+
+
+@dataclass(frozen=True, slots=True)
+class StyledInputs:
+    """Whole files in the styles of one part of a default suite. `numbers` go round those styles."""
+
+    single_cases: ClassVar[bool] = False
+    description: Description
+    settings: StyledCases
+    part: str
+    numbers: range
+    seed: int
+
+    def inputs(self, tools: Tools) -> Iterator[Input]:
+        # A problem with no description need not pay for importing the generator.
+        from harness.inputs.generation.catalogue import Catalogue
+        from harness.inputs.generation.generator import generator_for
+
+        generator = generator_for(self.description, self.settings.constants, self.settings.words)
+        try:
+            catalogue = Catalogue(generator)
+        except DescriptionError:
+            return  # Its bounds are too large for a suite. Random cases stay small, so they still serve.
+        styles = catalogue.large() if self.part == "large" else catalogue.small(self.part)
+        for number in self.numbers if styles else ():
+            style = styles[number % len(styles)]
+            if (text := generator.styled(style, derive_seed(self.seed, self.part, number))) is not None:
+                size = "a large" if self.part == "large" else "an"
+                yield Input(text, f"{size} input in the style {style.name}", described=True)
+
+
+@dataclass(frozen=True, slots=True)
+class GivenInputs:
+    """Inputs that are in hand, such as the samples that a description was inferred from."""
+
+    single_cases: ClassVar[bool] = False
+    given: tuple[Input, ...]
+
+    def inputs(self, tools: Tools) -> Iterator[Input]:
+        return iter(self.given)
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,6 +23,18 @@ _LONGEST_OUTPUT_IN_JSON = 1 << 20
 
 def render_text(result: FuzzResult) -> str:
     parts = [part for at, found in result.failures.items() for part in _failure_parts(result.programs[at], found)]
+    if result.inferred:
+        parts.append(_section("The input description was inferred from the cases", result.inferred, _MOST_LINES))
+        parts.append(
+            "Check the input above against the statement: an inferred description may allow what it forbids."
+            if any(found.input for found in result.failures.values())
+            else "Check it against the statement: inputs outside it were not tried."
+        )
+    if result.rejected > result.cases_tried and not (result.failures or result.space):
+        parts.append(
+            f"Note: The validator rejected {result.rejected:,} inputs, which is most of them. "
+            "The search would go further if the input description stated more of its rules."
+        )
     return "\n\n".join([*parts, *(f"Note: {note}" for note in result.notes)])
 
 
@@ -59,6 +71,7 @@ def render_json(result: FuzzResult) -> str:
         "space": result.space and {**result.space, "covered": result.covered},
         "failures": [_failure_object(result.programs[at], found) for at, found in result.failures.items()],
         "notes": result.notes,
+        "inferred_description": result.inferred or None,
     }
     return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
