@@ -18,7 +18,15 @@ from harness.fuzzing.batch import Batch
 from harness.fuzzing.search import Search
 from harness.fuzzing.target import Target
 from harness.inputs.packing import cases_a_file
-from harness.inputs.streams import FamilyInputs, Input, RandomCases, StoredInputs, derive_seed
+from harness.inputs.streams import (
+    FamilyInputs,
+    Input,
+    RandomCases,
+    StoredInputs,
+    derive_seed,
+    is_derived,
+    require_inputs,
+)
 from harness.judging.tools import Tools
 from harness.model.problem import GroupPlan
 from harness.model.roles import Role
@@ -61,6 +69,7 @@ def check_solver(
     batch = Batch(_Examples(loaded.groups, seed, examples))
     with closing(Machine(sandbox=sandbox_obstacle() is None)) as machine:
         Tools(loaded.rules, machine).require(Role.SOLVE, "checking a function")
+        require_inputs(loaded.rules)
         result = Search(loaded.rules, (Target(name, solver),), _SHRINK_SECONDS, plan=lambda: [batch]).run(machine)
     failure = None
     if found := result.failures.get(0):
@@ -96,19 +105,20 @@ class _Examples:
             return FamilyInputs(draws).inputs(tools)
         if stored := [(group.rules.name, case) for group in self.groups for case in group.stored]:
             return StoredInputs(tuple(dice.sample(stored, min(self.count, len(stored))))).inputs(tools)
-        raise InputError(f"{tools.rules.problem} has no inputs: give it a `random_cases` tool, or a group with cases")
+        raise InputError(f"{tools.rules.problem} has no inputs: give it `input`, a `random_cases` tool or cases")
 
     def _files(self, tools: Tools, dice: random.Random) -> Iterator[Input]:
         most, cases = min(cases_a_file(tools.rules), _MOST_CASES_AN_EXAMPLE), self._cases(tools)
         while chosen := list(islice(cases, dice.randint(1, most))):
             text = tools.join(chosen) if len(chosen) > 1 else chosen[0]
-            yield Input(chosen[0] if len(chosen) > 1 and tools.rejection(text) else text, "a generated input")
+            text = chosen[0] if len(chosen) > 1 and tools.rejection(text) else text
+            yield Input(text, "a generated input", described=is_derived(tools.rules, _source(tools)))
 
     def _cases(self, tools: Tools) -> Iterator[str]:
         for number in count():
             # Few at first, since most wrong functions fail soon and the rest of a draw is then wasted.
             seed, wanted = derive_seed(self.seed, number), min(_FIRST_DRAW * (number + 1), _LARGEST_DRAW)
-            if tools.has(Role.STRATEGY):
+            if _source(tools) is Role.STRATEGY:
                 cases = _draw_from_strategy(tools, seed, wanted)
             else:
                 calls = tuple((derive_seed(seed, n), _SIZES[n % len(_SIZES)], 1) for n in range(wanted))
@@ -116,6 +126,12 @@ class _Examples:
             if not cases:
                 return
             yield from cases
+
+
+def _source(tools: Tools) -> Role:
+    """Returns the tool to draw from. One written by hand knows more than one derived from the description."""
+    roles = filter(tools.has, (Role.STRATEGY, Role.RANDOM_CASES))
+    return min(roles, key=lambda role: is_derived(tools.rules, role))
 
 
 def _draw_from_strategy(tools: Tools, seed: int, wanted: int) -> list[str]:

@@ -31,7 +31,10 @@ from harness.cli.options import MEMORY_LIMIT, TIME_LIMIT, TOLERANCE, running_opt
     help="For several right outputs. Given the files INPUT OUTPUT ANSWER, it exits with 0 to accept and 1 to reject.",
 )
 @click.option(
-    "--validator", type=findings.PROGRAM, metavar="PROGRAM", help="Exits with 0 for a legal input. Lets a generator's be shrunk."
+    "--validator",
+    type=findings.PROGRAM,
+    metavar="PROGRAM",
+    help="Exits with 0 for a legal input. Lets a generator's be shrunk.",
 )
 @click.option(
     "--seconds",
@@ -96,12 +99,12 @@ def command(
     rules = Rules(
         problem="stress",
         limits=Limits(time_limit, memory_limit, output_mib=64),
-        tools={Role.CHECK: given_tool(findings.open_program(checker))} if checker else {},
-        validators=(given_tool(findings.open_program(validator)),) if validator else (),
+        tools={Role.CHECK: given_tool(findings.open_program(checker), checker)} if checker else {},
+        validators=(given_tool(findings.open_program(validator), validator),) if validator else (),
         comparison=Comparison(absolute_tolerance=tolerance, relative_tolerance=tolerance),
     )
     if generator:
-        maker = generator.name, given_tool(findings.open_program(generator)).program
+        maker = generator.name, given_tool(findings.open_program(generator), generator).program
         search = partial(stress, rules, tested, answering, maker)
     else:
         texts = read_samples(samples) if samples else []

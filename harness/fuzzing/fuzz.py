@@ -1,8 +1,8 @@
 """The searches behind the commands: random, exhaustive, from a given file, and two programs against each other."""
 
 import math
-from contextlib import suppress
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain, count
@@ -91,7 +91,10 @@ def _with_guess(problem: Problem, more_inputs: Sequence[str] = ()) -> Problem:
     guessed, own = with_inferred_description(problem, more_inputs), problem.rules.validators
     require_inputs(guessed.rules)
     groups = tuple(
-        replace(group, stored=tuple(replace(case, validators=own) if case.validators is None else case for case in group.stored))
+        replace(
+            group,
+            stored=tuple(replace(case, validators=own) if case.validators is None else case for case in group.stored),
+        )
         for group in problem.groups
     )
     return replace(guessed, groups=groups)

@@ -8,7 +8,15 @@ from collections.abc import Iterator, Sequence
 from harness.fuzzing.batch import Batch
 from harness.inputs.description import Description
 from harness.inputs.packing import cases_a_file
-from harness.inputs.streams import EnumeratedCases, FamilyInputs, RandomCases, StoredInputs, StyledInputs, derive_seed, is_derived
+from harness.inputs.streams import (
+    EnumeratedCases,
+    FamilyInputs,
+    RandomCases,
+    StoredInputs,
+    StyledInputs,
+    derive_seed,
+    is_derived,
+)
 from harness.model.problem import Family, GroupPlan, Rules, StyledCases
 from harness.model.roles import Role, Space
 

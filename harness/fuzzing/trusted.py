@@ -67,7 +67,7 @@ class TrustedSolver:
         tool = rules.tools.get(Role.SOLVE if rules.mode.needs_answer else Role.KNOWN_RIGHT)
         if program is None and isinstance(tool, ProgramTool) and not tool.args:
             program = Target(tool.name, tool.program)
-        self._tester = program and program.tester(machine, unchecked(rules))
+        self._tester = program.tester(machine, unchecked(rules)) if program else None
 
     def answered(self, given: Input, one_test: bool) -> Input | Outcome:
         """Returns the input with its answer, or the run that failed to give one."""
@@ -95,5 +95,6 @@ def ran_out(outcome: Outcome) -> bool:
 
 def unchecked(rules: Rules) -> Rules:
     """Returns the rules for a program whose output is to be the answer, so that no checker sees it without one."""
-    tools = {role: tool for role, tool in rules.tools.items() if role is not Role.CHECK}
+    tools = dict(rules.tools)
+    tools.pop(Role.CHECK, None)
     return replace(rules, tools=tools, further_checkers=())

@@ -5,11 +5,24 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from harness.errors import InputError, JudgeError
-from harness.inputs.streams import EnumeratedCases, FamilyInputs, Input, InputStream, RandomCases, StoredInputs
+from harness.inputs.packing import cases_a_file
+from harness.inputs.streams import (
+    EnumeratedCases,
+    FamilyInputs,
+    Input,
+    InputStream,
+    RandomCases,
+    StoredInputs,
+    StyledInputs,
+    filter_of,
+    in_legal_files,
+    is_derived,
+    require_inputs,
+)
 from harness.judging.calling import ProgramTool
 from harness.judging.checker import check
 from harness.judging.tools import Tools
-from harness.model.problem import Problem, Rules, Solution
+from harness.model.problem import Problem, Rules, Solution, StyledCases
 from harness.model.roles import Role
 from harness.model.verdict import Verdict
 from harness.suite.answers import describe_disagreement
@@ -19,6 +32,10 @@ from harness.work.machine import Machine
 
 _SLICE = 1000
 _RANDOM_BATCH = 25
+# A description's solvers are mostly programs, and each file costs a launch of each.
+_DESCRIBED_SLICE, _MOST_DESCRIBED_LISTED = 100, 1000
+_LARGEST_DESCRIBED_SIZE = 0.5
+_STYLES_A_PART = {"tiny": 24, "edges": 60, "random": 24, "large": 6}
 
 
 @dataclass(slots=True)
@@ -44,11 +61,16 @@ class Compare:
     stream: InputStream
     solutions: tuple[Solution, ...] = ()
     """Accepted solutions, which stand in where there is no fast solver."""
+    share_files: bool = False
+    """The stream's inputs are of one test each, to be joined as far as the description allows."""
 
     def run(self, machine: Machine) -> Tally:
         tools = Tools(self.rules, machine)
         drawn = list(self.stream.inputs(tools))
-        for validators, alike in groupby(drawn, lambda each: each.validators):
+        if drawn and drawn[0].described:
+            rejections = filter_of(tools).rejections([each.text for each in drawn])
+            drawn = [each for each, why in zip(drawn, rejections, strict=True) if not why]
+        for validators, alike in groupby([each for each in drawn if not each.described], lambda each: each.validators):
             rules = self.rules if validators is None else replace(self.rules, validators=validators)
             texts = [each.text for each in alike]
             for text, why in zip(texts, Tools(rules, machine).rejections(texts), strict=True):
@@ -57,8 +79,17 @@ class Compare:
         enumerated = isinstance(self.stream, EnumeratedCases)
         large = [False] * len(drawn) if enumerated else tools.too_large_for_reference([each.text for each in drawn])
         inputs = [each for each, skipped in zip(drawn, large, strict=True) if not skipped]
-        differences = sorted(self._differences(tools, inputs), key=len)
+        shared = self._in_shared_files(tools, inputs)
+        differences = sorted(self._differences(tools, shared), key=len)
+        if differences and len(shared) < len(inputs):
+            differences = sorted(self._differences(tools, inputs), key=len) or differences
         return Tally(len(inputs), sum(large), differences[:1])
+
+    def _in_shared_files(self, tools: Tools, inputs: list[Input]) -> list[Input]:
+        if not self.share_files or (most := cases_a_file(self.rules)) == 1:
+            return inputs
+        texts = tools.join_each(list(in_legal_files(tools, [each.text for each in inputs], most)))
+        return inputs if any(filter_of(tools).rejections(texts)) else list(map(Input, texts))
 
     def _differences(self, tools: Tools, inputs: list[Input]) -> Iterator[str]:
         texts = [each.text for each in inputs]
@@ -113,13 +144,18 @@ def _solvers(problem: Problem) -> tuple[Rules, tuple[Solution, ...]]:
 def plan(problem: Problem, tools: Tools, seed: int, random_count: int) -> Iterator[tuple[str, list[Compare]]]:
     """Each part's description, in which `{count}` stands for how many inputs it turns out to hold, with its units."""
     rules, solutions = _solvers(problem)
+    require_inputs(rules)
+    described = is_derived(rules, Role.RANDOM_CASES)
     if tools.has(Role.SPACE):
-        space = tools.space()
-        slices = [
-            EnumeratedCases(start, min(start + _SLICE, space["count"])) for start in range(0, space["count"], _SLICE)
-        ]
-        yield f"all {space['count']:,} {space['noun']}", [Compare(rules, stream, solutions) for stream in slices]
-        if space["whole"]:
+        space, listed = tools.space(), is_derived(rules, Role.ENUMERATE)
+        count = min(space["count"], max(_MOST_DESCRIBED_LISTED, random_count // 2)) if listed else space["count"]
+        step = _DESCRIBED_SLICE if listed else _SLICE
+        slices = [EnumeratedCases(start, min(start + step, count)) for start in range(0, count, step)]
+        is_whole = count == space["count"]
+        amount = "all" if is_whole and not (listed and filter_of(tools).rules.validators) else "{count} of the"
+        units = [Compare(rules, stream, solutions, listed and not space["whole"]) for stream in slices]
+        yield f"{amount} {space['count']:,} {space['noun']}", units
+        if space["whole"] and is_whole:
             return
     if tools.has(Role.RANDOM_CASES) and random_count:
         starts = range(0, random_count, _RANDOM_BATCH)
@@ -127,12 +163,21 @@ def plan(problem: Problem, tools: Tools, seed: int, random_count: int) -> Iterat
         calls = [
             (
                 case_seed(seed, "crosscheck", start),
-                (number / len(starts)) ** 4,
+                (number / len(starts)) ** 4 * (_LARGEST_DESCRIBED_SIZE if described else 1),
                 min(_RANDOM_BATCH, random_count - start),
             )
             for number, start in enumerate(starts, 1)
         ]
-        yield "{count} random inputs", [Compare(rules, RandomCases((call,)), solutions) for call in calls]
+        yield "{count} random inputs", [Compare(rules, RandomCases((call,)), solutions, described) for call in calls]
+    if rules.description and (described or any(group.styled for group in problem.groups)):
+        settings = next((group.styled for group in problem.groups if group.styled), StyledCases())
+        styled = [
+            StyledInputs(rules.description, settings, part, range(start, start + step), seed)
+            for part, count in _STYLES_A_PART.items()
+            for step in [1 if part == "large" else 12]
+            for start in range(0, count, step)
+        ]
+        yield "{count} inputs in the styles of the default suite", [Compare(rules, each, solutions) for each in styled]
     own: list[InputStream] = [
         *(StoredInputs(((group.rules.name, case),)) for group in problem.groups for case in group.stored),
         *(

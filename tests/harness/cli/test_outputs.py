@@ -15,7 +15,7 @@ from harness.cli.main import COMMANDS
 from harness.cli.main import harness as group
 from harness.cli.outputs import Output
 from harness.errors import InputError
-from harness.formats.new import write_template
+from harness.formats.new import template, write_draft
 from harness.support import output_folder
 from harness.support.output_folder import locked, replacing
 
@@ -152,7 +152,7 @@ def test_a_second_writer_waits_for_the_first(harness, desk, command):
 def test_waiting_ends_in_a_refusal(tmp_path, monkeypatch):
     monkeypatch.setattr(output_folder, "SECONDS_TO_WAIT", 0.1)
     with locked(tmp_path), pytest.raises(InputError, match="another command is using"):
-        write_template(tmp_path)
+        write_draft(template(), tmp_path)
 
 
 KILLED = """

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from benchmarks import peers
-from harness.formats.new import write_template
+from harness.formats.new import template, write_draft
 from tests.harness.export.helpers import with_checker, with_interactor
 
 pytestmark = pytest.mark.verify
@@ -24,7 +24,7 @@ def source(request, load, twice, tmp_path):
     if request.param in OWN_TOOLS:
         return twice(**OWN_TOOLS[request.param])
     if request.param == "template":
-        write_template(tmp_path / "template")
+        write_draft(template(), tmp_path / "template")
         return load(tmp_path / "template")
     return load(request.param)
 
