@@ -60,5 +60,5 @@ def command(folder: Path, solution: Path | None, described: str | None, cases: P
     say(f"  harness grade {problem}")
     say(f"  harness generate {problem} -o data")
     say(f"  harness fuzz {problem} {wrong}")
-    say(f"  harness strength {problem} --mutate")
+    say(f"  harness strength {problem}")
     say(f"  harness export {problem} --format kattis -o package.zip")

@@ -51,7 +51,7 @@ def fuzz(
     if not is_endless(problem.rules, problem.groups):
         _require_stored_cases(problem, Tools(problem.rules, executor.machine))
         if not problem.rules.can_judge_new_inputs:
-            obstacle = "New ones need a solution to answer them: see `harness stress PROGRAM TRUSTED --samples DIR`."
+            obstacle = "To make new ones it needs a solution, or a trusted program given as --against."
         elif _can_guess(problem.rules):
             try:
                 guessed = _with_guess(problem)
@@ -76,7 +76,21 @@ def fuzz(
         inferred=bool(guessed),
     )
     result = _noting_limits(replace(search.run(executor.machine, executor, watcher), seed=seed), rules)
-    return result if endless else _noting(result, f"Only the problem's stored cases were tried. {obstacle}")
+    if endless:
+        return result
+    if len(targets) == 2 and result.covered and not rules.can_judge_new_inputs and result.seconds < seconds:
+        # With no solution to ask, the second program stands in for one: it has just passed every stored case.
+        try:
+            described = rules if rules.description else _with_guess(problem).rules
+        except InputError as error:
+            obstacle = f"Inferring an input description failed: {error}."
+        else:
+            search = _comparison(described, targets[0], targets[1], (), seed, seconds - result.seconds, shrink_seconds)
+            more = replace(search, inferred=not rules.description).run(executor.machine, executor, watcher)
+            tried, spent = result.cases_tried + more.cases_tried, result.seconds + more.seconds
+            note = f"The problem has no solution, so the output of {targets[1].name} stood as the answer to new inputs."
+            return _noting(replace(more, seed=seed, cases_tried=tried, seconds=spent), note)
+    return _noting(result, f"Only the problem's stored cases were tried. {obstacle}")
 
 
 def _can_guess(rules: Rules) -> bool:
@@ -204,10 +218,23 @@ def stress_described(
     shrink_seconds: float,
 ) -> FuzzResult:
     """Compares two programs on inputs from the description in `rules`. Give the `samples` if it was inferred."""
+    search = _comparison(rules, tested, trusted, samples, seed, seconds, shrink_seconds)
+    return replace(search.run(executor.machine, executor, watcher), seed=seed)
+
+
+def _comparison(
+    rules: Rules,
+    tested: Target,
+    trusted: Target,
+    samples: Sequence[str],
+    seed: int,
+    seconds: float,
+    shrink_seconds: float,
+) -> Search:
     constants = constants_of(trusted.code) if isinstance(trusted.code, Program) else ((), ())
     groups = [GroupPlan(GroupRules("", 0), styled=StyledCases(constants=constants[0], words=constants[1]))]
     given = [Input(text, "a sample", described=True) for text in sorted(samples, key=len)[:_MOST_SAMPLES]]
-    search = Search(
+    return Search(
         rules,
         (tested,),
         shrink_seconds,
@@ -217,7 +244,6 @@ def stress_described(
         trusted=trusted,
         inferred=bool(samples),
     )
-    return replace(search.run(executor.machine, executor, watcher), seed=seed)
 
 
 def _has_failing_input(result: FuzzResult) -> bool:
