@@ -112,3 +112,81 @@ def test_an_unusable_gradebook_is_refused_before_any_grading(harness, download, 
     done = harness("grade", *download({"one_4821_99120_a.py": RIGHT}), *options, status=2)
     assert 'did you mean "Sums (77)"?' in done.stderr
     assert not (tmp_path / "r.json").exists()
+
+
+def test_a_brightspace_class(harness, download, write, tmp_path):
+    arguments = download(
+        {
+            "63-25 - Mary Smith - Sep 30, 2024 926 PM/a.py": "print(0)",
+            "63-25 - Mary Smith - Oct 1, 2024 1201 AM/a.py": RIGHT,
+            "64-25 - John Doe - 24 September 2024 2126 - my - file.py": "print(3)",
+            "index.html": "<html>",
+        }
+    )
+    title = "HW3 Points Grade <Numeric MaxPoints:10>"
+    header = f"OrgDefinedId,Last Name,First Name,{title},Notes Text Grade,End-of-Line Indicator\n"
+    write("d2l.csv", header + "#A1,Smith,Mary,,,#\n#A2,Doe,John,,,#\n")
+    flags = ("--gradebook", "d2l.csv", "--max-score", "10", "--feedback-column", "Notes Text Grade")
+    done = harness("grade", *arguments, *flags, status=1)
+    assert column_of(tmp_path / "d2l-filled.csv", title) == ["10", "2.5"]
+    assert column_of(tmp_path / "d2l-filled.csv", "OrgDefinedId") == ["#A1", "#A2"]
+    assert "2.5/10" in column_of(tmp_path / "d2l-filled.csv", "Notes Text Grade")[1]
+    assert "index.html" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "identifier,github_username,github_id,name,HW\ns1,Mary-Jane,5,Mary,\ns2,jane,6,,\ns3,,,,\n",
+        "github_username,roster_identifier,student_repository_name,submission_timestamp,HW,points_available\n"
+        "mj,s1,hw-3-mary-jane,,0,9\njane,s2,hw-3-jane,,0,9\n",
+    ],
+)
+def test_a_github_classroom_class(harness, download, write, tmp_path, sheet):
+    arguments = download({"hw-3-submissions/hw-3-mary-jane/a.py": RIGHT, "hw-3-submissions/hw-3-jane/a.py": "print(3)"})
+    write("roster.csv", sheet)
+    harness("grade", *arguments, "--gradebook", "roster.csv", status=1)
+    assert column_of(tmp_path / "roster-filled.csv", "HW")[:2] == ["100", "25"]
+
+
+def test_moodles_lateness_and_feedback_column_are_found_in_another_language(harness, download, write, tmp_path):
+    arguments = download({f"{who}_assignsubmission_file/a.py": RIGHT for who in ("Al_1", "Bo_2", "Cy_3")})
+    tail = ',,"100,00",Ja,"Montag, 3. März 2025, 09:00",-,\n'
+    write(
+        "book.csv",
+        "ID,Vollständiger Name,Stand,Bewertung,Bestwertung,Änderbar,Geändert (Abgabe),Geändert (Bewertung),Kommentar\n"
+        f"Teilnehmer/in1,Al,Abgegeben - 2 Tage 3 Stunden zu spät - {tail}"
+        f'Teilnehmer/in2,Bo,"Abgegeben - Verlängert bis: Freitag, 7. März 2025, 23:59"{tail}'
+        f"Teilnehmer/in3,Cy,Abgegeben - Bewertet{tail}",
+    )
+    harness("grade", *arguments, "--gradebook", "book.csv", "--json", "r.json")
+    assert [each["late"] for each in json.loads((tmp_path / "r.json").read_text())["submissions"]] == [True, False, False]
+    assert all("100/100" in cell for cell in column_of(tmp_path / "book-filled.csv", "Kommentar"))
+
+
+def test_the_gradebooks_names_are_on_pages_and_serve_only(harness, download, write, tmp_path):
+    arguments = download({"doejane_4821_99120_a.py": RIGHT, "roejohn_4822_99121_a.py": RIGHT})
+    write("book.csv", 'Student,ID,Section,HW (7)\n"Doe, Jane Q.",4821,A,\n"Roe, John",4822,A,\n')
+    harness("grade", *arguments, "--gradebook", "book.csv", "--html", "r.html", "--feedback", "pages")
+    for page in ("r.html", "pages/doejane_4821.html"):
+        assert "Doe, Jane Q." in (tmp_path / page).read_text()
+    done = harness("grade", *arguments, "--gradebook", "book.csv", "--only", "Jane Q. Doe")
+    assert "4821" in done.stdout
+    assert "4822" not in done.stdout
+    assert column_of(tmp_path / "book-filled.csv", "HW (7)") == ["100", "100"]
+
+
+def test_an_upload_in_which_nobody_matched_is_not_announced(harness, download, write):
+    write("book.csv", "Name,HW\nSomeone Else,\n")
+    done = harness("grade", *download({"ann.py": RIGHT, "bob.py": RIGHT}), "--gradebook", "book.csv", status=1)
+    assert "to upload" not in done.stdout
+    assert "No submission matches" in done.stdout
+
+
+def test_a_forgotten_seed_is_pointed_out(harness, write):
+    write("p/problem.yaml", "format: 1\ngroups: [{name: all, points: 10, families: [{family: one, count: 1}]}]\n")
+    write("p/generator.py", "def one(random):\n    return f'{random.randrange(10**9)} 1\\n'\n")
+    write("p/solutions/accepted/a.py", RIGHT)
+    write("class/ann.py", RIGHT)
+    runs = [harness("grade", "p", "class", *seed).stderr for seed in (("--seed", "77"), ("--seed", "77"), ())]
+    assert ["the seed was 77 and is now 0" in text for text in runs] == [False, False, True]
