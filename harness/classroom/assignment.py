@@ -3,6 +3,7 @@
 The file is only ever read.
 """
 
+import os
 from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from harness.classroom.deadlines import written_time
 from harness.errors import InputError
@@ -88,6 +89,13 @@ class ProblemDecisions(_Section):
     comment: Comment = ""
     file: Patterns = []
     attempt: AttemptNumber | None = None
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _given(cls, value: Any) -> Any:
+        if value is None:
+            raise ValueError("is no value; give one, or remove the key")
+        return value
 
 
 class Decisions(ProblemDecisions):
@@ -184,9 +192,7 @@ def _part(file: YamlFile, settings: Settings, index: int) -> Part:
     cases = None if section.cases is None else folder / section.cases
     if cases and not cases.is_dir():
         raise file.error(["problems", index, "cases"], f"{cases} is not a folder")
-    written = Path(section.problem).name
-    name = section.name or (path.stem if path.is_file() else path.resolve().name if written == ".." else path.name)
-    name = name or path.resolve().name
+    name = section.name or (path.stem if path.is_file() else Path(os.path.normpath(path.absolute())).name)
     patterns = section.file or ["*" if len(settings.problems) == 1 else f"{name}.*"]
     return Part(name, problem, path, tuple(patterns), cases, section)
 

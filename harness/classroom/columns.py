@@ -120,9 +120,9 @@ def _brightspace(header: Row, _body: Sequence[Row]) -> Layout | None:
 
 
 def _github_classroom(header: Row, _body: Sequence[Row]) -> Layout | None:
-    """GitHub Classroom's roster or its grades. A Canvas gradebook to which logins were added stays Canvas's."""
+    """GitHub Classroom's roster or its grades. Another system's gradebook with logins added stays its own."""
     login = _column(header, "githubusername")
-    if login is None or _columns(header, {"sisuserid", "sisloginid"}):
+    if login is None or _columns(header, {"sisuserid", "sisloginid", *_USER_NAME}):
         return None
     return Layout(
         header,

@@ -32,6 +32,7 @@ _ROWS_TO_RECOGNISE = 80
 _NO_GRADE_YET = ("", "-", "needs grading", "in progress")
 # How the feedback that we enter begins. Any other text in that column is a person's, and stays.
 _FEEDBACK_LABEL = "Automatic marking: "
+_AMOUNT = re.compile(r"\d\.?\s*[^\W\d]|\d{4}")
 _FORMULA = re.compile(r"\s*(?:=|[+\-@]\S*[(|])")
 
 
@@ -98,6 +99,9 @@ class Gradebook:
         delimiter, layout = _recognise(sheet)
         rows = tuple(row for row in sheet.rows(delimiter, strict=True) if row.line > layout.header.line)
         _require_aligned(rows, layout.header)
+        # The first rows, by which the layout was found, may show no lateness.
+        if layout.lms == "moodle" and (whole := find_layout([layout.header, *rows])):
+            layout = replace(layout, status=whole.status)
         points_row = _points_row(rows, layout)
         people = tuple(filter(None, (person_in(row, layout) for row in rows if row is not points_row)))
         if not people:
@@ -116,12 +120,12 @@ class Gradebook:
     def timing(self, person: Person) -> Timing:
         """Moodle's status is a state and then remarks, such as "Submitted - 2 days 3 hours late - Graded".
 
-        In any language, a remark with a date is an extension, and another with a number is lateness.
+        In any language, a remark with a date is an extension, and another with a number and its unit is lateness.
         """
         row, layout = person.row, self.layout
         submitted = "" if layout.submitted is None else row[layout.submitted].strip("-")
         status = "" if layout.status is None else row[layout.status]
-        remarks = [remark.strip(" -") for remark in status.split(" - ")[1:] if re.search(r"\d", remark)]
+        remarks = [remark.strip(" -") for remark in status.split(" - ")[1:] if _AMOUNT.search(remark[:200])]
         extension = next((remark for remark in remarks if re.search(r"\d{4}", remark)), "")
         # Without a time, the number says how long the work is overdue.
         is_in = layout.submitted is None or bool(submitted)

@@ -62,6 +62,24 @@ def note_grading(result: GradeResult, scope: str, key: Callable[[Submission], st
     return warnings
 
 
+def note_seed(result: GradeResult, scope: str) -> None:
+    """Records the seed on which a class was graded."""
+    with Store() as store:
+        store.table(_Grading, "last seed", scope).save({"": _Grading(result.seed, result.suite_hash, None)})
+
+
+def forgotten_seed(result: GradeResult, scope: str) -> list[str]:
+    """Returns a warning if a grading that was given no seed follows a class's that had one. The work may be new."""
+    with Store() as store:
+        last = store.table(_Grading, "last seed", scope).load().get("")
+    if not last or last.suite_hash == result.suite_hash or result.seed in (last.seed, None) or last.seed is None:
+        return []
+    return [
+        f"{result.problem}: this is a different suite than last time, when a class was graded here with "
+        f"--seed {last.seed}; give that seed, or --seed 0 if this is meant"
+    ]
+
+
 def _cause(old_seed: int | None, new_seed: int | None) -> str:
     if old_seed == new_seed or old_seed is None or new_seed is None:
         return "the cases or their points have changed"

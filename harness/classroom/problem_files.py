@@ -68,6 +68,9 @@ class _File:
     attempt: int
     owners: list[str] = field(default_factory=list)
     by_folder: bool = False
+    is_chosen: bool = False
+    is_passed_over: bool = False
+    """It fits only problems for which the teacher chose other files."""
 
     @cached_property
     def plain_name(self) -> str:
@@ -94,6 +97,10 @@ class _File:
         if self.language == "c":
             return {word.casefold() for word in words}
         return words
+
+    @property
+    def is_placed(self) -> bool:
+        return bool(self.owners) or self.is_passed_over
 
     @property
     def package(self) -> tuple[int, tuple[str, ...]]:
@@ -134,7 +141,7 @@ def sort_files(hand_in: HandIn, wanted: Mapping[str, Wanted], zip_encoding: str 
     result.strays = [
         file.entry.name
         for file in files
-        if file.attempt in counted and not (file.owners or file in used or _PAPERWORK.fullmatch(file.plain_name))
+        if file.attempt in counted and not (file.is_placed or file in used or _PAPERWORK.fullmatch(file.plain_name))
     ]
     return result
 
@@ -155,33 +162,41 @@ def _open(attempts: Sequence[Attempt], zip_encoding: str | None) -> tuple[list[_
 
 
 def _find_owners(files: Sequence[_File], wanted: Mapping[str, Wanted]) -> None:
-    """A file's own name decides. Failing that, a folder or zip does, unless it holds another problem's file."""
-    chosen = {name: each.chosen for name, each in wanted.items() if each.chosen}
+    """The teacher's choice decides, then a file's own name, then a folder or zip that has no other problem's file."""
     patterns = {name: each.patterns for name, each in wanted.items()}
+
+    def give(file: _File, owners: list[str]) -> None:
+        file.owners = [name for name in owners if not wanted[name].chosen]
+        file.is_passed_over = bool(owners) and not file.owners
+
+    for name, each in wanted.items():
+        for file in {file for choice in each.chosen for file in _chosen(files, choice)}:
+            file.owners.append(name)
+            file.is_chosen = True
     named_within: dict[tuple[int, tuple[str, ...]], set[str]] = {}
     for file in files:
         parts = file.entry.parts
-        file.owners = [name for name, choices in chosen.items() if any(_is_chosen(parts, each) for each in choices)]
-        if not file.owners:
-            owners = _matching(parts[:-1], list(_spellings(parts[-1])), patterns)
-            # Where the teacher chose for all that it fits, it is passed over but is no stray.
-            file.owners = [name for name in owners if name not in chosen] or [""] * bool(owners)
+        if not file.is_chosen:
+            give(file, _matching(parts[:-1], list(_spellings(parts[-1])), patterns))
         for depth in range(1, len(parts) if file.language else 0):
-            named_within.setdefault((file.attempt, parts[:depth]), set()).update(filter(None, file.owners))
-    for file in files:
+            named_within.setdefault((file.attempt, parts[:depth]), set()).update(file.owners)
+    for file in (file for file in files if not file.is_placed):
         parts, suffix = file.entry.parts, extension_of(file.plain_name)
-        for depth in reversed(range(1, 0 if file.owners else len(parts))):
+        for depth in reversed(range(1, len(parts))):
             folder = parts[depth - 1][:-4] if is_zip(parts[depth - 1]) else parts[depth - 1]
             owners = _matching(parts[: depth - 1], [each + suffix for each in _spellings(folder)], patterns)
             if owners and named_within.get((file.attempt, parts[:depth]), set()) <= set(owners):
-                file.owners, file.by_folder = [name for name in owners if name not in chosen] or [""], True
+                give(file, owners)
+                file.by_folder = True
                 break
 
 
-def _is_chosen(parts: tuple[str, ...], choice: str) -> bool:
-    """A choice is a name or a path's end. One that starts with a slash is the whole path."""
-    path = "/" + "/".join(parts)
-    return path == choice or path.endswith(f"/{choice}") or _fits(parts, choice)
+def _chosen(files: Sequence[_File], choice: str) -> list[_File]:
+    """Returns the files with this whole path, or else those in this folder or zip, or else those that it fits."""
+    path = choice.removeprefix("./").strip("/")
+    whole = [file for file in files if file.entry.name == path]
+    inside = [file for file in files if f"/{path}/" in f"/{file.entry.name}"]
+    return whole or inside or [file for file in files if _fits(file.entry.parts, choice)]
 
 
 def _spellings(name: str) -> Iterator[str]:
@@ -254,7 +269,7 @@ def _require_no_doubt(own: list[_File]) -> None:
         raise InputError(f"it holds more than the limit of {limits.SOURCE_FILES} source files")
     versions: dict[str, _File] = {}
     for file in sources:
-        if len(file.owners) > 1 and (file.by_folder or "" not in file.owners):
+        if len(file.owners) > 1 and not file.is_chosen:
             raise InputError(
                 f"{file.entry.name} fits {' and '.join(file.owners)}, so a person must say which it is for"
             )

@@ -125,14 +125,20 @@ def _is_assignment(path: Path) -> bool:
 
 def _regrade_warnings(result: "GradeResult", problem: str, paths: tuple[Path, ...]) -> list[str]:
     """A submission is the one seen before if its id and program are, wherever the download lies now."""
-    from harness.classroom.history import note_grading
+    from harness.classroom.history import forgotten_seed, note_grading, note_seed
     from harness.formats.native import locate
     from harness.support.blob import digest_of
 
     # A loose file's name is no student's id, so its folder counts too.
     folders = {path.name: str(path.resolve().parent) for path in paths}
     place = str(locate(problem, Path()).resolve())
-    return note_grading(result, place, lambda each: digest_of(each.id, each.program, folders.get(each.id, "")))
+    warnings = note_grading(result, place, lambda each: digest_of(each.id, each.program, folders.get(each.id, "")))
+    here = f"{place} {Path.cwd()}"
+    if click.get_current_context().get_parameter_source("seed") is click.core.ParameterSource.DEFAULT:
+        return warnings or forgotten_seed(result, here)
+    if not result.seed or any(each.submission.id not in folders for each in result.submissions):
+        note_seed(result, here)
+    return warnings
 
 
 def _buildable(solutions: list["Submission"], executor: "Executor") -> list["Submission"]:

@@ -135,7 +135,9 @@ def test_a_download_with_no_times_says_so(grade):
 
 
 def test_absentees_get_their_mark_but_never_in_place_of_one(grade, tmp_path):
-    sheet = CANVAS + '"Ames, Al",101,0071,A,\n"Bell, Bo",102,0072,A,\n"Cole, Cy",103,0073,A,12\n"Dunn, Di",104,0074,A,EX\n'
+    sheet = (
+        CANVAS + '"Ames, Al",101,0071,A,\n"Bell, Bo",102,0072,A,\n"Cole, Cy",103,0073,A,12\n"Dunn, Di",104,0074,A,EX\n'
+    )
     sheet += '"Eng, Ed",105,0075,A,\n"Fox, Fi",106,0076,A,\n'
     settings = "absent: 0\nstudents:\n  Ed Eng: 9\n  0076: {due: 2099-01-01}\n"
     done = grade(settings, canvas("amesal_101"), sheet=sheet, status=0)
@@ -194,8 +196,10 @@ def test_a_team_and_one_of_its_members_each_have_an_entry(grade, tmp_path):
 
 
 def test_a_judge_error_on_one_problem_leaves_no_total(grade, write):
-    write("q2/problem.yaml", "format: 1\ngroups: [{name: all, points: 1, files: .}]\n")
-    write("q2/checker.py", "def check(input, output, answer):\n    raise KeyError\n")
+    write(
+        "q2/problem.yaml", "format: 1\ntools: {check: 'checker.py:check'}\ngroups: [{name: all, points: 1, files: .}]\n"
+    )
+    write("q2/checker.py", "def check(*arguments):\n    raise KeyError\n")
     done = grade("students: {bo: {problems: {q2: 20}}}", blackboard("al") | blackboard("bo"), status=3)
     assert done.scores == {"al": None, "bo": 30}
     assert done.students["al"]["undecided"] == "q2 is JE"

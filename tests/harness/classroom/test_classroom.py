@@ -155,13 +155,18 @@ def test_moodles_lateness_and_feedback_column_are_found_in_another_language(harn
     write(
         "book.csv",
         "ID,Vollständiger Name,Stand,Bewertung,Bestwertung,Änderbar,Geändert (Abgabe),Geändert (Bewertung),Kommentar\n"
-        f"Teilnehmer/in1,Al,Abgegeben - 2 Tage 3 Stunden zu spät - {tail}"
+        + "".join(f"Teilnehmer/in{number},N{number},Abgegeben{tail}" for number in range(100, 200))
+        + f"Teilnehmer/in1,Al,Abgegeben - 2 Tage 3 Stunden zu spät - {tail}"
         f'Teilnehmer/in2,Bo,"Abgegeben - Verlängert bis: Freitag, 7. März 2025, 23:59"{tail}'
         f"Teilnehmer/in3,Cy,Abgegeben - Bewertet{tail}",
     )
     harness("grade", *arguments, "--gradebook", "book.csv", "--json", "r.json")
-    assert [each["late"] for each in json.loads((tmp_path / "r.json").read_text())["submissions"]] == [True, False, False]
-    assert all("100/100" in cell for cell in column_of(tmp_path / "book-filled.csv", "Kommentar"))
+    assert [each["late"] for each in json.loads((tmp_path / "r.json").read_text())["submissions"]] == [
+        True,
+        False,
+        False,
+    ]
+    assert all("100/100" in cell for cell in column_of(tmp_path / "book-filled.csv", "Kommentar")[100:])
 
 
 def test_the_gradebooks_names_are_on_pages_and_serve_only(harness, download, write, tmp_path):
@@ -184,9 +189,12 @@ def test_an_upload_in_which_nobody_matched_is_not_announced(harness, download, w
 
 
 def test_a_forgotten_seed_is_pointed_out(harness, write):
-    write("p/problem.yaml", "format: 1\ngroups: [{name: all, points: 10, families: [{family: one, count: 1}]}]\n")
-    write("p/generator.py", "def one(random):\n    return f'{random.randrange(10**9)} 1\\n'\n")
+    family = "{name: one, generator: 'make.py:one', count: 1}"
+    write("p/problem.yaml", f"format: 1\ngroups: [{{name: all, points: 10, families: [{family}]}}]\n")
+    write("p/make.py", "def one(seed, params):\n    return f'{seed % 10**9} 1\\n'\n")
     write("p/solutions/accepted/a.py", RIGHT)
     write("class/ann.py", RIGHT)
-    runs = [harness("grade", "p", "class", *seed).stderr for seed in (("--seed", "77"), ("--seed", "77"), ())]
-    assert ["the seed was 77 and is now 0" in text for text in runs] == [False, False, True]
+    write("late.py", RIGHT)
+    assert "suite" not in "".join(harness("grade", "p", "class", "--seed", "77").stderr for _ in range(2))
+    assert "a class was graded here with --seed 77" in harness("grade", "p", "late.py").stderr
+    assert "the seed was 77 and is now 0" in harness("grade", "p", "class").stderr

@@ -85,13 +85,18 @@ def test_a_name_that_looks_renamed_goes_to_the_problem_that_it_fits_as_it_is():
 def test_of_two_versions_the_teacher_chooses(other):
     files = {"q1.py": "def f(): pass\n", other: "def f(): return 2\n"}
     assert "two versions" in sort(files).work["q1"].invalid_reason
-    for choice, name in ((other, other), ("/q1.py", "q1.py")):
+    for choice, name in ((other, other), ("q1.py", "q1.py")):
         found = sort(files, q1=Wanted(["q1.*"], [choice]))
         assert (programs(found), found.strays) == ({"q1": files[name]}, [])
 
 
 def test_a_chosen_file_leaves_the_problem_that_its_name_fits():
     assert programs(sort({"q1.py": TWO}, q2=Wanted(["q2.*"], ["q1.py"]))) == {"q2": TWO}
+
+
+def test_a_zip_may_be_chosen():
+    found = sort({"q1.py": ONE, "rest.zip": zipped({"a.py": TWO})}, q2=Wanted(["q2.*"], ["rest.zip"]))
+    assert programs(found) == {"q1": ONE, "q2": TWO}
 
 
 def test_one_file_may_be_chosen_for_two_problems():
@@ -113,7 +118,11 @@ def test_one_file_may_be_chosen_for_two_problems():
             ["q2.c"],
         ),
         (
-            {"q1.c": "int f(int);\nint main() { f(1); }", "q2.c": "int f(int x) {}\nint main() {}", "a.c": "int f(int x) {}"},
+            {
+                "q1.c": "int f(int);\nint main() { f(1); }",
+                "q2.c": "int f(int x) {}\nint main() {}",
+                "a.c": "int f(int x) {}",
+            },
             ["a.c", "q1.c"],
             ["q2.c"],
         ),
@@ -160,7 +169,8 @@ def test_an_attempt_that_cannot_be_opened_is_not_passed_over(later):
 
 
 @pytest.mark.parametrize(
-    ("wanted", "message"), [(Wanted(["q1.*"], ["x.py"]), "no file is called x.py"), (Wanted(["q1.*"], attempt=2), "no attempt 2")]
+    ("wanted", "message"),
+    [(Wanted(["q1.*"], ["x.py"]), "no file is called x.py"), (Wanted(["q1.*"], attempt=2), "no attempt 2")],
 )
 def test_a_choice_that_is_not_there_is_refused(wanted, message):
     with pytest.raises(ValueError, match=message):
