@@ -84,9 +84,9 @@ def measure(folder: Path, data: str, seed: int, show_survivors: bool) -> list:
     seconds, cpu = time.perf_counter() - start, cpu_seconds() - start_cpu
     with open_executor(None, sandbox=True) as executor, Store() as store:
         passing = survivors(Grader(problem.rules, executor, store), problem, suite)
-    if show_survivors and passing:
-        print(f"{folder.name}, {data}: {', '.join(passing)}", flush=True)
     faults = sum(not fault.sanitizer_only for fault in problem.faults)
+    if show_survivors:
+        print(f"{folder.name}, {data}: {len(passing)} of {faults} survive", *passing, flush=True)
     megabytes = sum(case.input.size + case.answer.size for case in suite.cases) / 1e6
     return [folder.name, data, len(suite.cases), faults - len(passing), faults, megabytes, seconds, cpu]
 
@@ -103,7 +103,7 @@ def main() -> None:
         (maze := Path(scratch, "maze")).mkdir()
         (maze / "problem.yaml").write_text(MAZE)
         folders = [*sorted(path.parent for path in PROBLEMS.glob("*/problem.yaml")), maze]
-        folders = [folder for folder in folders if folder.name in options.problems or not options.problems]
+        folders = [folder for name in options.problems for folder in folders if folder.name == name] or folders
         for data in [options.only] if options.only else ["default", "uniform"]:
             rows = [measure(folder, data, options.seed, options.survivors) for folder in folders]
             headers = ["Problem", "Data", "Files", "Caught", "Faults", "MB", "Seconds", "CPU seconds"]

@@ -21,6 +21,7 @@ MOST_COUNT = 20_000_000
 """A suite is refused for a description that lets one count go above this."""
 
 _SMALL_ROOM = 4000
+_MOST_BESIDE_CONSTANTS = 60
 _EDGE_VALUES = (
     *("most", "least", "equal", "negative", "sorted", "reversed", "zero", "few", "outlier", "constants", "related"),
     *("near-bounds", "small-negative", "powers", "primes", "squares", "rising", "falling", "runs", "mountain"),
@@ -28,7 +29,7 @@ _EDGE_VALUES = (
 )
 _LARGE = {
     "tree": ("path", "random", "star", "path", "caterpillar", "binary", "broom", "deep", "two-arms", "spider"),
-    "graph": ("random", "path", "star", "dense", "cycle", "grid", "two-parts", "path", "layers", "bottleneck"),
+    "graph": ("random", "path", "fan", "star", "dense", "cycle", "grid", "two-parts", "path", "layers", "bottleneck"),
     "grid": ("empty", "winding", "cluttered", "full", "maze", "random", "checkered", "sparse", "winding", "rings"),
     "intervals": ("random", "whole", "long", "short", "nested", "single", "touching", "prefixes"),
     "text": (
@@ -92,7 +93,7 @@ class Catalogue:
     def quota(self, part: str) -> int:
         """Returns how many cases a part holds, if there are that many different ones."""
         if part == "edges":
-            return 36 + min(40, len(list(self._beside_constants())))
+            return 36 + len(list(self._beside_constants()))
         return {"tiny": 24, "random": 24, "large": 20}[part]
 
     def small(self, part: str) -> list[Style]:
@@ -122,13 +123,24 @@ class Catalogue:
         yield from cycle(listed or [self._style("mixed", 8)])
 
     def _beside_constants(self) -> Iterator[Style]:
-        """Yields a style for each single number at, below and above each constant of the solution."""
-        steps = product((0, -1, 1), sorted(self._constants, key=lambda constant: constant < 3), self._singles[:6])
-        wanted = ((cell, constant * cell.scale + step) for step, constant, cell in steps)
-        fitting = dict.fromkeys((c, units) for c, units in wanted if c.least * c.scale < units < c.most * c.scale)
-        for cell, units in islice(fitting, 40 if not self._sizes else 9):
-            name = f"{_word(cell)}-is-{cell.value(units):f}" if cell.scale > 1 else f"{_word(cell)}-is-{units}"
-            yield self._style(name[:70], 8, {cell.key: f"={units}"})
+        """Yields styles with single numbers at, below and above the solution's constants, the largest first."""
+        cells, styles = self._singles[:6], []
+        for step, constant in product((0, -1, 1), sorted(self._constants, reverse=True)):
+            inside = [cell for cell in cells if cell.least < constant + (step if cell.scale == 1 else 0) < cell.most]
+            pins = {cell.key: f"={constant * cell.scale}" for cell in inside}
+            if len(inside) > 1 and step <= 0:
+                # A mean or a total meets a threshold when all its parts do, and just misses it when one does not.
+                first = inside[0]
+                missed = {first.key: f"={constant * first.scale + step}"}
+                styles.append(self._style(f"all-{'near' if step else 'at'}-{constant}"[:70], 8, pins | missed))
+            for cell in inside:
+                units = constant * cell.scale + step
+                name = f"{_word(cell)}-is-{cell.value(units)}"[:70]
+                # A threshold on one field often shows only while the others would pass.
+                is_alone = not self._sizes and len(cells) > 1
+                values = {0: "most", -1: "heavy"}.get(step, "mixed") if is_alone else "mixed"
+                styles.append(self._style(name, 8, {cell.key: f"={units}"}, values=values))
+        yield from styles[: 9 if self._sizes else _MOST_BESIDE_CONSTANTS]
 
     def _size_edges(self) -> Iterator[Style]:
         for values in ("most", "negative", "mixed", "zero") if self._sizes else ():
@@ -186,6 +198,7 @@ class Catalogue:
             if self._numbers and choices["values"] in ("most", "least"):
                 name = f"{name}-all-{choices['values']}".removeprefix(f"values-{choices['values']}-")
             choices |= {"sizes": "most", "tests": "one", "labels": _LARGE_LABELS[number % len(_LARGE_LABELS)]}
+            choices["labels"] = "kept" if choices.get("graph") == "fan" else choices["labels"]
             fields = self._graph_sizes("graph", choices["graph"], large=True) if "graph" in choices else {}
             styles.append(Style(name, None, MOST_BYTES, choices, fields))
         others = list(self._other_large())

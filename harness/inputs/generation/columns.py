@@ -113,6 +113,8 @@ class Columns:
             missing = [None] * (count - len(edges))
             self.waiting[cell] = [edge[0] for edge in edges] + missing
             self.waiting[self._pairs[cell].second] = [edge[1] for edge in edges] + missing
+            if self.chooser.style.choices.get("graph") == "fan":
+                self._weigh_by_distance(self._pairs[cell].second, edges, scope)
         given = self.waiting.pop(cell, None)
         given = given if given is not None and len(given) == count else None
         if not cell.moving and given is None:
@@ -135,6 +137,19 @@ class Columns:
             self._remember(values)
             return self._tested(cell, values, scope)
         return self._tested(cell, [None if value is None else cell.value(value) for value in values], scope)
+
+    def _weigh_by_distance(self, second: Cell, edges: list[tuple[int, int]], scope: Pass) -> None:
+        """Makes a long edge dearer than the short ones that it skips, so that a search keeps finding better routes."""
+        nodes = second.body.nodes
+        for weight in nodes[nodes.index(second) + 1 :][:1]:
+            if (
+                isinstance(weight, Cell)
+                and weight.is_integer
+                and weight.is_steady
+                and not (weight.goals or weight.is_size)
+            ):
+                domain = weight.steady_domain(scope)
+                self.waiting[weight] = [domain.nearest(2 * abs(u - v) - 1) for u, v in edges]
 
     @staticmethod
     def _bounds(cell: Cell, count: int, table: Table, scope: Pass, domain: Domain) -> tuple[list[int], list[int]]:
@@ -350,7 +365,7 @@ class Columns:
             )
         for length in sizes[len(drawn) :]:
             pool = made.setdefault(length, [])
-            if len(pool) < min(variety, 20_000):
+            if len(pool) < min(variety, 50_000 if style == "random" else 2000):
                 pool.append(texts.text(style, self.context, form, length))
                 drawn.append(pool[-1])
             else:

@@ -22,7 +22,20 @@ TREES: dict[str, Callable[[Dice, int, int], int]] = {
 }
 """The parent of each vertex after the first."""
 
-GRAPHS = ("random", "path", "cycle", "star", "grid", "dense", "two-parts", "bottleneck", "repeated", "tree", "layers")
+GRAPHS = (
+    "random",
+    "path",
+    "cycle",
+    "star",
+    "grid",
+    "dense",
+    "two-parts",
+    "bottleneck",
+    "repeated",
+    "tree",
+    "layers",
+    "fan",
+)
 LABELS = ("kept", "shuffled", "reversed", "reordered")
 """Labels and order as built; both at random; both backwards; or only the order and directions at random."""
 INTERVALS = ("random", "whole", "single", "nested", "touching", "short", "long", "prefixes", "suffixes", "equal")
@@ -95,6 +108,9 @@ def _skeleton(dice: Dice, shape: str, n: int, m: int) -> Iterator[Edge]:
                 yield vertex - 1, vertex
             if vertex >= width:
                 yield vertex - width, vertex
+    elif shape == "fan":
+        for vertex in range(1, n - 1):
+            yield from ((vertex - 1, vertex), (vertex, n - 1))
     elif shape == "dense":
         yield from ((u, v) for v in range(n) for u in range(v))
     elif shape == "layers":

@@ -14,7 +14,7 @@ Named = tuple[str, str]
 Filter = Callable[[Sequence[str]], list[bool]]
 """Says which inputs pass the problem's other validators."""
 
-LARGE_BYTES = 25_000_000
+LARGE_BYTES = 23_000_000
 """About what the large inputs of one suite take together. Lines and short numbers count extra, for their time."""
 
 _MOST_WHOLE = 120
