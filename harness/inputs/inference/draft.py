@@ -244,6 +244,7 @@ class Draft:
             return []
         lists = list(zip(columns[0].numbers, columns[1].numbers, columns[0].scopes, strict=True))
         both = _Column([a + b for a, b in zip(columns[0].words, columns[1].words, strict=True)], columns[0].scopes)
+        both.numbers = [starts + ends for starts, ends, _ in lists]  # They are converted already.
         is_ordered = all(all(map(int.__le__, starts, ends)) for starts, ends, _ in lists)
         rising = sum(sum(map(int.__lt__, starts, ends)) for starts, ends, _ in lists) if is_ordered else 0
         index = self._index(both, likely=True, without=self._own_counts(step), any_field=True)

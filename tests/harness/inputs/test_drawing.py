@@ -55,6 +55,7 @@ def test_only_graphs_trees_and_grids_are_drawn_and_only_small_ones(name):
         assert len(draw(description, large)) < 2000
 
 
+@pytest.mark.verify
 def test_shrink_ends_on_a_small_tree_and_draws_it(harness, write):
     count = "import sys\nn, *ends = sys.stdin.read().split()\nprint(%s)\n"
     description = "  n: 1..2e5\n  repeat n - 1: u: 1..n, v: 1..n\n  where tree(n, u, v)\n"

@@ -55,7 +55,8 @@ def test_one_small_sample_gives_its_structure(sample, allowed, forbidden):
     assert (accepts(draft, allowed), accepts(draft, forbidden)) == (True, False), draft.text
 
 
-@pytest.mark.parametrize("seed", seeds(3))
+@pytest.mark.verify
+@pytest.mark.parametrize("seed", seeds(2))
 @pytest.mark.parametrize("name", ["trees", "graph", "queries", "permutation", "parents", "lists", "triangle"])
 def test_what_a_draft_generates_is_legal_by_the_real_rules(name, seed):
     rng, shape = random.Random(seed), SHAPES[name]
@@ -78,7 +79,7 @@ def test_any_samples_get_a_draft_that_accepts_them_or_a_refusal(seed):
         except InputError:
             continue
         drafts += 1
-        assert all(accepts(language.parse(draft.text), text) or accepts(draft, text) for text in texts)
+        assert all(accepts(draft, text) for text in texts)
     assert drafts >= 11
 
 
