@@ -30,7 +30,9 @@ def assemble(problem: Problem, seed: int, executor: Executor, stages: Stages, ve
     styled = [group.styled for group in problem.groups if group.styled]
     with stages("Generating", total, "cases") as advance:
         drawn, warnings = draw_inputs(problem, seed, executor, advance)
-    if styled:
+    if styled and not problem.rules.can_judge_new_inputs and any(group.stored for group in problem.groups):
+        warnings.append(f"{problem.name} has no accepted solution to answer new cases, so its `input` makes none")
+    elif styled:
         # A problem with no description need not pay for importing the generator.
         from harness.suite.styled import draw_styled
 

@@ -114,3 +114,11 @@ def test_strength_names_the_bounds_that_stored_cases_never_reach(write, harness)
     write("mine/1.in", "1\n99\n")
     said = harness("strength", "p", "--cases", "mine").stdout
     assert "n = 300" in said and "a = -99" in said and "a = 99" not in said
+
+
+def test_stored_cases_stand_alone_when_no_solution_can_answer_new_ones(write, executor):
+    write("p/cases/1.in", "1\n5\n")
+    write("p/cases/1.ans", "5\n")
+    suite = assembling.assemble(load_problem(str(write("p/problem.yaml", ARRAY + "format: 1\n"))), 0, executor, unseen)
+    assert [(group.rules.name, group.rules.points) for group in suite.groups] == [("cases", 100)]
+    assert "no accepted solution" in suite.warnings[0]
