@@ -9,8 +9,8 @@ from datetime import datetime
 
 from harness.classroom.times import read_time
 from harness.errors import InputError
-from harness.intake.assemble import OTHER_ARCHIVES, source_name
-from harness.intake.entries import Entry, inside, is_zip
+from harness.intake.assemble import may_hold_code
+from harness.intake.entries import Entry, inside, is_archive
 from harness.model.submission import Student
 from harness.programs.languages import language_of
 from harness.support.text import unwrap
@@ -95,7 +95,7 @@ def is_download(uploads: Uploads) -> bool:
     if _moodle_names(names) or _blackboard_names(names) or _brightspace_names(names):
         return True
     canvas = _canvas_names(names)
-    has_plain_file = any(not is_zip(match.string) and not inside(uploads[match.string]) for match in canvas)
+    has_plain_file = any(not is_archive(match.string) and not inside(uploads[match.string]) for match in canvas)
     return has_plain_file or len({match["id"] for match in canvas}) > 1
 
 
@@ -161,7 +161,7 @@ def _files(matches: list[re.Match[str]], uploads: Uploads) -> list[Entry]:
 
 def _of_attempts(name: str, student: Student, attempts: list[Attempt]) -> HandIn:
     """Returns a hand-in in which the latest attempt with source or a zip counts."""
-    with_code = [each for each in attempts if any(_may_be_code(entry.name) for entry in each.entries)]
+    with_code = [each for each in attempts if any(may_hold_code(entry.name) for entry in each.entries)]
     counted = (with_code or attempts)[-1]
     hand_in = HandIn(student.id, name, counted.entries, student, attempts=attempts)
     if counted is not attempts[-1]:
@@ -169,10 +169,6 @@ def _of_attempts(name: str, student: Student, attempts: list[Attempt]) -> HandIn
     elif len(attempts) > 1:
         hand_in.notes.append(f"the latest of {len(attempts)} attempts counted, that of {counted.time}")
     return hand_in
-
-
-def _may_be_code(name: str) -> bool:
-    return bool(language_of(source_name(name))) or name.lower().endswith((".zip", *OTHER_ARCHIVES))
 
 
 def _brightspace_names(names: list[str]) -> list[re.Match[str]]:
@@ -241,7 +237,7 @@ def _current_attempt(own: list[re.Match[str]]) -> list[re.Match[str]]:
     An attempt is late as a whole. So a late program beside punctual files shows that two downloads were merged.
     """
     late = [match for match in own if match["late"]]
-    return late if any(language_of(_filename(match)) or is_zip(_filename(match)) for match in late) else own
+    return late if any(language_of(_filename(match)) or is_archive(_filename(match)) for match in late) else own
 
 
 def _filename(match: re.Match[str]) -> str:

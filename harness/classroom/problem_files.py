@@ -12,8 +12,8 @@ from pathlib import PurePosixPath
 from harness.classroom.lms import Attempt, HandIn
 from harness.errors import InputError
 from harness.intake import limits
-from harness.intake.assemble import COPY_SUFFIX, HEADERS, OTHER_ARCHIVES, assemble, has_main, source_name
-from harness.intake.entries import Entry, is_zip, unpack, without_wrappers
+from harness.intake.assemble import COPY_SUFFIX, HEADERS, assemble, has_main, source_name
+from harness.intake.entries import Entry, archive_stem, is_archive, unpack, without_wrappers
 from harness.programs.languages import C_FAMILY, extension_of, language_of
 from harness.programs.program import Program
 from harness.programs.references import mentioned, provided
@@ -105,7 +105,7 @@ class _File:
     @property
     def package(self) -> tuple[int, tuple[str, ...]]:
         """The attempt and the zips that it came in."""
-        return self.attempt, tuple(filter(is_zip, self.entry.parts))
+        return self.attempt, tuple(filter(is_archive, self.entry.parts))
 
 
 def sort_files(hand_in: HandIn, wanted: Mapping[str, Wanted], zip_encoding: str | None) -> Sorted:
@@ -155,9 +155,6 @@ def _open(attempts: Sequence[Attempt], zip_encoding: str | None) -> tuple[list[_
         except InputError as error:
             entries, unopened[at] = [], str(error)
         files += [_File(entry, at) for entry in entries]
-        for entry in entries:
-            if extension_of(entry.name) in OTHER_ARCHIVES:
-                unopened[at] = f"{entry.name} is an archive of a kind that is not opened"
     return files, unopened
 
 
@@ -183,7 +180,7 @@ def _find_owners(files: Sequence[_File], wanted: Mapping[str, Wanted]) -> None:
     for file in (file for file in files if not file.is_placed):
         parts, suffix = file.entry.parts, extension_of(file.plain_name)
         for depth in reversed(range(1, len(parts))):
-            folder = parts[depth - 1][:-4] if is_zip(parts[depth - 1]) else parts[depth - 1]
+            folder = archive_stem(parts[depth - 1])
             owners = _matching(parts[: depth - 1], [each + suffix for each in _spellings(folder)], patterns)
             if owners and named_within.get((file.attempt, parts[:depth]), set()) <= set(owners):
                 give(file, owners)

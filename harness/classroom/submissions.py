@@ -14,7 +14,7 @@ from harness.classroom.matching import Directory, Matching
 from harness.errors import InputError
 from harness.intake import limits
 from harness.intake.assemble import assemble
-from harness.intake.entries import Entry, by_top_name, file_entry, folder_entries, inside, is_zip, zip_entries
+from harness.intake.entries import Entry, archive_entries, by_top_name, file_entry, folder_entries, inside, is_archive
 from harness.intake.read import named_program, require_present
 from harness.model.submission import Submission
 from harness.programs.references import mentioned, provided
@@ -36,7 +36,7 @@ def read_submissions(paths: Iterable[Path], single: bool = False, zip_encoding: 
     for path in paths:
         if path.name in uploads:
             continue
-        if single or not (path.is_dir() or is_zip(path.name)):
+        if single or not (path.is_dir() or is_archive(path.name)):
             found.append((_named_submission(path, zip_encoding), str(path)))
         else:
             with open_class(path, zip_encoding) as hand_ins:
@@ -71,7 +71,7 @@ def open_class(path: Path, zip_encoding: str | None = None) -> Iterator[list[Han
                 file = open_files.enter_context(path.open("rb"))
             except OSError as error:
                 raise InputError(f"cannot read {path}: {error.strerror}") from error
-            entries = zip_entries(file, str(path), limits.FILES_A_CLASS, zip_encoding)
+            entries = archive_entries(file, str(path), limits.FILES_A_CLASS, zip_encoding)
         if not entries:
             raise InputError(f"{path} holds no submissions")
         strays = by_top_name(entry for entry in entries if entry.escapes and len(entry.parts) == 1)
@@ -88,7 +88,7 @@ def open_hand_ins(paths: Iterable[Path], single: bool, zip_encoding: str | None)
     found = [(hand_in, hand_in.name) for hand_in in gather(uploads)]
     with ExitStack() as classes:
         for path in (path for path in paths if path.name not in uploads):
-            if single or not (path.is_dir() or is_zip(path.name)):
+            if single or not (path.is_dir() or is_archive(path.name)):
                 name = file_entry(path.resolve() if path.name in ("", "..") else path).name
                 entries = folder_entries(path) if path.is_dir() else [file_entry(path)]
                 found.append((HandIn(name, name, entries), str(path)))
@@ -181,7 +181,7 @@ def _without_wrappers(uploads: Uploads, zip_encoding: str | None, on_disk: bool)
     # Zipping a folder adds a level. On disk the user has pointed at the level that they mean.
     for level in levels:
         (name, entries), *others = level.items()
-        if others or is_zip(name) or (on_disk and not _holds_folders(entries)) or _is_one_program(inside(entries)):
+        if others or is_archive(name) or (on_disk and not _holds_folders(entries)) or _is_one_program(inside(entries)):
             return level
     return levels[-1]
 
@@ -192,10 +192,10 @@ def _only_child(uploads: Uploads, zip_encoding: str | None) -> Uploads | None:
     [(name, entries)] = uploads.items()
     if any(entry.fault and len(entry.parts) == 1 for entry in entries):
         return None
-    if is_zip(name) and len(entries) == 1 and not entries[0].is_folder and entries[0].size <= limits.ARCHIVE_BYTES:
+    if is_archive(name) and len(entries) == 1 and not entries[0].is_folder and entries[0].size <= limits.ARCHIVE_BYTES:
         with suppress(InputError):
             return by_top_name(
-                zip_entries(io.BytesIO(entries[0].read()), name, limits.FILES_A_SUBMISSION, zip_encoding)
+                archive_entries(io.BytesIO(entries[0].read()), name, limits.FILES_A_SUBMISSION, zip_encoding)
             )
     return by_top_name(inside(entries))
 
@@ -203,7 +203,7 @@ def _only_child(uploads: Uploads, zip_encoding: str | None) -> Uploads | None:
 def _holds_folders(entries: list[Entry]) -> bool:
     """Whether a folder holds several folders or zips and nothing else, as a class does."""
     children = by_top_name(inside(entries))
-    return len(children) > 1 and all(is_zip(name) or inside(own) for name, own in children.items())
+    return len(children) > 1 and all(is_archive(name) or inside(own) for name, own in children.items())
 
 
 def _is_one_program(entries: list[Entry]) -> bool:

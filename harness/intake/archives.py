@@ -1,4 +1,4 @@
-"""Reading a stranger's zip: bounded, with names decoded, and without writing anything to disk."""
+"""Reading a stranger's zip, tar, 7z or rar: bounded, with names decoded, and without writing anything to disk."""
 
 import re
 import stat
@@ -6,16 +6,27 @@ import struct
 import unicodedata
 import zipfile
 import zlib
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import IO
 
 from harness.errors import InputError
-from harness.support.text import FILE_NAME_ENCODINGS, encoding_of
+from harness.support.files import MIB
+from harness.support.text import FILE_NAME_ENCODINGS, encoding_of, excerpt
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _UNICODE_PATH_FIELD = 0x7075
 _BYTES_A_MEMBER = 300
 """Generous for one record of the table of contents."""
+_KINDS = (  # The first bytes, and libarchive's names for the format and the compression around it.
+    (b"7z\xbc\xaf", ("7zip", "none")),
+    (b"Rar!\x1a\x07\x00", ("rar", "none")),
+    (b"Rar!\x1a\x07\x01", ("rar5", "none")),
+    (b"\x1f\x8b", ("tar", "gzip")),
+    (b"BZh", ("tar", "bzip2")),
+    (b"\xfd7zXZ", ("tar", "xz")),
+)
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -30,45 +41,67 @@ _DAMAGE = (
 
 @dataclass(frozen=True, slots=True)
 class Member:
-    """A file or folder in a zip."""
+    """A file or folder in an archive."""
 
     name: str
     """Decoded, with forward slashes. Not to be used as a path if it `escapes`."""
-    archive: zipfile.ZipFile = field(repr=False)
-    info: zipfile.ZipInfo = field(repr=False)
+    size: int
+    """The size that the archive declares. `read` never unpacks more."""
+    read: Callable[[], bytes] = field(repr=False)
+    is_link: bool
 
     @property
     def parts(self) -> tuple[str, ...]:
         return tuple(part for part in self.name.split("/") if part not in ("", "."))
 
     @property
-    def size(self) -> int:
-        """The size that the zip declares. `read` never unpacks more."""
-        return self.info.file_size
-
-    @property
     def is_folder(self) -> bool:
         return self.name.endswith("/")
-
-    @property
-    def is_link(self) -> bool:
-        return stat.S_ISLNK(self.info.external_attr >> 16)
 
     @property
     def escapes(self) -> bool:
         return ".." in self.parts or bool(re.match(r"/|[A-Za-z]:/", self.name))
 
-    def read(self) -> bytes:
-        if self.info.flag_bits & _ENCRYPTED:
-            raise InputError(f"{self.name} is protected by a password")
-        # The standard library cannot bound what the other methods unpack.
-        if self.info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise InputError(f"{self.name} is compressed by an unusual method; make the zip with default settings")
-        try:
-            with self.archive.open(self.info) as file:
-                return file.read(self.size + 1)
-        except _DAMAGE as error:
-            raise InputError(f"{self.name} is damaged in its zip") from error
+
+def list_archive(file: IO[bytes], label: str, max_members: int, max_bytes: int, encoding: str | None) -> list[Member]:
+    """Returns the members of a zip, tar, 7z or rar. Its content tells which, since people rename archives."""
+    start = file.read(8)
+    file.seek(0)
+    kind = next((kind for mark, kind in _KINDS if start.startswith(mark)), None)
+    if not kind and (start.startswith(b"PK") or label.lower().endswith(".zip")):
+        return list_zip(file, label, max_members, encoding)
+    try:
+        import libarchive
+    except (OSError, AttributeError, TypeError) as error:  # How it fails without the C library, by platform.
+        raise InputError(f"{label} needs libarchive (Debian and Ubuntu: apt install libarchive-tools)") from error
+
+    names: list[str | bytes] = []
+    members: list[Member] = []
+    room = max_bytes
+    try:
+        # With "all" for either, libarchive would start other programs for some kinds of compression.
+        with libarchive.stream_reader(file, *kind or ("tar", "none")) as archive:
+            for entry in archive:
+                if len(members) == max_members:
+                    raise InputError(f"{label} holds more than the limit of {max_members:,} files")
+                # These formats can only be read from start to end, so each file is kept, lightly compressed.
+                packer, packed, size = zlib.compressobj(1), bytearray(), 0
+                blocks = iter(entry.get_blocks(1 << 16) if entry.isfile else ())
+                while max(size, entry.size or 0) <= room and (block := next(blocks, b"")):
+                    size += len(block)
+                    packed += packer.compress(block)
+                if (room := room - max(size, entry.size or 0) - len(entry.pathname or "")) < 0:
+                    raise InputError(f"{label} unpacks to more than the limit of {max_bytes // MIB} MiB")
+                name = entry.pathname or "unnamed"
+                names.append(
+                    name.rstrip("/") + "/" * entry.isdir if isinstance(name, str) else name + b"/" * entry.isdir
+                )
+                is_link = bool(entry.issym or entry.islnk)
+                members.append(Member("", size, partial(zlib.decompress, packed + packer.flush()), is_link))
+    except libarchive.ArchiveError as error:
+        reason = excerpt(error.msg or "no reason given", 100)
+        raise InputError(f"{label} is damaged, protected by a password or not an archive ({reason})") from error
+    return [replace(each, name=name) for each, name in zip(members, _decoded(names, label, encoding), strict=True)]
 
 
 def list_zip(file: IO[bytes], label: str, max_members: int, encoding: str | None = None) -> list[Member]:
@@ -83,7 +116,28 @@ def list_zip(file: IO[bytes], label: str, max_members: int, encoding: str | None
     infos = archive.infolist()
     if len(infos) > max_members:
         raise too_many
-    names = [_name(info) for info in infos]
+    names = _decoded([_name(info) for info in infos], label, encoding)
+    return [
+        Member(name, info.file_size, partial(_unzip, archive, info, name), stat.S_ISLNK(info.external_attr >> 16))
+        for name, info in zip(names, infos, strict=True)
+    ]
+
+
+def _unzip(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> bytes:
+    if info.flag_bits & _ENCRYPTED:
+        raise InputError(f"{name} is protected by a password")
+    # The standard library cannot bound what the other methods unpack.
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError(f"{name} is compressed by an unusual method; make the zip with default settings")
+    try:
+        with archive.open(info) as file:
+            return file.read(info.file_size + 1)
+    except _DAMAGE as error:
+        raise InputError(f"{name} is damaged in its zip") from error
+
+
+def _decoded(names: list[str | bytes], label: str, encoding: str | None) -> list[str]:
+    """Returns members' names as composed Unicode with forward slashes."""
     errors = "strict" if encoding else "replace"  # A wrong guess at a name must not cost anyone their mark.
     encoding = encoding or encoding_of(b"\n".join(n for n in names if isinstance(n, bytes)), FILE_NAME_ENCODINGS)
     try:
@@ -91,8 +145,7 @@ def list_zip(file: IO[bytes], label: str, max_members: int, encoding: str | None
     except (LookupError, UnicodeError) as error:
         raise InputError(f"the names in {label} cannot be read as {encoding}: {error}") from error
     # Only now, because a backslash can be the second byte of a GBK character.
-    tidy = (unicodedata.normalize("NFC", name).replace("\\", "/").replace("\0", "_") for name in decoded)
-    return [Member(name, archive, info) for name, info in zip(tidy, infos, strict=True)]
+    return [unicodedata.normalize("NFC", name).replace("\\", "/").replace("\0", "_") for name in decoded]
 
 
 def _contents_size(file: IO[bytes]) -> int:

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Collection, Mapping
+from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import PurePosixPath
 
 from harness.errors import InputError
 from harness.intake import limits
-from harness.intake.entries import Entry, unpack
+from harness.intake.entries import Entry, is_archive, unpack
+from harness.intake.notebooks import code_of
 from harness.intake.repair import repair
 from harness.programs.languages import LANGUAGES, extension_of, language_of
 from harness.programs.lexing import code_only, preprocessed, without_comments
@@ -14,17 +17,17 @@ from harness.programs.program import Program
 from harness.programs.references import mentioned, needed_by, outline, provided
 from harness.support.blob import Blob
 from harness.support.files import MIB
+from harness.support.text import as_text, unwrap
 
 COPY_SUFFIX = re.compile(r"(?:-\d{1,3}| ?\(\d{1,3}\)){1,9}(?=\.[^./]+\Z)")
 """What Canvas, or a browser, adds to the name of a file that it has seen before."""
 
 HEADERS = {extension for language in LANGUAGES.values() for extension in language.headers}
 _CPP_ONLY = re.compile(r"\busing\s+namespace\b|\bstd::|#\s*include\s*<(?:\w+|bits/.*)>")
-_COMPILED_TOGETHER = ("c", "cpp", "go", "java")
+_COMPILED_TOGETHER = ("c", "cpp", "go", "java", "csharp", "kotlin")
 """Where a second copy of a file would define everything twice."""
-OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 _KINDS = (
-    (OTHER_ARCHIVES, "is an archive, but only zip archives are opened"),
+    ((".gz", ".bz2", ".xz", ".zst"), "is compressed, but is not a zip, tar, 7z or rar archive"),
     ((".pdf",), "is a PDF document, not source code"),
     ((".doc", ".docx", ".odt", ".rtf", ".pages", ".wps"), "is a word processor's document, not source code"),
     ((".png", ".jpg", ".jpeg", ".gif", ".heic", ".bmp"), "is a picture, not source code"),
@@ -33,16 +36,6 @@ _KINDS = (
     (tuple(HEADERS), "is a header with no source file"),
     (("",), "has no extension to tell its language; an executable is run only when named on the command line"),
 )
-_C_MAIN = re.compile(r"(?<![\w.:>])main\s*\([^(){};]*\)\s*(?:->\s*\w+\s*|try\s*|noexcept\s*)?\{")
-_MAIN = {
-    "c": _C_MAIN,
-    "cpp": _C_MAIN,
-    "rust": re.compile(r"\bfn\s+main\s*\("),
-    "go": re.compile(r"\bfunc\s+main\s*\("),
-    # A script is whatever does more at its top level than define things.
-    "python": re.compile(r"(?m)^(?!(?:def|class|import|from|async)\b|\w+\s*(?::[^=\n]*)?=)\w"),
-    "javascript": re.compile(r"\S"),
-}
 _NEVER_THE_PROGRAM = re.compile(
     r"(?:.*/)?(?:(?:tests?|benches|examples)/.*|test_[^/]*\.py|[^/]*_test\.(?:py|go)|[^/]*\.(?:test|config)\.[cm]?js"
     r"|setup\.py|conftest\.py|build\.rs)"
@@ -51,13 +44,17 @@ _MAY_BE_A_DRIVER = re.compile(r"(?i:(?<![a-z])(?:test|check(?!er)|stress|bench))
 
 
 def assemble(
-    entries: list[Entry], zip_encoding: str | None = None, *, starts_in: Collection[str] = ()
+    entries: list[Entry], zip_encoding: str | None = None, *, starts_in: Collection[str] = (), named: str | None = None
 ) -> tuple[Program, list[str]]:
     """Returns the program and a note on each repair. Raises InputError with the reason.
 
-    `starts_in` names the files that may start the program, if not all of them may.
+    `starts_in` names the files that may start the program, if not all of them may. `named` does so with a
+    pattern, such as q1.*.
     """
     files = unpack(entries, zip_encoding)
+    if named:
+        starts_in = [file.name for file in files if _is_called(file.name, named)]
+    files, notebook_notes = _with_notebooks_read(files, starts_in)
     if not any(language_of(source_name(file.name)) for file in files):
         raise InputError(_no_source(files))
     texts, notes = _read_sources(files)
@@ -67,19 +64,56 @@ def assemble(
     if not sources:
         empty = [name for name in texts if language_of(name)]
         raise InputError(f"{_listed(empty)} {'is' if len(empty) == 1 else 'are'} empty")
-    own = set(map(source_name, starts_in))
+    own = {source_name(_script_name(name)) for name in starts_in}
     entry = find_entry({name: text for name, text in sources.items() if name in own} or sources)
     language = _language(entry, sources)
     texts = _files_to_build(language, entry, texts)
-    kept_notes = [note for name in texts for note in notes[name]]
+    kept_notes = [notebook_notes[name] for name in texts if name in notebook_notes]
+    kept_notes += [note for name in texts for note in notes[name]]
     kept_notes += _java_notes(entry, texts[entry])
-    kept_notes += [
-        f"{file.name} was not opened: only zip archives are"
-        for file in files
-        if extension_of(file.name) in OTHER_ARCHIVES
-    ]
     blobs = tuple((name, Blob.of(texts[name].encode())) for name in sorted(texts))
     return Program(language, blobs, entry), kept_notes
+
+
+def _is_called(name: str, pattern: str) -> bool:
+    """Whether a path ends as the pattern says, in either case, and whatever an LMS or Notepad added to it."""
+    spellings = (name, COPY_SUFFIX.sub("", source_name(name)))
+    return any(fnmatchcase(f"/{each}".casefold(), f"*/{pattern}".casefold()) for each in spellings)
+
+
+def may_hold_code(name: str) -> bool:
+    """Whether a file's name is that of a source, a notebook or an archive."""
+    return bool(language_of(source_name(_script_name(name)))) or is_archive(name)
+
+
+def _with_notebooks_read(files: list[Entry], starts_in: Collection[str]) -> tuple[list[Entry], dict[str, str]]:
+    """Returns the files with a script in place of each notebook, and a note by the name of each such script.
+
+    Beside a program in a source file, a notebook is taken for a report or a draft, unless it is the named file.
+    """
+    notebooks = [file for file in files if _script_name(file.name) != file.name]
+    if not notebooks:
+        return files, {}
+    named = [file for file in notebooks if file.name in starts_in]
+    sources = [file for file in files if language_of(file.name)]
+    if len(sources) > limits.SOURCE_FILES or sum(file.size for file in sources) > limits.SOURCE_BYTES:
+        return files, {}  # They will be refused.
+    rivals = [file for file in sources if not named or file.name in starts_in]
+    if any(has_main(file.name, as_text(unwrap(file.read()).data)) for file in rivals):
+        return files, {}
+    if sum(file.size for file in named or notebooks) > limits.ARCHIVE_BYTES:
+        raise InputError(f"its notebooks are larger than the limit of {limits.ARCHIVE_BYTES // MIB} MiB")
+    scripts, notes = [], {}
+    for file in named or notebooks:
+        name, code = _script_name(file.name), code_of(file.name, file.read()).encode(errors="replace")
+        scripts.append(Entry(tuple(name.split("/")), len(code), partial(bytes, code)))
+        notes[name] = f"{file.name}: its code cells were read as {name}"
+    return [*(file for file in files if file.name not in notes), *scripts], notes
+
+
+def _script_name(name: str) -> str:
+    """Returns a.py for a.ipynb."""
+    return f"{name[:-6]}.py" if extension_of(name) == ".ipynb" else name
 
 
 def source_name(name: str) -> str:
@@ -235,4 +269,4 @@ def has_main(name: str, text: str) -> bool:
     if language == "java":
         return bool(outline(text).main_classes)
     code = code_only(language, text)
-    return bool(_MAIN[language].search(preprocessed(code) if language in ("c", "cpp") else code))
+    return bool(re.search(LANGUAGES[language].main, preprocessed(code) if language in ("c", "cpp") else code))

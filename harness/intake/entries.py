@@ -1,4 +1,4 @@
-"""Files as they were handed in, alike whether they lie in a folder, a zip or a zip within a zip.
+"""Files as they were handed in, alike whether they lie in a folder, an archive or an archive within another.
 
 Content is read only on demand, and within the limits of `limits.py`.
 """
@@ -17,7 +17,7 @@ from typing import IO
 
 from harness.errors import InputError
 from harness.intake import limits
-from harness.intake.archives import list_zip
+from harness.intake.archives import list_archive
 from harness.programs.languages import extension_of
 from harness.support.files import MIB, read_limited
 from harness.support.folders import children, is_junk, walk
@@ -25,6 +25,9 @@ from harness.support.text import FILE_NAME_ENCODINGS, encoding_of
 
 # Folders in which build tools keep sources that the student did not write.
 _BUILD_FOLDER = re.compile(r"CMakeFiles|cmake-build-.*|node_modules|venv|site-packages|target")
+_ARCHIVE_EXTENSIONS = (".zip", ".7z", ".rar", ".tar", ".tgz", ".tbz2", ".txz")
+_COMPRESSED_TAR = re.compile(r"(?i)\.tar(?:-\d{1,3}| ?\(\d{1,3}\))*\.(?:gz|bz2|xz)\Z")
+"""Canvas and browsers number a repeated name before its last extension: a.tar-1.gz."""
 _MOST_UNDER_ONE_NAME = limits.FILES_A_SUBMISSION * 10
 """More than a submission may hold, because the name may turn out to be a wrapper around the class."""
 
@@ -87,10 +90,12 @@ def folder_entries(folder: Path, *, follow_links: bool = False) -> list[Entry]:
     return entries
 
 
-def zip_entries(file: IO[bytes], label: str, max_members: int, encoding: str | None) -> list[Entry]:
+def archive_entries(file: IO[bytes], label: str, max_members: int, encoding: str | None) -> list[Entry]:
+    """Lists an archive of any kind. One that may hold more files than a submission may also unpack to more."""
+    most_bytes = limits.UNPACKED_BYTES if max_members <= limits.FILES_A_SUBMISSION else limits.UNPACKED_BYTES_A_CLASS
     entries = []
     holders_of_junk = set()
-    for member in list_zip(file, label, max_members, encoding):
+    for member in list_archive(file, label, max_members, most_bytes, encoding):
         if member.escapes:
             # It counts against the folder that its path starts in, or else it is a submission of its own.
             start = member.parts[: member.parts.index("..")] if ".." in member.parts else ()
@@ -133,7 +138,7 @@ def _readable_name(name: str) -> str:
 
 
 def unpack(entries: list[Entry], encoding: str | None, *, whole_paths: bool = False) -> list[Entry]:
-    """Returns a submission's files without build output, each zip replaced by its contents. May raise InputError.
+    """Returns a submission's files without build output, each archive replaced by its contents. May raise InputError.
 
     With `whole_paths`, a lone folder or zip stays in its files' paths.
     """
@@ -148,13 +153,18 @@ def without_wrappers(files: list[Entry]) -> list[Entry]:
     return files
 
 
-def is_zip(name: str) -> bool:
-    return extension_of(name) == ".zip"
+def is_archive(name: str) -> bool:
+    return extension_of(name) in _ARCHIVE_EXTENSIONS or bool(_COMPRESSED_TAR.search(name))
+
+
+def archive_stem(name: str) -> str:
+    """Returns q1 for q1.zip or q1.tar.gz, and any other name as it is."""
+    return re.sub(r"(?i)(?:\.tar[^.]*)?\.\w+\Z", "", name) if is_archive(name) else name
 
 
 @dataclass(slots=True)
 class _Unpacker:
-    """Opens the zips of one submission, counting their files and bytes against its limits."""
+    """Opens the archives of one submission, counting their files and bytes against its limits."""
 
     encoding: str | None
     whole_paths: bool
@@ -174,15 +184,19 @@ class _Unpacker:
                 raise InputError(f"folders are nested more than {limits.FOLDER_DEPTH} deep")
         files = [entry for entry in kept if not entry.is_folder]
         return [
-            inner for file in files for inner in (self._open(file, depth, len(files)) if is_zip(file.name) else [file])
+            inner
+            for file in files
+            for inner in (self._open(file, depth, len(files)) if is_archive(file.name) else [file])
         ]
 
     def _open(self, archive: Entry, depth: int, neighbours: int) -> list[Entry]:
         if depth == limits.ARCHIVE_DEPTH:
-            raise InputError(f"{archive.name}: zips are nested more than {limits.ARCHIVE_DEPTH} deep")
+            raise InputError(f"{archive.name}: archives are nested more than {limits.ARCHIVE_DEPTH} deep")
         self.packed += archive.size
         if self.packed > limits.ARCHIVE_BYTES:
-            raise InputError(f"{archive.name} is larger than the limit of {limits.ARCHIVE_BYTES // MIB} MiB for zips")
+            raise InputError(
+                f"{archive.name} is larger than the limit of {limits.ARCHIVE_BYTES // MIB} MiB for archives"
+            )
         entries = self._list(archive)
         self.unpacked += sum(entry.size for entry in entries)
         if self.unpacked > limits.UNPACKED_BYTES:
@@ -195,5 +209,5 @@ class _Unpacker:
         file = io.BytesIO(archive.read())
         if self.encoding:
             with suppress(InputError):
-                return zip_entries(file, archive.name, limits.FILES_A_SUBMISSION, self.encoding)
-        return zip_entries(file, archive.name, limits.FILES_A_SUBMISSION, None)
+                return archive_entries(file, archive.name, limits.FILES_A_SUBMISSION, self.encoding)
+        return archive_entries(file, archive.name, limits.FILES_A_SUBMISSION, None)

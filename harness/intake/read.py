@@ -6,7 +6,7 @@ from pathlib import Path
 from harness.errors import InputError
 from harness.intake import limits
 from harness.intake.assemble import assemble
-from harness.intake.entries import file_entry, folder_entries
+from harness.intake.entries import file_entry, folder_entries, is_archive
 from harness.programs.languages import extension_of, language_of
 from harness.programs.program import Program
 from harness.programs.recipes.ready import interpreter_of
@@ -19,7 +19,7 @@ _SCRIPT_EXTENSIONS = ((r".*/?(python|pypy)(3[\d.]*t?)?", ".py"), (r".*/?node(js)
 
 
 def read_program(path: Path) -> tuple[Program, tuple[str, ...]]:
-    """Returns the program in a source file, a folder, a zip or an executable, and a note on each repair."""
+    """Returns the program in a source file, a folder, an archive or an executable, and a note on each repair."""
     require_present(path)
     try:
         program, notes = named_program(path, None, follow_links=True)
@@ -36,15 +36,17 @@ def require_present(path: Path) -> Path:
     return path
 
 
-def named_program(path: Path, zip_encoding: str | None, *, follow_links: bool) -> tuple[Program, list[str]]:
+def named_program(
+    path: Path, zip_encoding: str | None, *, follow_links: bool, named: str | None = None
+) -> tuple[Program, list[str]]:
     """Returns the program at a path and its notes. Unlike a file found in a class, it may be an executable."""
     if path.is_dir():
-        return assemble(folder_entries(path, follow_links=follow_links), zip_encoding)
+        return assemble(folder_entries(path, follow_links=follow_links), zip_encoding, named=named)
     entry = file_entry(path)
     if not path.is_file():
         raise InputError(f"{entry.name} is not an ordinary file")
-    if language_of(entry.name) or extension_of(entry.name) in (".zip", ".txt"):
-        return assemble([entry], zip_encoding)
+    if language_of(entry.name) or is_archive(entry.name) or extension_of(entry.name) in (".ipynb", ".txt"):
+        return assemble([entry], zip_encoding, named=named)
     content = read_limited(path, limits.EXECUTABLE_BYTES)
     if content.startswith(_BINARY_MARKS):
         return Program("executable", ((entry.name, Blob.of(content)),), entry.name), []

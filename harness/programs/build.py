@@ -163,5 +163,6 @@ def _toolchain_for(program: Program) -> Toolchain:
 
 
 def _key(program: Program, toolchain: Toolchain, runner: Runner) -> str:
+    recipe = (toolchain, LANGUAGES[program.language], recipe_digest())
     # An unconfined compiler may have included what a confined one may not, so runners share no builds.
-    return digest_of(program, toolchain, recipe_digest(), type(runner).__name__, inherited_limits())[:32]
+    return digest_of(program, *recipe, type(runner).__name__, inherited_limits())[:32]

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from harness.errors import JudgeError
@@ -92,14 +92,15 @@ class Builder:
             tuple(map(Path, toolchain.listable)),
             workspace=self.folder,
         )
-        run = self.runner.run(Job(command, COMPILE_LIMITS))
+        limits = replace(COMPILE_LIMITS, time_seconds=COMPILE_LIMITS.time_seconds * self.language.compile_time_factor)
+        run = self.runner.run(Job(command, limits))
         # The machine may have slept, a disk stalled, or one of the compiler's processes been killed.
         if (run.stopped_for == "time" and run.idle_seconds > run.cpu_seconds) or self._machine_fault(run):
-            run = self.runner.run(Job(command, COMPILE_LIMITS))
+            run = self.runner.run(Job(command, limits))
         if fault := self._machine_fault(run):
             raise JudgeError(f"the {self.language.title} compiler failed through no fault of the program: {fault}")
         messages = self._messages(run)
-        if breach := _breach(run):
+        if breach := _breach(run, limits):
             return Compiled(False, f"{breach}\n{messages}", hopeless=True)
         if run.exit_code != 0:
             messages = messages or "the compiler failed without a message"
@@ -155,11 +156,11 @@ def capped(messages: str) -> str:
     return messages[:MESSAGE_LIMIT] + "\n[further messages left out]" * (len(messages) > MESSAGE_LIMIT)
 
 
-def _breach(run: Run) -> str | None:
+def _breach(run: Run, limits: Limits) -> str | None:
     if run.stopped_for == "memory":
-        return f"compiling took more than {COMPILE_LIMITS.memory_mib:g} MiB of memory"
+        return f"compiling took more than {limits.memory_mib:g} MiB of memory"
     if run.stopped_for == "time":
-        return f"compiling took more than {COMPILE_LIMITS.time_seconds:g} s"
+        return f"compiling took more than {limits.time_seconds:g} s"
     if run.stopped_for == "output":
-        return f"compiling wrote more than {COMPILE_LIMITS.output_mib:g} MiB"
+        return f"compiling wrote more than {limits.output_mib:g} MiB"
     return None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from harness.programs.language_file import language_file, read_languages
 from harness.programs.program import Program
 from harness.support.blob import Blob
 
@@ -31,11 +32,20 @@ class Language:
     comments: tuple[str, ...] = (r"//[^\n]*", _BLOCK_COMMENT)
     literals: tuple[str, ...] = ()
     """Regular expressions for its strings and characters, as `comments` are for its comments."""
+    main: str = r"\S"
+    """A regular expression for code that starts a program."""
     tools: tuple[str, ...] = ()
     """Commands to look for on PATH, best first."""
     variable: str = ""
     """The environment variable that names another command."""
     install: str = ""
+    apt_packages: tuple[str, ...] = ()
+    """What a Gradescope bundle installs for it, besides the compilers that every bundle has."""
+    compile_command: tuple[str, ...] = ()
+    run_command: tuple[str, ...] = ()
+    readable: tuple[str, ...] = ()
+    """With the two commands, for a language of the user's own: further paths that they may read."""
+    compile_time_factor: float = 1
     compile_flags: tuple[str, ...] = ()
     dialects: tuple[tuple[str, ...], ...] = ((),)
     """More flags, tried in turn until the program builds."""
@@ -84,6 +94,9 @@ _C_LITERALS = (
     _STRING,
     r"(?:(?<![0-9a-fA-F])|(?<=u8)|(?<=case))" + _QUOTED,  # Not the separator in 1'000.
 )
+_C_MAIN = r"(?<![\w.:>])main\s*\([^(){};]*\)\s*(?:->\s*\w+\s*|try\s*|noexcept\s*)?\{"
+# The young generation is extra, so that one array may take the whole limit.
+_JVM_RUN_FLAGS = ("-Xms{heap}m", "-Xmx{heap}m", "-Xmn32m", "-Xss{stack}m", "-DONLINE_JUDGE=true")
 _TEXT_BLOCK = r'"""(?:[^\\]|\\.)*?(?:"""|\\?\Z)'
 
 _ROWS = (
@@ -93,6 +106,7 @@ _ROWS = (
         recipe="native",
         comments=_C_COMMENTS,
         literals=_C_LITERALS,
+        main=_C_MAIN,
         extensions=(".c",),
         headers=(".h", ".inc"),
         tools=("gcc", "clang", "cc"),
@@ -111,6 +125,7 @@ _ROWS = (
         recipe="native",
         comments=_C_COMMENTS,
         literals=_C_LITERALS,
+        main=_C_MAIN,
         extensions=(".cpp", ".cc", ".cxx", ".c++"),
         headers=(".h", ".hpp", ".hh", ".hxx", ".inc", ".inl", ".ipp", ".tpp"),
         tools=("g++", "clang++", "c++"),
@@ -135,8 +150,7 @@ _ROWS = (
         compile_flags=("-encoding", "UTF-8", "-proc:none", "-Xlint:none"),
         allowed_flags=(r"--release=\d+|--enable-preview|-Xlint(?::[a-z,-]+)?|-Werror|-nowarn|-g",),
         allowed_run_flags=(*_JVM_ASSERTIONS, r"--enable-preview|-Duser\.(?:language|country)=[A-Za-z]{2,3}"),
-        # The young generation is extra, so that one array may take the whole limit.
-        run_flags=("-Xms{heap}m", "-Xmx{heap}m", "-Xmn32m", "-Xss{stack}m", "-DONLINE_JUDGE=true"),
+        run_flags=_JVM_RUN_FLAGS,
         heap_extra_mib=32,
         time_factor=2,
         memory_allowance_mib=128,
@@ -151,6 +165,8 @@ _ROWS = (
         comments=(r"#[^\n]*",),
         literals=(_TEXT_BLOCK, _TEXT_BLOCK.replace('"', "'"), _STRING, _QUOTED),
         starts_warm=True,
+        # A script is whatever does more at its top level than define things.
+        main=r"(?m)^(?!(?:def|class|import|from|async)\b|\w+\s*(?::[^=\n]*)?=)\w",
         extensions=(".py", ".py3"),
         tools=("python3",),
         variable="HARNESS_PYTHON",
@@ -171,6 +187,7 @@ _ROWS = (
             r'"(?:[^"\\]|\\.)*+"?',
             r"'(?:[^'\\\n]|\\.[^'\n]{0,9})'",
         ),
+        main=r"\bfn\s+main\s*\(",
         extensions=(".rs",),
         tools=("rustc",),
         variable="HARNESS_RUSTC",
@@ -187,6 +204,7 @@ _ROWS = (
         title="Go",
         recipe="go",
         literals=(r"`[^`]*`?", _STRING, _QUOTED),
+        main=r"\bfunc\s+main\s*\(",
         extensions=(".go",),
         tools=("go",),
         variable="HARNESS_GO",
@@ -218,6 +236,47 @@ _ROWS = (
         "console.log(Number(a) + Number(b));\n",
     ),
     Language(
+        name="csharp",
+        title="C#",
+        recipe="csharp",
+        literals=(r'(?:(?<=@)|(?<=@\$))"(?:[^"]|"")*+"?', _STRING, _QUOTED),
+        main=r"\b(?:void|int|Task|Task<int>)\s+Main\s*\(",
+        extensions=(".cs",),
+        tools=("mcs",),
+        variable="HARNESS_MCS",
+        install="Mono (Debian and Ubuntu: apt install mono-mcs libmono-system-numerics4.0-cil)",
+        apt_packages=("mono-mcs", "libmono-system-numerics4.0-cil"),
+        compile_flags=("-optimize+", "-unsafe", "-codepage:utf8", "-define:ONLINE_JUDGE", "-langversion:latest"),
+        allowed_flags=(
+            r"-(?:checked|unsafe|optimize)[+-]?|-warnaserror|-warn:\d|-langversion:[\w.]+|-d(?:efine)?:\w+",
+        ),
+        time_factor=2,
+        memory_allowance_mib=64,
+        self_test="class Sum { static void Main() { var words = System.Console.ReadLine().Split();\n"
+        "System.Console.WriteLine(int.Parse(words[0]) + int.Parse(words[1])); } }\n",
+    ),
+    Language(
+        name="kotlin",
+        title="Kotlin",
+        recipe="kotlin",
+        literals=(r'""".*?(?:"{3,}|\Z)', _STRING, _QUOTED),
+        main=r"\bfun\s+main\s*\(",
+        extensions=(".kt",),
+        tools=("kotlinc",),
+        variable="HARNESS_KOTLINC",
+        install="the Kotlin compiler and a JDK (with conda-forge: micromamba install kotlin)",
+        apt_packages=("kotlin",),
+        compile_time_factor=4,
+        compile_flags=("-no-reflect",),
+        allowed_flags=("-Werror|-nowarn|-progressive",),
+        allowed_run_flags=_JVM_ASSERTIONS,
+        run_flags=_JVM_RUN_FLAGS,
+        heap_extra_mib=32,
+        time_factor=2,
+        memory_allowance_mib=128,
+        self_test='fun main() = println(readLine()!!.split(" ").map { it.toInt() }.sum())\n',
+    ),
+    Language(
         name="executable",
         title="Executable",
         recipe="ready",
@@ -226,9 +285,19 @@ _ROWS = (
     ),
 )
 
-LANGUAGES = {language.name: language for language in _ROWS}
+
+def _configured() -> list[Language]:
+    """Returns the languages that the user has added. Nothing is known of their syntax."""
+    if not (path := language_file()):
+        return []
+    taken = {extension for row in _ROWS for extension in (*row.extensions, *row.headers)}
+    rows = read_languages(path, {row.name for row in _ROWS}, taken)
+    return [Language(recipe="configured", comments=("(?!)",), run_environment=_UTF_8, **row) for row in rows]
+
+
+LANGUAGES = {language.name: language for language in (*_ROWS, *_configured())}
 C_FAMILY = tuple(language.name for language in _ROWS if language.recipe == "native")
-_BY_EXTENSION = {extension: language.name for language in _ROWS for extension in language.extensions}
+_BY_EXTENSION = {extension: language.name for language in LANGUAGES.values() for extension in language.extensions}
 
 
 def extension_of(filename: str) -> str:

@@ -23,7 +23,7 @@ def rewrite(
 ) -> str:
     """Passes each stretch of the source through the function for its kind."""
     comments, literals = LANGUAGES[language].comments, LANGUAGES[language].literals
-    pattern = re.compile(f"{_MAY_START}(?:(?P<comment>{'|'.join(comments)})|{'|'.join(literals)})", re.DOTALL)
+    pattern = re.compile(f"{_MAY_START}(?:(?P<comment>{'|'.join(comments)})|{'|'.join(literals) or '(?!)'})", re.DOTALL)
     pieces, position = [], 0
     for match in pattern.finditer(text):
         pieces += [code(text[position : match.start()]), (comment if match["comment"] else literal)(match[0])]

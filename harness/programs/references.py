@@ -67,7 +67,7 @@ def mentioned(name: str, text: str) -> set[str]:
             return {PurePosixPath(path).stem for path in paths}
         case "rust":
             return set(re.findall(r"\bmod\s+(\w+)\s*;", code_only("rust", text)))
-        case "go":
+        case "go" | "csharp" | "kotlin":
             return set()
         case _:
             paths = re.findall(r'#\s*include\s*"([^"\n]+)"', without_comments("cpp", text))

@@ -23,7 +23,7 @@ _JVM_FLAGS = (
 )
 # The JVM's own warnings go to stdout, where they would be taken for the program's output.
 _QUIET = "-Xlog:disable"
-_JAVAC_FLAGS = ("-XX:TieredStopAtLevel=1", "-Xss64m", "-Xmx1g")
+COMPILER_JVM_FLAGS = ("-XX:TieredStopAtLevel=1", "-Xss64m", "-Xmx1g")
 # The JVM encodes file names, and so class names, as the locale says.
 _LOCALE = ("LC_ALL", "C.UTF-8")
 _LOCALE_FILES = ("/usr/lib/locale/C.utf8", "/usr/lib/locale/C.UTF-8")
@@ -57,9 +57,9 @@ def compile(builder: Builder) -> Compiled:
         copy = f"{SCRATCH}/{number}/{(outlines[name].public_type or 'Main')[:60]}.java"
         builder.write(copy, builder.files[name])
         copies[copy] = name
-    flags = (f"-J{flag}" for flag in (*_jvm_flags(builder.toolchain), *_JAVAC_FLAGS))
+    flags = (f"-J{flag}" for flag in (*_jvm_flags(builder.toolchain), *COMPILER_JVM_FLAGS))
     arguments = (*flags, *builder.flags, "-cp", OUTPUT, "-d", OUTPUT, *copies)
-    compiled = builder.run(builder.toolchain.path, *arguments, environment=_environment(builder.toolchain))
+    compiled = builder.run(builder.toolchain.path, *arguments, environment=environment(builder.toolchain))
     messages = compiled.messages
     for copy, name in copies.items():
         messages = messages.replace(copy, name)
@@ -75,16 +75,25 @@ def compile(builder: Builder) -> Compiled:
 
 
 def command(program: Program, toolchain: Toolchain, folder: Path, start: str) -> Command:
+    return jvm_command(toolchain, folder, start)
+
+
+def starter(toolchain: Toolchain) -> tuple[str, ...]:
+    """Returns the `java` command, with the flags that every JVM gets."""
+    return f"{toolchain.details['home']}/bin/java", *_jvm_flags(toolchain)
+
+
+def jvm_command(toolchain: Toolchain, folder: Path, main_class: str, *jars: str) -> Command:
+    """Returns how to run the classes in a folder."""
     # Without the flag, running out of memory in a second thread would end as a success with no output.
-    flags = (*_jvm_flags(toolchain), "-XX:+ExitOnOutOfMemoryError")
-    argv = (f"{toolchain.details['home']}/bin/java", *flags, "-cp", str(folder), start)
-    return Command(argv, _environment(toolchain), (folder, *map(Path, toolchain.readable)), socket_pairs=True)
+    argv = (*starter(toolchain), "-XX:+ExitOnOutOfMemoryError", "-cp", ":".join((str(folder), *jars)), main_class)
+    return Command(argv, environment(toolchain), (folder, *map(Path, toolchain.readable)), socket_pairs=True)
 
 
 def _jvm_flags(toolchain: Toolchain) -> tuple[str, ...]:
     return _JVM_FLAGS if toolchain.details["release"].startswith("1.") else (*_JVM_FLAGS, _QUIET)
 
 
-def _environment(toolchain: Toolchain) -> tuple[tuple[str, str], ...]:
+def environment(toolchain: Toolchain) -> tuple[tuple[str, str], ...]:
     # The launcher's own search for its libraries goes through /proc.
     return _LOCALE, ("LD_LIBRARY_PATH", f"{toolchain.details['home']}/lib")

@@ -75,7 +75,7 @@ BAD = {
     "a.c is compressed by an unusual method": lambda: zipped({"a.c": MAIN}, method=zipfile.ZIP_BZIP2),
     "a.c takes the source past the limit of 4 MiB": lambda: zipped({"a.c": " " * (8 << 20)}),
     "bad.zip unpacks to more than the limit of 512 MiB": lambda: patched(GOOD, SIZE, (1 << 31).to_bytes(4, "little")),
-    "inner.zip: zips are nested more than 3 deep": lambda: nested(4),
+    "inner.zip: archives are nested more than 3 deep": lambda: nested(4),
     "bad.zip holds more than the limit of 10,000 files": lambda: zipped({f"{n}": "" for n in range(10_001)}),
     "two files are called a.c": lambda: zipped([("a.c", MAIN), ("a.c", "")]),
     "two files are called b.c": lambda: zipped({"b.c": MAIN, "b.c/a.c": MAIN}),

@@ -127,7 +127,7 @@ def test_every_student_gets_a_row_and_a_plain_reason(take_in):
     reasons = {
         "a.pdf": ("%PDF", "a.pdf is a PDF document, not source code"),
         "b.cpp": ("\ufeff \r\n", "b.cpp is empty"),
-        "c.rar": ("Rar!", "c.rar is an archive, but only zip archives are opened"),
+        "c.rar": ("Rar!", "c.rar is damaged"),
         "d": ("\x7fELF", "an executable is run only when named on the command line"),
         "e.sh": ("#!/bin/sh", "e.sh is not a source file of a known language"),
         "f/": ("", "no file was handed in"),
@@ -186,7 +186,7 @@ def test_single_makes_each_argument_one_submission(write, tmp_path):
     paths = [tmp_path / "ann", write("bob.zip", zipped({"a.c": MAIN})), write("cy.7z", "7z")]
     ann, bob, cy = read_submissions(paths, single=True)
     assert (ann.id, files_of(ann), bob.id, files_of(bob)) == ("ann", ["main.c", "util.c"], "bob.zip", ["a.c"])
-    assert "only zip archives" in cy.invalid_reason
+    assert "is damaged" in cy.invalid_reason
     assert [row.id for row in read_submissions(paths[:2])] == ["main.c", "util.c", "a.c"]
 
 
