@@ -47,8 +47,10 @@ def _score_alone(value: Any) -> Any:
 Deadline = Annotated[datetime, BeforeValidator(lambda value: written_time(str(value), deadline=True))]
 Time = Annotated[datetime, BeforeValidator(lambda value: written_time(str(value), deadline=False))]
 Zone = Annotated[ZoneInfo, BeforeValidator(_zone)]
-Days = Annotated[int, Field(ge=0, le=10_000, strict=True)]
-AttemptNumber = Annotated[int, Field(ge=1, strict=True)]
+# Read from its text, so that `true` is no number and "3" is one.
+Whole = Annotated[int, BeforeValidator(str)]
+Days = Annotated[Whole, Field(ge=0, le=10_000)]
+AttemptNumber = Annotated[Whole, Field(ge=1)]
 Text = Annotated[str, Field(min_length=1, max_length=200)]
 Comment = Annotated[str, Field(max_length=10_000)]
 Patterns = Annotated[
@@ -110,9 +112,9 @@ class Decisions(ProblemDecisions):
 
 
 class Settings(_Section):
-    format: Annotated[int, Field(strict=True), AfterValidator(_known_format)]
+    format: Annotated[Whole, AfterValidator(_known_format)]
     title: Text | None = None
-    seed: int = 0
+    seed: Whole = 0
     problems: Annotated[list[ProblemSection], Field(min_length=1, max_length=MOST_PROBLEMS)]
     due: Deadline | None = None
     timezone: Zone | None = None

@@ -19,7 +19,7 @@ _NUMBER = re.compile(r"\d+(?:[.,٫]\d+)?")
 _CANVAS_ASSIGNMENT = re.compile(r"(.*?)\s*\((\d+)\)", re.DOTALL)
 BLACKBOARD_ITEM = re.compile(r"(.*?)\s*\[[^\[\]\d]*([\d.,]*)[^\[\]]*\]\s*\|\s*\d+", re.DOTALL)
 MOODLE_ITEM = re.compile(r"[^:]+: (.*) \([^()]+\)")
-BRIGHTSPACE_ITEM = re.compile(r"(.*?) points grade(?: <(?:.*?maxpoints: ?([\d.,]+))?.*>)?", re.IGNORECASE)
+BRIGHTSPACE_ITEM = re.compile(r"(.*?) points grade(?: <(?:.*?max ?points: ?([\d.,]+))?.*>)?", re.IGNORECASE)
 _ABOUT_STUDENTS = {
     *("section", "integrationid", "rootaccount", "lastaccess", "availability", "endoflineindicator"),
     *("assignmentname", "assignmenturl", "startercodeurl", "studentrepositoryurl", "submissiontimestamp"),
@@ -103,8 +103,8 @@ def _columns(header: Row, titles: Collection[str]) -> tuple[int, ...]:
     return tuple(column for column, cell in enumerate(header.cells) if folded(cell) in titles)
 
 
-def _column(header: Row, *titles: str) -> int | None:
-    return next(iter(_columns(header, titles)), None)
+def _column(header: Row, *titles: str, otherwise: int | None = None) -> int | None:
+    return next(iter(_columns(header, titles)), otherwise)
 
 
 def _name_columns(header: Row) -> tuple[int, ...]:
@@ -171,19 +171,24 @@ def _moodle_worksheet(header: Row, body: Sequence[Row]) -> Layout | None:
     other_ids = tuple(sorted({*unique, *_columns(header, _OTHER_ID)} - {id_column}))
     # "Last modified" of the submission and of the grade, with any online text between them.
     times = [at for at in range(grade + 1, len(header.cells)) if all(map(_is_time_or_dash, values[at]))]
-    submitted = _column(header, "lastmodifiedsubmission") or (times[0] if len(times) > 1 else None)
+    submitted = _column(header, "lastmodifiedsubmission", otherwise=times[0] if len(times) > 1 else None)
     is_before_last = bool(times) and times[-1] == len(header.cells) - 2 and bool(header[times[-1] + 1])
-    feedback = _column(header, "feedbackcomments") or (times[-1] + 1 if is_before_last and not titled else None)
+    feedback = _column(header, "feedbackcomments", otherwise=times[-1] + 1 if is_before_last and not titled else None)
     between = [at for at in range(id_column + 1, grade) if at not in names]
-    status = _column(header, "status") or _status_column(between, values)
+    status = _column(header, "status", otherwise=_status_column(between, values))
     other_ids = tuple(at for at in other_ids if at != status)
     return Layout(
         header, "moodle", id_column, names, other_ids, grade, maximum, changeable, status, submitted, feedback
     )
 
 
+def status_parts(cell: str) -> list[str]:
+    """Returns the state in Moodle's status, and then its remarks. A word processor may have lengthened the dashes."""
+    return re.split(r"\s[-–—](?=\s|\Z)", cell[:1000])
+
+
 def _is_time_or_dash(cell: str) -> bool:
-    return cell == "-" or looks_like_time(cell)
+    return cell in ("-", "–", "—") or looks_like_time(cell)
 
 
 def _status_column(columns: Sequence[int], values: Sequence[set[str]]) -> int | None:
@@ -192,8 +197,8 @@ def _status_column(columns: Sequence[int], values: Sequence[set[str]]) -> int | 
     A worksheet with no such column has nobody who is late.
     """
     for column in columns:
-        states = {cell.split(" - ")[0].removesuffix(" -") for cell in values[column]}
-        if any(" - " in cell for cell in values[column]) and len(states) <= 4 and _are_words(states):
+        states = {status_parts(cell)[0] for cell in values[column]}
+        if any(status_parts(cell)[1:] for cell in values[column]) and len(states) <= 4 and _are_words(states):
             return column
     return None
 

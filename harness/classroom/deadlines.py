@@ -3,6 +3,8 @@
 import re
 from datetime import UTC, datetime, timedelta, tzinfo
 
+from harness.classroom.times import read_time
+
 _WRITTEN = re.compile(
     r"(?P<year>20\d\d)[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)"
     r"(?:(?:T|,?\s+)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?\s*(?P<half>[AP]M)?"
@@ -12,11 +14,13 @@ _WRITTEN = re.compile(
 
 
 def written_time(text: str, *, deadline: bool) -> datetime:
-    """Returns the time in a text such as "2026-03-01 23:59". Raises ValueError for any other form.
+    """Returns the time in a text such as "2026-03-01 23:59". Raises ValueError if it is in doubt.
 
     A deadline lasts to the end of the minute, or of the day, that it names.
     """
     found = _WRITTEN.fullmatch(text.strip())
+    if not found and (spelt := read_time(text)):
+        return spelt.replace(second=59) if deadline and not re.search(r":\d\d:\d\d", text) else spelt
     if not found or not (deadline or found["hour"]):
         raise ValueError("should be a date and time with the year first, such as 2026-03-01 23:59")
     hour, minute = int(found["hour"] or 23), int(found["minute"] or 59)

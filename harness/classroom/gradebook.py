@@ -19,6 +19,7 @@ from harness.classroom.columns import (
     find_layout,
     folded,
     number_in,
+    status_parts,
 )
 from harness.classroom.matching import Matching, Person, match, person_in
 from harness.classroom.sheet import Row, Sheet, read_sheet
@@ -123,9 +124,9 @@ class Gradebook:
         In any language, a remark with a date is an extension, and another with a number and its unit is lateness.
         """
         row, layout = person.row, self.layout
-        submitted = "" if layout.submitted is None else row[layout.submitted].strip("-")
+        submitted = "" if layout.submitted is None else row[layout.submitted].strip("-–—")
         status = "" if layout.status is None else row[layout.status]
-        remarks = [remark.strip(" -") for remark in status.split(" - ")[1:] if _AMOUNT.search(remark[:200])]
+        remarks = [remark.strip() for remark in status_parts(status)[1:] if _AMOUNT.search(remark[:200])]
         extension = next((remark for remark in remarks if re.search(r"\d{4}", remark)), "")
         # Without a time, the number says how long the work is overdue.
         is_in = layout.submitted is None or bool(submitted)

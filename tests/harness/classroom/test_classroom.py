@@ -156,7 +156,7 @@ def test_moodles_lateness_and_feedback_column_are_found_in_another_language(harn
         "book.csv",
         "ID,Vollständiger Name,Stand,Bewertung,Bestwertung,Änderbar,Geändert (Abgabe),Geändert (Bewertung),Kommentar\n"
         + "".join(f"Teilnehmer/in{number},N{number},Abgegeben{tail}" for number in range(100, 200))
-        + f"Teilnehmer/in1,Al,Abgegeben - 2 Tage 3 Stunden zu spät - {tail}"
+        + f"Teilnehmer/in1,Al,Abgegeben – 2 Tage 3 Stunden zu spät - {tail}"
         f'Teilnehmer/in2,Bo,"Abgegeben - Verlängert bis: Freitag, 7. März 2025, 23:59"{tail}'
         f"Teilnehmer/in3,Cy,Abgegeben - Bewertet{tail}",
     )
