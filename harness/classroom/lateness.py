@@ -11,7 +11,7 @@ from harness.classroom.gradebook import Gradebook, Timing
 from harness.classroom.roll import Member
 from harness.classroom.times import read_time
 from harness.model.marks import Lateness
-from harness.support.text import count_of
+from harness.support.text import count_of, excerpt
 
 _NO_POLICY = LatePolicy()
 _NO_TIMING = Timing("", "", "")
@@ -28,6 +28,8 @@ class Timekeeper:
         self._warnings: list[str] = []
         self._untimed: Counter[str] = Counter()
         self._assumed_zone = False
+        self._disputed: dict[bool, list[str]] = {True: [], False: []}
+        """Those of whom Moodle says otherwise, by whether `due` makes them late."""
 
     def lateness(self, member: Member) -> Lateness:
         decisions, policy = member.decisions, self._policy
@@ -80,8 +82,7 @@ class Timekeeper:
 
     def _compare_with_moodle(self, member: Member, is_late: bool, timing: Timing) -> None:
         if is_late != bool(timing.late_by):
-            ours, theirs = ("late", "on time") if is_late else ("on time", timing.late_by)
-            self._warnings.append(f"{member}: {ours} by `due`, which counts, but {theirs} by Moodle's own deadline")
+            self._disputed[is_late].append(str(member))
 
     def warnings(self) -> Iterator[str]:
         remedy = "give a student `submitted` or `days_late` under `students`"
@@ -94,6 +95,13 @@ class Timekeeper:
                 yield f"the download has no time for {whose}, so none of them is taken as late; {source}{remedy}"
             else:
                 yield f"`late` has no `due` to count from, so {whose} are taken as on time; add `due`"
+        for is_late, names in self._disputed.items():
+            ours, theirs = ("late", "on time") if is_late else ("on time", "late")
+            if names:
+                yield (
+                    f"{count_of(len(names), 'student')} {ours} by `due`, which counts, but {theirs} by Moodle's own "
+                    f"deadline: {excerpt('; '.join(names), 600)}"
+                )
         if self._assumed_zone:
             yield "`due` has an offset but the download's times have none, so they are read at it; set `timezone`"
         yield from self._warnings

@@ -183,6 +183,13 @@ def test_moodle_gives_times_and_extensions_and_takes_feedback(grade, tmp_path):
         assert "Total: 24/30" in archive.read("Al Ames_11_assignfeedback_file_marks.html").decode()
 
 
+def test_a_deadline_other_than_moodles_is_pointed_out(grade):
+    sheet = WORKSHEET + 'Participant 11,Al Ames,Submitted,,30.00,Yes,"Monday, 2 March 2026, 12:00 AM",-,\n'
+    done = grade(POLICY, moodle("Al Ames_11"), sheet=sheet)
+    assert done.scores == {"11": 27}
+    assert "late by `due`, which counts, but on time by Moodle's own deadline: Al Ames (11)" in done.stderr
+
+
 def test_a_team_and_one_of_its_members_each_have_an_entry(grade, tmp_path):
     sheet = "Identifier,Full name,Status,Group,Grade,Maximum grade,Grade can be changed\n" + "".join(
         f"Participant {number},{name},Submitted,{team},,30.00,Yes\n"
