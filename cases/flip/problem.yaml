@@ -11,6 +11,10 @@ parameters:
   no_way: Impossible
 solution_parameters: ['"{no_way}"', "ROWS = {rows}", "COLUMNS = {columns}"]
 
+input: |
+  repeat rows:
+    row: /[bw]{columns}/
+
 free_spacing: true
 reference_effort_limit: 200000
 

@@ -16,6 +16,18 @@ parameters:
   repeated_edges: true
   no_way: zhuding gudu yisheng
 
+input: |
+  tests 1..max_cases until end:
+    N: 1..max_rows, M: 1..max_columns, P: 0..max_colours
+    K: 0..max_records
+    repeat K:
+      x1: 1..N, y1: 1..M, x2: 1..N, y2: 1..M, g: 0..P
+      where abs(x1 - x2) + abs(y1 - y2) == 1
+    where repeated_edges or distinct(x1 + x2, y1 + y2)  # An edge is known by its midpoint.
+    S: 0..max_keys
+    repeat S:
+      x: 1..N, y: 1..M, q: 1..P
+
 solution_parameters:
   - '"{no_way}"'
   - MAX_ROWS {max_rows}
@@ -25,6 +37,7 @@ solution_parameters:
   - MAX_COLUMNS = {max_columns}
   - MAX_COLOURS = {max_colours}
 
+# Each of these knows more of mazes than the tool that `input` would supply.
 tools:
   validate: reference.maze.tools:validate
   solve: reference.maze.tools:solve

@@ -8,6 +8,7 @@ from harness.formats.yaml_file import YamlFile
 from harness.inputs.constants import constants_of
 from harness.inputs.derived import derived_roles, validators_with, with_description
 from harness.inputs.description import Description, DescriptionError, parse, restrict
+from harness.judging.calling import BuiltinFunction
 from harness.model.problem import SUITE_PARTS, GroupPlan, GroupRules, Rules, Solution, StyledCases
 from harness.model.roles import Role
 
@@ -30,12 +31,19 @@ def _description(file: YamlFile, settings: ProblemFile, parent: Rules, rules: Ru
             return parse(settings.input, rules.parameters, line=line, column=column)
         except DescriptionError as error:
             raise InputError(f"{file.path}, {error}") from error
-    if "input" in settings.model_fields_set or not parent.description:
+    if "input" in settings.model_fields_set or not parent.description or _replaces_builtin_validator(settings, parent):
         return None
     try:
         return parse(parent.description.text, rules.parameters)
     except DescriptionError as error:
         raise file.error(["parameters"], f"do not suit the `input` of {settings.extends}: {error.message}") from error
+
+
+def _replaces_builtin_validator(settings: ProblemFile, parent: Rules) -> bool:
+    """A built-in description says what the built-in validator does. A variant that replaces that may allow more."""
+    uses_description = any(group.where or group.generate for group in settings.groups or ())
+    is_builtin = any(isinstance(tool, BuiltinFunction) for tool in parent.validators)
+    return is_builtin and Role.VALIDATE in settings.tools and not uses_description
 
 
 def with_default_groups(stored: tuple[GroupPlan, ...]) -> tuple[GroupPlan, ...]:
