@@ -122,9 +122,11 @@ def adapt(
 
 def shared_validators(export: Export, package: Package) -> list[Tool]:
     """Returns the validators to export. Where cases have their own arguments, those that accept every case."""
-    validators = [
-        described_validator(export, tool.description) if tool.description else tool for tool in export.rules.validators
-    ]
+    tools = export.rules.validators
+    builtin = tuple(tool for tool in tools if tool.in_process and not tool.description)
+    if builtin and not any(plan.where for plan in export.problem.groups):
+        tools = tuple(tool for tool in tools if not tool.description)  # It says the same, and Hydro takes only one.
+    validators = [described_validator(export, tool.description) if tool.description else tool for tool in tools]
     if all(case.validators is None for group in export.problem.groups for case in group.stored):
         return validators
     package.note("Validator arguments that differ between groups are not carried over.")

@@ -68,6 +68,7 @@ def test_a_tool_that_a_variant_removes_stays_removed(variant):
     assert not tools.keys() & {Role.RANDOM_CASES, Role.SPLIT, Role.JOIN, Role.DRAW}
 
 
+@pytest.mark.verify
 def test_a_variant_may_have_subtasks(harness, write, tmp_path):
     write("v/problem.yaml", "format: 1\nextends: maze\ngroups: [{name: row, where: N == 1, generate: tiny}]\n")
     harness("generate", "./v", "-o", "data")

@@ -77,7 +77,7 @@ def test_a_checker_rules_alike_under_another_convention(twice, tmp_path, kind, c
 )
 def test_a_validator_stands_alone(twice, tmp_path, tool, files):
     source = twice(tools={"validate": tool}, files=files)
-    command = command_for(adapt(source, Package(), source.rules.validators[0], "validate", "kattis"), tmp_path)
+    command = command_for(adapt(source, Package(), source.rules.validators[-1], "validate", "kattis"), tmp_path)
     statuses = [subprocess.run(command, input=text, capture_output=True).returncode for text in (b"1000\n", b"1001\n")]
     assert statuses[0] == 42 and statuses[1] not in (0, 42)
 
@@ -88,7 +88,7 @@ def test_a_built_in_validator_takes_its_parameters_along_and_runs_on_pypy(twice,
     problem, package = load_problem(name), Package()
     suite = Suite((Group(problem.groups[0].rules, (Case("a", Blob.of(b"1 1 1\n0\n0\n"), Blob.of(b"0\n")),)),), None)
     source = replace(twice(), problem=problem, suite=suite)
-    path = command_for(adapt(source, package, problem.rules.validators[0], "validate", "kattis"), tmp_path)[-1]
+    path = command_for(adapt(source, package, problem.rules.validators[-1], "validate", "kattis"), tmp_path)[-1]
     done = subprocess.run(["pypy3", path], input=b"11 1 1\n0\n0\n", capture_output=True, cwd=tmp_path)
     assert done.returncode == (42 if legal else 43), done.stderr
     assert package.notes == []
@@ -97,7 +97,7 @@ def test_a_built_in_validator_takes_its_parameters_along_and_runs_on_pypy(twice,
 def test_what_the_judge_must_provide_is_noted(twice):
     code = "import yaml\ndef f(text, params):\n    match text:\n        case _: pass\n"
     source, package = twice(tools={"validate": "v.py:f"}, files={"v.py": code}), Package()
-    adapt(source, package, source.rules.validators[0], "validate", "kattis")
+    adapt(source, package, source.rules.validators[-1], "validate", "kattis")
     assert "imports yaml" in package.notes[0] and "newer than Python 3.9" in package.notes[1]
 
 
