@@ -137,7 +137,7 @@ def test_a_bare_folder_of_cases_is_tried_once_and_says_what_it_lacks(fuzz, write
     write("a.py", SUM_WITHOUT_BIG)
     text, result = fuzz("bare", "a.py", "--seconds", AMPLE)
     assert result["failures"][0]["input"] == "2\n5 80\n"
-    assert "needs a solution and a generator" in text
+    assert "needs a solution, or a trusted program" in text
 
 
 def test_ctrl_c_while_shrinking_keeps_the_finding(needs, write, tmp_path):
