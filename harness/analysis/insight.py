@@ -52,8 +52,8 @@ def with_insight(
         # Only a solver or an interactor can say what is right for a new input.
         shrinking = shrink_seconds and problem.rules.can_judge_new_inputs
         starts = {program: _smallest_failure(each, cases) for program, each in failed.items() if shrinking}
-        # Shrinking judges without a case's own checker arguments, so it could blame a right output.
-        starts = {program: case for program, case in starts.items() if not case.checker_args}
+        # Shrinking judges without a case's own checker arguments and files, so it could blame a right output.
+        starts = {program: case for program, case in starts.items() if not (case.checker_args or case.files)}
         with _warning_on_error("counterexamples", warnings):
             counterexamples, tool_errors = find_counterexamples(grader, suite, starts, shrink_seconds, stages)
             warnings += tool_errors

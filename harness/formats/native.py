@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.errors import InputError
+from harness.formats.course import with_course_settings, without_model_prompts
 from harness.formats.folder import ProblemFolder, read_faults, read_solutions
 from harness.formats.language_keys import language_settings
 from harness.formats.schema import ProblemFile
@@ -47,7 +48,11 @@ def recognises(folder: Path) -> bool:
 
 def read(folder: Path) -> Problem:
     problem = _load(read_yaml(folder / "problem.yaml"), MAX_ANCESTORS)
-    return with_accepted_as(Role.SOLVE, problem) if problem.rules.mode.needs_answer else problem
+    if not problem.rules.mode.needs_answer:
+        return problem
+    problem = with_accepted_as(Role.SOLVE, problem)
+    groups = (replace(plan, stored=without_model_prompts(problem.rules, plan.stored)) for plan in problem.groups)
+    return replace(problem, groups=tuple(groups))
 
 
 def locate(spec: str, base: Path) -> Path:
@@ -69,6 +74,7 @@ def _load(file: YamlFile, ancestors_left: int) -> Problem:
     parent = _inherit(_parent(file, settings, ancestors_left), settings.parameters) if settings.extends else _BLANK
     name = settings.name or folder.path.resolve().name
     rules = _merged_rules(replace(parent.rules, problem=name), folder, settings)
+    rules = with_course_settings(rules, file, settings)
     _check_builtin_parameters(file, rules)
     if is_described := bool(settings.input is not None or parent.rules.description):
         # A problem with no description need not pay for importing the language.

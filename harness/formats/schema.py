@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, JsonValue
 
-from harness.model.problem import Aggregate, Convention
+from harness.model.problem import Aggregate, CompareMode, Convention
 
 FORMAT = 1
 MIN_SECONDS, MAX_SECONDS = 0.001, 3600
@@ -59,6 +59,16 @@ def _not_a_mapping(value: Any) -> Any:
     return value
 
 
+def _as_mode(value: Any) -> Any:
+    return {"mode": value} if isinstance(value, str) else value
+
+
+def _function_call(text: str) -> str:
+    if not re.fullmatch(r"[^\W\d]\w*(\(\s*(\w+\s*(,\s*\w+\s*)*)?\))?", text):
+        raise ValueError("should be a function's name, such as median, or a call on fields of `input`, as in top(a, k)")
+    return text
+
+
 def _as_list(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
@@ -101,7 +111,14 @@ class LimitsSection(_Section):
     tool_time: Seconds | None = None
 
 
+class FilesSection(_Section):
+    input: Name | None = None
+    output: Name | None = None
+
+
 class ComparisonSection(_Section):
+    mode: CompareMode = "tokens"
+    ignore_prompts: bool = False
     case_sensitive: bool = True
     space_sensitive: bool = False
     absolute_tolerance: Number | None = Field(None, ge=0)
@@ -142,7 +159,9 @@ class ProblemFile(_Section):
     input: Annotated[str | None, BeforeValidator(_not_a_mapping)] = None
     styles: Annotated[int, BeforeValidator(_not_a_boolean), AfterValidator(_known_styles)] | None = None
     free_spacing: bool = False
-    comparison: ComparisonSection | None = None
+    comparison: Annotated[ComparisonSection | None, BeforeValidator(_as_mode)] = None
+    files: FilesSection | None = None
+    function: Annotated[str, AfterValidator(_function_call)] | None = None
     reference_effort_limit: int | None = Field(None, ge=0)
     tools: dict[str, Annotated[list[ToolSection], BeforeValidator(_as_list)] | None] = {}
     tool_files: list[str] = []

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from harness.errors import InputError
 from harness.model.problem import GroupPlan, GroupRules, StoredCase
+from harness.programs.program import Files
 from harness.support.blob import Blob
 from harness.support.files import MIB, read_limited
 from harness.support.folders import files_below, is_junk
@@ -17,6 +18,9 @@ MAX_FILES = 100_000
 MAX_DEPTH = 8
 LOOSE_GROUP = "cases"
 """The group of the cases that lie in no subfolder."""
+DATA_FOLDER = ".files"
+"""NAME.files/ holds the data files of the case NAME.in."""
+MAX_DATA_FILES = 200
 JOURNAL = ".unfinished.json"
 """Exists only while `generate` writes. It lists both suites' files, so that any rerun can finish the folder."""
 
@@ -30,6 +34,18 @@ def read_case_file(path: Path, free_spacing: bool) -> Blob:
     saved = read_limited(path, MAX_CASE_BYTES)
     clean = tidy_case(saved, keep_spacing=not free_spacing)
     return Blob.of(clean.data, path.absolute() if len(saved) > _SMALL_BYTES and not clean.changes else None)
+
+
+def read_data_files(input: Path, root: Path | None = None) -> Files:
+    """Returns the files in the folder NAME.files beside NAME.in, byte for byte. No link may lead out of `root`."""
+    folder = input.with_suffix(DATA_FOLDER)
+    if not folder.is_dir():
+        return ()
+    if root and not folder.resolve().is_relative_to(root.resolve()):
+        raise InputError(f"{folder} is a link that leads out of {root}")
+    paths = files_below(folder, within=root, max_files=MAX_DATA_FILES, max_depth=MAX_DEPTH)
+    named = {path.relative_to(folder).as_posix(): path.absolute() for path in paths}
+    return tuple((name, Blob.of(read_limited(named[name], MAX_CASE_BYTES), named[name])) for name in sorted(named))
 
 
 def read_stored_cases(
@@ -55,7 +71,7 @@ def read_stored_cases(
         first, *others = sorted(map(str, strays), key=natural_order)
         more = f", and so {'are' if others[1:] else 'is'} {excerpt(', '.join(others), 300)}" if others else ""
         warnings.append(f"{first} is left out{more}: a case is NAME.in with NAME.ans or NAME.out")
-    cases = (_pair(name, files[name], free_spacing) for name in sorted(files, key=natural_order))
+    cases = (_pair(name, files[name], free_spacing, root) for name in sorted(files, key=natural_order))
     return tuple(filter(None, cases))
 
 
@@ -77,7 +93,7 @@ def by_subfolder(cases: tuple[StoredCase, ...]) -> dict[str, tuple[StoredCase, .
     return {name: tuple(members) for name, members in groups.items()}
 
 
-def _pair(name: str, paths: dict[str, Path], free_spacing: bool) -> StoredCase | None:
+def _pair(name: str, paths: dict[str, Path], free_spacing: bool, root: Path | None) -> StoredCase | None:
     if "in" not in paths:
         if "ans" in paths:
             raise InputError(f"{paths['ans']} has no input: {paths['ans'].with_suffix('.in').name} is missing")
@@ -88,6 +104,7 @@ def _pair(name: str, paths: dict[str, Path], free_spacing: bool) -> StoredCase |
         read_case_file(paths["in"], free_spacing),
         read_case_file(answer, free_spacing=False) if answer else None,
         origin=str(paths["in"]),
+        files=read_data_files(paths["in"], root),
     )
 
 
@@ -100,6 +117,8 @@ def _is_compiled(path: Path) -> bool:
 
 def _is_irrelevant(path: Path) -> bool:
     """Whatever else lies among the cases, even a broken link or a pipe, is no concern of ours."""
+    if path.suffix == DATA_FOLDER and any(path.with_suffix(ending).exists() for ending in (".in", ".IN")):
+        return True
     return is_junk(path.name) or not (path.name.lower().endswith(_CASE_ENDINGS + _NOTEPAD_ENDINGS) or path.is_dir())
 
 

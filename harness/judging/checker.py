@@ -2,6 +2,7 @@
 
 from harness.errors import JudgeError
 from harness.judging.compare import compare, with_flags
+from harness.judging.functions import compare_results
 from harness.model.problem import Rules
 from harness.model.roles import Role
 from harness.model.verdict import Judgement, Verdict
@@ -14,6 +15,8 @@ def check(
     """Returns the judgement of an output. All checkers must accept it, and a checker's own fault is JE."""
     checker = rules.tools.get(Role.CHECK)
     try:
+        if checker is None and rules.function:
+            return compare_results(rules.function, input, answer, output, rules.comparison)
         if checker is None:
             comparison = with_flags(rules.comparison, checker_args) if checker_args else rules.comparison
             return compare(answer, output, comparison)

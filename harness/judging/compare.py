@@ -1,16 +1,17 @@
-"""The default comparison: token by token, by the rules of the Kattis default output validator.
+"""Comparing an output with its answer: by tokens, as the Kattis default validator does, or by lines, bytes or numbers.
 
 Long outputs are cut into tokens a stretch at a time, so memory does not grow with the number of tokens.
 """
 
 import codecs
+import io
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from decimal import Context, Decimal, localcontext
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, zip_longest
 
 from harness.errors import JudgeError
 from harness.model.problem import Comparison
@@ -24,6 +25,14 @@ _TOKEN_OR_SPACE = re.compile(rb"\S+|\s+")
 _BEFORE_TOKEN = re.compile(rb"\s(?=\S)")
 # Stricter than float(), which also takes inf, nan and underscores.
 _NUMBER = re.compile(rb"[+-]?(?:\d++(?:\.\d*+)?|\.\d++)(?:[eE][+-]?\d++)?")
+# A number within text. A hyphen after a letter or digit is no sign, and commas may part groups of three digits.
+_NUMBER_IN_TEXT = re.compile(
+    rb"(?P<sign>(?<![0-9A-Za-z-])-(?:\$|\xc2[\xa3\xa5]|\xe2\x82\xac)?)?"
+    rb"(?P<digits>(?:(?<!\d,)[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)|\d+)(?:\.\d+)?|(?<![0-9A-Za-z.])\.\d+)"
+    rb"(?P<exponent>[eE][+-]?\d{1,4}(?!\d))?"
+)
+_COLOUR = re.compile(rb"\x1b\[[0-9;]*[A-Za-z]")
+_WORD = re.compile(r"\w+")
 _TOLERANCE_FLAGS = {
     "float_absolute_tolerance": ("absolute_tolerance",),
     "float_relative_tolerance": ("relative_tolerance",),
@@ -36,6 +45,9 @@ def compare(answer: bytes, output: bytes, comparison: Comparison) -> Judgement:
     """Returns AC, or WA with the first difference between the answer and the output."""
     if answer == output:
         return ACCEPTED
+    if comparison.mode != "tokens":
+        difference = _DIFFERENCES[comparison.mode](answer, output, comparison)
+        return Judgement(Verdict.WA, message=difference) if difference else ACCEPTED
     if comparison.case_sensitive:
         index = _first_difference(answer, output, comparison)
     else:
@@ -72,6 +84,72 @@ def parse_number(token: bytes) -> float | None:
     return number if math.isfinite(number) else None
 
 
+def _line_difference(answer: bytes, output: bytes, comparison: Comparison) -> str | None:
+    """Compares line by line, less the blanks that end a line and the blank lines that end the output."""
+    expected, actual = (map(bytes.rstrip, io.BytesIO(data.rstrip())) for data in (answer, output))
+    return _first_wrong_line(expected, actual, comparison)
+
+
+def _exact_difference(answer: bytes, output: bytes, comparison: Comparison) -> str | None:
+    """Compares every character but the last line break, which reading an answer file adds. CR LF is a line break."""
+    expected, actual = (data.replace(b"\r\n", b"\n").removesuffix(b"\n") for data in (answer, output))
+    return _first_wrong_line(*(data.split(b"\n") if data else () for data in (expected, actual)), comparison)
+
+
+def _first_wrong_line(expected: Iterable[bytes], actual: Iterable[bytes], comparison: Comparison) -> str | None:
+    by_tokens = replace(comparison, mode="tokens", space_sensitive=True)
+    for number, (wanted, given) in enumerate(zip_longest(expected, actual), 1):
+        if wanted == given:
+            continue
+        if given is None:
+            return f"expected {_quote(wanted)}, but the output {'ends' if number > 1 else 'is empty'}"
+        if wanted is None:
+            return f"line {number}: expected the end of the output, got {_quote(given)}"
+        if compare(wanted, given, by_tokens).verdict is not Verdict.AC:
+            skip = _common_start(wanted, given)
+            return f"line {number}: expected {_quote(wanted, skip)}, got {_quote(given, skip)}"
+    return None
+
+
+def _number_difference(answer: bytes, output: bytes, comparison: Comparison) -> str | None:
+    """Compares the numbers alone. An answer without any is compared by its words, or else every output would pass."""
+    answer, output = (_COLOUR.sub(b"", data).replace("\N{MINUS SIGN}".encode(), b"-") for data in (answer, output))
+    if not _NUMBER_IN_TEXT.search(answer):
+        words = (_WORD.findall(data.decode(errors="replace").casefold()) for data in (answer, output))
+        expected, actual = (" ".join(each).encode() for each in words)
+        if not expected:  # Such as a drawing in stars.
+            expected, actual = answer, output
+        return compare(expected, actual, Comparison()).message or None
+    difference = _first_wrong_number(answer, output, comparison)
+    if difference and b"," in answer + output:  # 100,200 may as well be a list of two.
+        listed = (data.replace(b",", b" ") for data in (answer, output))
+        return difference if _first_wrong_number(next(listed), next(listed), comparison) else None
+    return difference
+
+
+def _first_wrong_number(answer: bytes, output: bytes, comparison: Comparison) -> str | None:
+    for count, (wanted, given) in enumerate(zip_longest(*map(_NUMBER_IN_TEXT.finditer, (answer, output)))):
+        if given is None:
+            return f"expected the number {_quote(wanted[0])}, but the output has {'no more' if count else 'none'}"
+        if wanted and (wanted[0] == given[0] or _same_number(_plain(wanted), _plain(given), comparison)):
+            continue
+        line = output.count(b"\n", 0, given.start()) + 1
+        expected = _quote(wanted[0]) if wanted else "no more numbers"
+        return f"line {line}, number {count + 1}: expected {expected}, got {_quote(given[0])}"
+    return None
+
+
+def _plain(number: re.Match[bytes]) -> bytes:
+    return (b"-" if number["sign"] else b"") + number["digits"].replace(b",", b"") + (number["exponent"] or b"")
+
+
+def _same_number(wanted: bytes, given: bytes, comparison: Comparison) -> bool:
+    return Decimal(wanted.decode()) == Decimal(given.decode()) or within_tolerance(wanted, given, comparison)
+
+
+_DIFFERENCES = {"lines": _line_difference, "exact": _exact_difference, "numbers": _number_difference}
+
+
 def _stretches(data: bytes, with_spaces: bool) -> Iterator[tuple[int, list[bytes]]]:
     """Each stretch's offset and its pieces: tokens, and with `with_spaces` the runs of whitespace too."""
     start = 0
@@ -100,12 +178,13 @@ def _first_difference(answer: bytes, output: bytes, comparison: Comparison) -> i
             return passed if expected or actual else None
         if expected[:count] != actual[:count]:
             for index, (wanted, given) in enumerate(zip(expected, actual, strict=False)):
-                if wanted != given and not _within_tolerance(wanted, given, comparison):
+                if wanted != given and not within_tolerance(wanted, given, comparison):
                     return passed + index
         expected, actual, passed = expected[count:], actual[count:], passed + count
 
 
-def _within_tolerance(wanted: bytes, given: bytes, comparison: Comparison) -> bool:
+def within_tolerance(wanted: bytes, given: bytes, comparison: Comparison) -> bool:
+    """Whether both are numbers, and differ by no more than either of the tolerances."""
     absolute, relative = comparison.absolute_tolerance, comparison.relative_tolerance
     if absolute is None and relative is None:
         return False

@@ -13,10 +13,12 @@ from harness.judging.conventions import (
     OUTPUT,
     read_judgement,
 )
+from harness.judging.solution import run_solution
 from harness.model.problem import INTERACTIVE, Rules
 from harness.model.roles import Role
 from harness.model.verdict import Judgement, Verdict, decide, is_near_miss
 from harness.programs.build import Executable
+from harness.programs.program import Files
 from harness.running.facts import Job, Limits, Run
 from harness.work.machine import Machine
 
@@ -42,17 +44,32 @@ def judge(
     *,
     limits: Limits | None = None,
     checker_args: tuple[str, ...] = (),
+    files: Files = (),
     warm: bool = False,
 ) -> JudgedRun:
-    """Runs a program on one input and returns its verdict. `limits` replaces the problem's own."""
+    """Runs a program on one input and returns its verdict. `limits` replaces the problem's own.
+
+    `files` are the case's data files. In the returned run, `stdout` is the output that was judged.
+    """
     limits = limits or rules.limits
-    job = executable.job(limits, input, warm=warm)
+    allowed = executable.limits(limits)
     if rules.mode is INTERACTIVE:
-        judgement, run = interact(machine, rules, executable, input, answer, limits, checker_args)
+        judgement, run = interact(machine, rules, executable, input, answer, limits, checker_args, files)
     else:
-        run = machine.runner.run(job)
-        judgement = decide(run, job.limits, lambda: check(machine, rules, input, answer, run.stdout, checker_args))
-    return JudgedRun(judgement, run, judgement.verdict is Verdict.TLE and is_near_miss(run, job.limits))
+        attempt = run_solution(machine, rules, executable, input, limits, files, warm=warm)
+        run = attempt.run
+
+        def check_output() -> Judgement:
+            nonlocal run
+            judgement = check(machine, rules, input, answer, run.stdout, checker_args)
+            for output in attempt.other_readings if judgement.verdict is Verdict.WA else ():
+                if (other := check(machine, rules, input, answer, output, checker_args)).verdict is Verdict.AC:
+                    run = replace(run, stdout=output)
+                    return other
+            return judgement
+
+        judgement = attempt.decide(allowed, check_output)
+    return JudgedRun(judgement, run, judgement.verdict is Verdict.TLE and is_near_miss(run, allowed))
 
 
 def interact(
@@ -63,10 +80,11 @@ def interact(
     answer: bytes,
     limits: Limits,
     checker_args: tuple[str, ...] = (),
+    files: Files = (),
 ) -> tuple[Judgement, Run]:
     """Returns the verdict of an interactive run. When both sides fail, the one that failed first decides."""
     tool = rules.tools[Role.INTERACT]
-    submission, run = executable.job(limits), _NO_RUN
+    submission, run = executable.job(limits, files={name: blob.read() for name, blob in files}), _NO_RUN
     try:
         if not isinstance(tool, ProgramTool):
             raise JudgeError("the `interact` tool must be a program, not a function")

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from harness.errors import InputError
-from harness.judging.calling import Calls, FunctionTool
+from harness.judging.calling import Calls, FunctionTool, ProgramTool
+from harness.judging.solution import answer_of
 from harness.model.problem import Family, Rules
 from harness.model.roles import Role, Space
+from harness.programs.program import Files
 from harness.work.machine import Machine
 
 if TYPE_CHECKING:
@@ -22,9 +24,11 @@ class Tools:
     its tool, ask `has` or `require` first. A tool that fails raises JudgeError.
     """
 
-    def __init__(self, rules: Rules, machine: Machine) -> None:
+    def __init__(self, rules: Rules, machine: Machine, files: Files = ()) -> None:
+        """`files` are the data files of the case in hand, which a solver may open."""
         self.rules = rules
         self.machine = machine
+        self.files = files
 
     def has(self, role: Role) -> bool:
         return bool(self.rules.validators) if role == Role.VALIDATE else role in self.rules.tools
@@ -63,7 +67,10 @@ class Tools:
         """Returns the answers. `fast` asks the fast solver, if there is one."""
         role = Role.FAST_SOLVE if fast and self.has(Role.FAST_SOLVE) else Role.SOLVE
         self.require(role, "answering a case")
-        answers = self._call(role, _each(texts), str)
+        if isinstance(tool := self.rules.tools[role], ProgramTool) and self.rules.mode.has_output:
+            answers = [answer_of(self.machine, self.rules, tool, text, self.files) for text in texts]
+        else:
+            answers = self._call(role, _each(texts), str)
         return [answer if answer.endswith("\n") or not answer else answer + "\n" for answer in answers]
 
     def replay(self, text: str) -> str:

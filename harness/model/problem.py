@@ -22,6 +22,7 @@ T = TypeVar("T")
 Convention = Literal["plain", "testlib", "kattis"]
 Aggregate = Literal["all", "sum"]
 CheckerScores = Literal["optional", "required", "averaged", "forbidden"]
+CompareMode = Literal["tokens", "lines", "exact", "numbers"]
 TOOL_LIMITS = Limits(time_seconds=20, memory_mib=2048, output_mib=256)
 
 
@@ -102,6 +103,9 @@ class Comparison:
     space_sensitive: bool = False
     absolute_tolerance: float | None = None
     relative_tolerance: float | None = None
+    mode: CompareMode = "tokens"
+    ignore_prompts: bool = False
+    """What a program prints to ask for input is taken out of its output first, also for a checker."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,8 +127,14 @@ class Rules:
     further_checkers: tuple[Tool, ...] = ()
     """Besides the `check` tool. All must accept."""
     includes: Mapping[str, Files] = field(default_factory=dict)
-    """By language: a package's files that join every submission."""
+    """By language: the problem's files that join every submission."""
     language_settings: LanguageSettings = field(default_factory=LanguageSettings)
+    input_file: str | None = None
+    """The file in its working folder from which a program reads the case, in place of stdin."""
+    output_file: str | None = None
+    """The file that is judged in place of stdout."""
+    function: str | None = None
+    """The Python function that is called in place of the program, once for each line of an input."""
 
     @property
     def description(self) -> "Description | None":
@@ -156,6 +166,8 @@ class StoredCase:
     """Its file, for messages."""
     validators: tuple[Tool, ...] | None = None
     """In place of the problem's, where a package gives this case its own validator arguments."""
+    files: Files = ()
+    """Data files that lie in the working folder of each run on this case."""
 
 
 @dataclass(frozen=True, slots=True)

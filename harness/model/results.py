@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from harness.model.problem import GroupRules
 from harness.model.submission import Submission
 from harness.model.verdict import Verdict
+from harness.programs.program import Files
 from harness.running.facts import Limits
 
 _NOT_FAILED = (Verdict.AC, Verdict.SKIPPED)
@@ -21,6 +22,8 @@ class Mismatch:
     """Which of the file's several cases, from 1. The excerpts are then of that case alone."""
     surplus: bool = False
     """The whole answer is there, in order, among other output."""
+    near_miss: str = ""
+    """A note that names a looser comparison under which the output would pass. It quotes nothing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +110,8 @@ class Counterexample:
     notes: tuple[str, ...] = ()
     tool_error: str = field(default="", compare=False)
     """How a tool of the problem failed once this failure was in hand, which may have left the input larger."""
+    files: Files = ()
+    """The data files of the stored case that it came from."""
 
 
 @dataclass(frozen=True, slots=True)

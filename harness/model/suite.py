@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from harness.model.problem import GroupRules
+from harness.programs.program import Files
 from harness.support.blob import Blob, digest_of
 
 
@@ -20,11 +21,14 @@ class Case:
     seed: int | None = None
     answered_by: str = "file"
     """file, both, reference, fast or fast+replay."""
+    files: Files = ()
+    """Data files that lie in the working folder of each run on this case."""
 
     @cached_property
     def key(self) -> str:
         """Everything of the case that can change a verdict."""
-        return f"{self.input.digest[:24]}{self.answer.digest[:24]}{self.checker_args or ''}"
+        files = digest_of(self.files)[:24] if self.files else ""
+        return f"{self.input.digest[:24]}{self.answer.digest[:24]}{self.checker_args or ''}{files}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +60,10 @@ class Suite:
     def digest(self) -> str:
         return digest_of(
             [
-                (group.rules, [(case.name, case.input, case.answer, case.checker_args) for case in group.cases])
+                (
+                    group.rules,
+                    [(case.name, case.input, case.answer, case.checker_args, *case.files) for case in group.cases],
+                )
                 for group in self.groups
             ]
         )

@@ -38,6 +38,8 @@ class Executable:
     """Without the language's run flags and environment, which depend on the limits."""
     sanitized: bool = False
     data: Files = ()
+    program: Program | None = field(default=None, repr=False, compare=False)
+    """What it was built from."""
     _starts: dict[Limits, tuple[Command, Limits]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def limits(self, limits: Limits) -> Limits:
@@ -105,7 +107,7 @@ def build(program: Program, runner: Runner) -> Build:
     command = replace(command, argv=(tool, *flags_matching(language.allowed_run_flags, program), *arguments))
     sanitized = program.sanitize and program.language in C_FAMILY
     notes = (compiled.note,) if compiled.note else ()
-    return Build(Executable(language, command, sanitized, program.data), compiled.messages, notes)
+    return Build(Executable(language, command, sanitized, program.data, program), compiled.messages, notes)
 
 
 def prepare_batch(programs: Iterable[Program], runner: Runner) -> None:

@@ -10,6 +10,7 @@ from harness.judging.tools import Tools
 from harness.model.problem import Rules, Tool
 from harness.model.roles import Role
 from harness.model.verdict import Verdict
+from harness.programs.program import Files
 from harness.support.blob import Blob
 from harness.support.text import as_bytes, as_text, excerpt
 from harness.work.machine import Machine
@@ -37,6 +38,7 @@ class CaseToAnswer(NamedTuple):
     """In place of the problem's."""
     typed: bool = False
     """Whether it is a sample, whose answer a person probably typed, so that the plain solver checks it."""
+    files: Files = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +51,9 @@ class AnswerCases:
 
     def run(self, machine: Machine) -> list[Answered]:
         answered = []
-        for name, given_input, given_answer, validators, typed in self.cases:
-            tools = Tools(self.rules if validators is None else replace(self.rules, validators=validators), machine)
+        for name, given_input, given_answer, validators, typed, files in self.cases:
+            rules = self.rules if validators is None else replace(self.rules, validators=validators)
+            tools = Tools(rules, machine, files)
             try:
                 answered.append(self._answer(tools, as_text(given_input.read()), given_answer, typed))
             except JudgeError as error:

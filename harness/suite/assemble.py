@@ -99,7 +99,7 @@ def _units(
     of_group = {plan.rules.name: plan.validators for plan in problem.groups}
     of_stored = {id(case): plan.validators or case.validators for plan in problem.groups for case in plan.stored}
     cases = [
-        CaseToAnswer(name, entry.input, entry.answer, of_stored[id(entry)], id(entry) in samples)
+        CaseToAnswer(name, entry.input, entry.answer, of_stored[id(entry)], id(entry) in samples, entry.files)
         if isinstance(entry, StoredCase)
         else CaseToAnswer(name, entry.input, validators=() if entry.is_styled else of_group[entry.group])
         for name, entry in pending.items()
@@ -119,7 +119,7 @@ def _case(name: str, entry: _Pending, answered: Answered, free_spacing: bool) ->
         return Case(name, entry.input, answered.answer, (), entry.family, entry.seed, answered.answered_by)
     answer = answered.answer or entry.answer
     if answered.rejection is None and answer is not None:
-        return Case(name, entry.input, answer, entry.checker_args, answered_by=answered.answered_by)
+        return Case(name, entry.input, answer, entry.checker_args, answered_by=answered.answered_by, files=entry.files)
     if entry.inherited:
         return None
     rejection = answered.rejection or ""

@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import mean
 
 from harness.errors import InputError
+from harness.formats.course import without_model_prompts
 from harness.formats.stored import by_subfolder, equal_share_groups, read_stored_cases
 from harness.model.problem import GroupPlan, GroupRules, Problem, StoredCase
 from harness.model.suite import Case, Group, Suite
@@ -36,6 +37,8 @@ def open_suite(
     with locked(cases, reading=True):
         stored = read_stored_cases(cases, problem.rules.free_spacing, warnings=warnings)
         manifest = read_manifest(cases)
+    if not manifest:
+        stored = without_model_prompts(problem.rules, stored)
     if not stored:
         raise InputError(f"{cases} holds no cases: expected NAME.in with NAME.ans or NAME.out")
     if unanswered := [case.origin for case in stored if case.answer is None]:
@@ -149,8 +152,9 @@ def _cached_suite(problem: Problem, seed: int, executor: Executor, stages: Stage
     with Store() as store:
         table = store.table(_Index, "suite", code_fingerprint(), problem.rules, problem.groups, seed)
         index = table.recall_or_compute(make, has_all_files)
+    files = {f"{plan.rules.name}/{case.name}": case.files for plan in problem.groups for case in plan.stored}
     groups = tuple(
-        Group(rules, tuple(Case(row[0], blobs[row[1]], blobs[row[2]], *row[3:]) for row in rows))
+        Group(rules, tuple(Case(row[0], blobs[row[1]], blobs[row[2]], *row[3:], files.get(row[0], ())) for row in rows))
         for rules, rows in index.groups
     )
     version = next((plan.styled.version for plan in problem.groups if plan.styled), None)

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from harness.errors import InputError
 from harness.formats.schema import FormatVersion, Points
-from harness.formats.stored import JOURNAL
+from harness.formats.stored import DATA_FOLDER, JOURNAL
 from harness.model.problem import Aggregate, CheckerScores, GroupRules, Problem
 from harness.model.suite import Suite
 from harness.support.files import MIB, read_limited, write_atomically
@@ -34,6 +34,8 @@ class ListedCase(BaseModel):
     input_sha256: str
     answer_sha256: str
     checker_args: tuple[str, ...] = ()
+    files: dict[str, str] = {}
+    """The hash of each of its data files."""
 
 
 class ListedGroup(BaseModel):
@@ -71,10 +73,14 @@ class Manifest(BaseModel):
     def hashes(self) -> dict[str, str]:
         """The hash of each case file, by its path in the folder."""
         return {
-            f"{case.name}.{extension}": digest
+            case.name + ending: digest
             for group in self.groups
             for case in group.cases
-            for extension, digest in (("in", case.input_sha256), ("ans", case.answer_sha256))
+            for ending, digest in (
+                (".in", case.input_sha256),
+                (".ans", case.answer_sha256),
+                *((f"{DATA_FOLDER}/{name}", digest) for name, digest in case.files.items()),
+            )
         }
 
 
@@ -98,6 +104,7 @@ def manifest_of(problem: str, suite: Suite) -> Manifest:
                     input_sha256=case.input.digest,
                     answer_sha256=case.answer.digest,
                     checker_args=case.checker_args,
+                    files={name: blob.digest for name, blob in case.files},
                 )
                 for case in group.cases
             ],
@@ -155,7 +162,8 @@ def _write(manifest: Manifest, suite: Suite, folder: Path) -> None:
                 partial.unlink()
     write_atomically(folder / JOURNAL, json.dumps(sorted(ours)))
     for case in suite.cases:
-        for name, blob in ((f"{case.name}.in", case.input), (f"{case.name}.ans", case.answer)):
+        data = ((f"{case.name}{DATA_FOLDER}/{name}", blob) for name, blob in case.files)
+        for name, blob in ((f"{case.name}.in", case.input), (f"{case.name}.ans", case.answer), *data):
             if present[name] != blob.digest:
                 write_atomically(folder / name, blob.read())
     for name, digest in present.items():
@@ -163,10 +171,10 @@ def _write(manifest: Manifest, suite: Suite, folder: Path) -> None:
             (folder / name).unlink()
             with suppress(OSError):
                 (folder / name).parent.rmdir()
-    write_atomically(
-        folder / MANIFEST,
-        json.dumps(manifest.model_dump(exclude=None if manifest.styles else {"styles"}), indent=2) + "\n",
-    )
+    listing = manifest.model_dump(exclude=None if manifest.styles else {"styles"})
+    for entry in (entry for group in listing["groups"] for entry in group["cases"] if not entry["files"]):
+        del entry["files"]  # So a suite without data files keeps the manifest that it always had.
+    write_atomically(folder / MANIFEST, json.dumps(listing, indent=2) + "\n")
     (folder / JOURNAL).unlink()
 
 

@@ -58,7 +58,14 @@ class MeasureCase:
         for seconds in (self.most_seconds,) if self.rules.mode.runs_alone else (1, self.most_seconds):
             limits = replace(self.rules.limits, time_seconds=seconds / executable.language.time_factor)
             judged = judge(
-                machine, self.rules, executable, input, answer, limits=limits, checker_args=self.case.checker_args
+                machine,
+                self.rules,
+                executable,
+                input,
+                answer,
+                limits=limits,
+                checker_args=self.case.checker_args,
+                files=self.case.files,
             )
             if judged.judgement.verdict is not Verdict.TLE:
                 break

@@ -135,7 +135,9 @@ def _scored_label(export: Export, groups: list[Group], solution: Solution) -> st
     @cache
     def passes(case: Case) -> bool:
         input, answer = case.input.read(), case.answer.read()
-        judged = judge(export.machine, export.rules, executable, input, answer, checker_args=case.checker_args)
+        judged = judge(
+            export.machine, export.rules, executable, input, answer, checker_args=case.checker_args, files=case.files
+        )
         return judged.judgement.verdict is Verdict.AC
 
     if all(passes(case) for group in groups if group.rules.points for case in group.cases):

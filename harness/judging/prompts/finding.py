@@ -1,0 +1,382 @@
+"""Finding a program's prompts in its source: the text that it prints just before it reads."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+from itertools import takewhile
+
+from harness.judging.prompts.statements import Statement, parse, split
+from harness.judging.prompts.texts import COUNTER, VALUE, Texts
+from harness.programs.languages import language_of
+from harness.programs.program import Program
+
+MOST_SOURCE_BYTES = 64 << 10
+"""Of a larger program, only the files that fit are searched, the entry first."""
+_LONGEST_STATEMENT = 4000
+_FURTHEST = 40
+"""How many statements before a read are looked at."""
+
+_STDIN = r"stdin|System\.in|System\.`in`|System\.console|os\.Stdin"
+_READS = (
+    r"(?<![\w.])(?:input|raw_input|prompt|readln\w*|readLine|ReadLn)\s*\(|\.question\w*\(|\bIO\.readln\("
+    r"|\b(?:w?scanf(?:_s)?|getchar|_?getche?|gets(?:_s)?|get_(?:int|long|float|double|char|string))\s*\("
+    r"|\bw?cin\s*(?:>>|\.(?:get|ignore))|\b(?:f?get\w+|fscanf)\s*\(.*\b(?:stdin|w?cin)\b|\bConsole\.Read|\bfmt\.Scan"
+    r"|\bsystem\s*\(|\breadFileSync\(0|\bin sys\.stdin\b"
+)
+_TAKES_PROMPT = re.compile(
+    r"(?:(?<![\w.])(?:input|raw_input|prompt|get_[a-z]+)|\.(?:question\w*|readLine|readln))\s*\("
+)
+_PAUSE = re.compile(
+    r"(?:_ ?= ?|\(void\) ?|while ?\(+(?:\w+ ?= ?)?)?(?:(?:\w+(?:\(\))?(?:\.|::))*"
+    r"(?:input|getchar|_?getche?|get|ignore|nextLine|read|[rR]ead[lL]ine|readln|ReadKey|Read|system)\s*\(|fmt\.Scanln\(\))"
+)
+_FUNCTION = re.compile(
+    r"(?!(?:if|else|for|foreach|while|switch|catch|try|with|elif|match|return)\b)"
+    r"[^(=]*?(\w+) ?(?:= ?(?:async )?(?:function ?)?)?\("
+)
+_BRANCH = re.compile(r"(?:if|elif|else|switch|case|default|match|when|except|catch)\b(?! __name__)")
+_LOOP = re.compile(r"(?:for|foreach|while|do|loop|repeat)\b")
+_PASSED_THROUGH = re.compile(r"(?:try|with)\b|$")
+_JUMP = re.compile(r"(?:break|continue|return|raise|throw|goto|case|default)\b|(?:\w+\.)?(?:exit|quit)\(")
+_ASSIGNMENT = re.compile(r"(?:[^=(]*?[ *&])??(\w+)(?: ?\[\w*\])*(?: ?:[^=]+)? ?:?=(?!=) ?(.*)")
+_RESULT_THEN_PROMPT = re.compile(rf"(?s)(.*{VALUE}[^{VALUE}]*?[.!] +|{VALUE} *(?=[A-Z]))(\S[^{VALUE}]*)")
+_ASKS = re.compile(
+    r"[:?>：？؟»→=][\s>\])]*(?:\x1b\[[0-9;]*m\s*)*\Z|\? ?[(\[][^\n]*[)\]]\s*\Z"
+    r"|\A\W*(?i:please|enter|press|choose|select|ingres[ae]|introdu[cz]|digite|entrez|saisi|geben|gib|inserisci|podaj"
+    r"|введите)|请输入|請輸入|入力して|입력하"
+)
+
+
+class Certainty(IntEnum):
+    """How sure it is that a text is a prompt. A reading of the output leaves out all texts up to some certainty."""
+
+    ASKS = 1
+    """It is a reading call's argument, or it is worded as a question."""
+    PRECEDES = 2
+    """It is a fixed text that is printed just before a read, whatever the input was."""
+    INTRODUCES = 3
+    """It is a fixed text before a prompt, such as a greeting or a menu, or before a pause."""
+    DOUBTFUL = 4
+    """Like these, but it depends on the input, as `Invalid age` does. In a model's output it is part of the answer."""
+    UNPLACED = 5
+    """It is a fixed text worded as a question, but no read was seen to follow it."""
+    ANSWER = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """The template of a line, or of the start of one, that a program prints."""
+
+    template: str
+    """It ends in a newline if the program ends the line there."""
+    certainty: Certainty
+    blank_lines_before: int = 0
+
+
+@lru_cache(maxsize=256)
+def lines_printed_by(program: Program) -> tuple[Line, ...]:
+    return tuple(dict.fromkeys(_Source(program).lines()))
+
+
+@lru_cache(maxsize=256)
+def ends_waiting(program: Program) -> bool:
+    """Whether the program's last reads wait for Enter in a loop, which would never end at the end of the input."""
+    source = _Source(program)
+    reads = [each.text for each in reversed(source.statements) if source.is_read(each)]
+    return any(text.startswith("while") and not re.search("EOF|-1", text) for text in takewhile(_PAUSE.match, reads))
+
+
+class _Source:
+    """One program's statements, with which of them read and what the others print."""
+
+    def __init__(self, program: Program) -> None:
+        root, room = Statement(""), MOST_SOURCE_BYTES
+        strings: list[str] = []
+        for name, blob in sorted(program.files, key=lambda file: file[0] != program.entry):
+            if program.language != "executable" and language_of(name) and (room := room - blob.size) >= 0:
+                parse(program.language, blob.text(), root.add("file"), strings)
+        self.statements = list(root.walk())
+        for each in self.statements:
+            each.text = each.text[:_LONGEST_STATEMENT]
+        self._texts = Texts(program.language, strings)
+        self._functions = {
+            named[1]: each
+            for each in self.statements
+            if each.body and (named := _FUNCTION.match(each.text))
+            if not re.search(r"\.\w+ ?\(", named[0]) or each.text.startswith("func")
+        }
+        self._assignments: dict[str, list[str]] = {}
+        for each in self.statements:
+            if assigned := re.match(r"for ?\(?(?:\w+ )?(\w+) ?(?:in|of|:) (.*)", each.text) or _ASSIGNMENT.match(
+                each.text
+            ):
+                self._assignments.setdefault(assigned[1], []).append(assigned[2])
+        self._reads = self._reading_pattern()
+        self._resolving: list[str] = []
+        self._resolved: dict[tuple[str, Statement], list[str]] = {}
+
+    def lines(self) -> Iterator[Line]:
+        reading, printing = self._functions_that(self.is_read), self._functions_that(self._is_print)
+        self._reading, self._printing = reading, printing
+        for each in self.statements:
+            if self.is_read(each) or self._calls(each, reading):
+                yield from self._prompts_of(each)
+            for text in self._printed(each) or ():
+                for line in filter(str.strip, text.splitlines(keepends=True)):
+                    is_question = VALUE not in text and _ASKS.search(line)
+                    yield Line(line, Certainty.UNPLACED if is_question else Certainty.ANSWER)
+
+    def _reading_pattern(self) -> re.Pattern[str]:
+        """Matches a read of stdin, also through a variable such as a Scanner, but no read of a file or a string."""
+        code = "\n".join(each.text for each in self.statements)
+        streams = [_STDIN, *re.findall(r"\b(?:Scanner|BufferedReader) (\w+) ?[,)]", code)]
+        while True:
+            stream = "|".join(streams)
+            reads = re.compile(
+                rf"{_READS}|\b(?:{stream})\b(?:\(\))?(?: ?\.lock\(\))?\)* ?\.(?i:next|hasNext|read|scan|lines|on\()"
+                rf"|Fscan\w*\((?:{stream})\b"
+            )
+            mentions = re.compile(rf"\b(?:{stream})(?!\w)")
+            found = [
+                name
+                for name, values in self._assignments.items()
+                if name not in streams and any(mentions.search(value) and not reads.search(value) for value in values)
+            ]
+            if not found or len(streams) > _FURTHEST:
+                return reads
+            streams += found
+
+    def is_read(self, statement: Statement) -> bool:
+        return statement not in self._functions.values() and bool(self._reads.search(statement.text))
+
+    def _is_print(self, statement: Statement) -> bool:
+        return self._printed(statement) is not None
+
+    def _printed(self, statement: Statement) -> list[str] | None:
+        return self._texts.printed(statement.text, lambda expression: self._resolve(expression, statement))
+
+    def _functions_that(self, does: Callable[[Statement], bool]) -> set[str]:
+        """Returns the names of the program's own functions that do a thing, themselves or through a few others."""
+        names = {name for name, header in self._functions.items() if any(map(does, header.walk()))}
+        for _ in range(3):
+            names |= {
+                name
+                for name, header in self._functions.items()
+                if any(self._calls(each, names) for each in header.walk())
+            }
+        return names
+
+    def _calls(self, statement: Statement, functions: set[str]) -> list[str]:
+        called = [name for name in re.findall(r"\b(\w+) ?\(", statement.text) if name in functions]
+        return [] if called and statement in self._functions.values() else called
+
+    def _resolve(self, expression: str, place: Statement) -> list[str]:
+        """Returns COUNTER for a sum of loop counters, the texts that a prompt's variable may hold, or else VALUE."""
+        names = set(re.findall(r"[A-Za-z_]\w*", expression)) - {"str", "to_string", "std"}
+        if expression.isdigit():
+            return [expression]
+        if (
+            names
+            and "[" not in expression
+            and not re.search(r"[*/%]", expression)
+            and all(self._is_counter(name, place) for name in names)
+        ):
+            return [COUNTER]
+        named = re.fullmatch(r"&?(\w+)(?:\[.*\]|\.c_str\(\))?", expression)
+        if not named or named[1] in self._resolving or len(self._resolving) > 2:
+            return [VALUE]
+        if (named[1], place) not in self._resolved:
+            self._resolving.append(named[1])
+            self._resolved[named[1], place] = self._texts_held(named[1], place) or [VALUE]
+            self._resolving.pop()
+        return self._resolved[named[1], place]
+
+    def _texts_held(self, name: str, place: Statement) -> list[str]:
+        """Returns the texts that a variable is given, if it is given nothing else and cannot be a computed result."""
+        values = [(value, place) for value in self._assignments.get(name, [])]
+        is_chosen = len(values) > 1 or any("[" in place.text.partition(name)[2][:1] for _ in values)
+        for function, header in self._functions.items():
+            parameters = [each for each in split(header.text.partition("(")[2], ",") if each != "self"]
+            index = next((at for at, each in enumerate(parameters) if name in re.findall(r"\w+", each)), None)
+            if index is not None and header in place.around():
+                calls = (
+                    (each, call)
+                    for each in self.statements
+                    if each is not header
+                    for call in re.finditer(rf"\b{function} ?\(", each.text)
+                )
+                given = ((split(each.text[call.end() :], ",")[index:], each) for each, call in calls)
+                values = [
+                    (arguments[0], each)
+                    for arguments, each in given
+                    if arguments and '"' in arguments[0] + '"' * (arguments[0] in self._assignments)
+                ]
+                is_chosen = False
+        texts = []
+        for value, where in values[:_FURTHEST]:
+            listed = re.match(r"(?:new \w+\[\] ?|\[\]string|vec!|listOf|arrayOf)?[\[({]", value)
+            for item in filter(None, split(value[listed.end() :], ",") if listed else [value]):
+                if self._reads.search(item) or not ('"' in item or item in self._assignments):
+                    return []
+                texts += self._texts.of(item, lambda inner, where=where: self._resolve(inner, where))  # type: ignore[misc]
+        # `word = "even"` here and `word = "odd"` there is a result, unless the texts ask or are a reading call's.
+        if is_chosen and not _TAKES_PROMPT.search(place.text) and not all(map(_ASKS.search, texts)):
+            return []
+        return texts[:_FURTHEST] if any(text.strip(VALUE + COUNTER) for text in texts) else []
+
+    def _is_counter(self, name: str, place: Statement) -> bool:
+        step = re.compile(rf"\b{name} ?(?:\+\+|\+= ?1\b|= ?{name} ?\+ ?1\b)|\+\+{name}\b")
+        counted = re.compile(rf"for ?\(?{name}(?:, ?\w+\)? in enumerate| in (?:range\b|\d+ ?(?:\.\.|until)))")
+        if counted.search(place.text):
+            return True
+        for loop in (header for header in place.around() if _LOOP.match(header.text)):
+            if counted.match(loop.text) or any(
+                step.search(each.text) for each in (loop, *loop.body) if each is loop or not each.body
+            ):
+                return True
+        return False
+
+    def _prompts_of(self, read: Statement) -> Iterator[Line]:
+        own = [
+            text
+            for call in _TAKES_PROMPT.finditer(read.text)
+            if (argument := split(read.text[call.end() :], ",")[0])
+            for text in self._texts.of(argument, lambda expression: self._resolve(expression, read))
+            if text.strip()
+        ]
+        for text in own:
+            yield from _graded(text, Certainty.ASKS, Certainty.ASKS, is_argument=True)
+        is_pause = bool(_PAUSE.match(read.text))
+        is_prompted = bool(own) or any(self._prompts_itself(name) for name in self._calls(read, self._reading))
+        if self._depends_on_input(read):
+            last = earlier = Certainty.DOUBTFUL
+        elif is_pause:
+            last, earlier = Certainty.DOUBTFUL if is_prompted else Certainty.INTRODUCES, Certainty.DOUBTFUL
+        else:
+            last, earlier = Certainty.INTRODUCES if is_prompted else Certainty.PRECEDES, Certainty.INTRODUCES
+        for text in self._printed_before(read):
+            yield from _graded(text, last, earlier, may_hold_values=not is_pause)
+        # Less directly before it: the end of a branch just above, or of the loop that comes round to it.
+        for block in self._blocks_ending_before(read):
+            for text in self._printed_by(block.body[::-1]):
+                yield from _graded(text, Certainty.ANSWER, Certainty.ANSWER)
+
+    def _prompts_itself(self, function: str) -> bool:
+        for each in list(self._functions[function].walk())[1:]:
+            if self.is_read(each):
+                return bool(re.search(_TAKES_PROMPT.pattern + r"[^)]", each.text))
+            if self._is_print(each) or self._calls(each, self._printing | self._reading):
+                return True
+        return False
+
+    def _depends_on_input(self, read: Statement) -> bool:
+        """Whether the input decides if this read is reached: in a branch, after a jump, or in a loop of retries."""
+        targets = set(re.findall(r"\b[A-Za-z_]\w*\b(?! ?[(.])", read.text)) - {"cin", "std"}
+        for inner in (read, *read.around()):
+            header = inner.parent
+            if not header or inner in self._functions.values():
+                return False
+            if _BRANCH.match(header.text):
+                return True
+            if any(
+                _JUMP.match(each.text)
+                for earlier in inner.before()[:_FURTHEST]
+                if earlier not in self._functions.values() and not _LOOP.match(earlier.text)
+                for each in earlier.walk()
+            ):
+                return True
+            if header.text.startswith(("while", "for ")) and not re.search(r";| in ", header.text):
+                tested = targets & set(re.findall(r"\w+", header.text))
+                primed = (each for each in header.before() if self.is_read(each) or self._calls(each, self._reading))
+                if self.is_read(header) or any(tested & set(re.findall(r"\w+", each.text)) for each in primed):
+                    return True
+        return False
+
+    def _leading_to(self, read: Statement) -> list[Statement]:
+        """Returns the statements that run before a read, the nearest first, out through loops and `try`."""
+        found = read.before()
+        for header in read.around():
+            if self.is_read(header) or not (_LOOP.match(header.text) or _PASSED_THROUGH.match(header.text)):
+                break
+            found += header.before()
+        return found[:_FURTHEST]
+
+    def _is_quiet(self, statement: Statement) -> bool:
+        """Whether it neither reads, prints nor jumps."""
+        if statement in self._functions.values():
+            return True
+        noisy = self._reading | self._printing
+        return not any(
+            self.is_read(each) or self._is_print(each) or self._calls(each, noisy) or _JUMP.match(each.text)
+            for each in statement.walk()
+        )
+
+    def _printed_before(self, read: Statement) -> list[str]:
+        return self._printed_by(self._leading_to(read))
+
+    def _printed_by(self, backwards: list[Statement], depth: int = 0) -> list[str]:
+        """Returns what an unbroken run of prints may print together. The statements come last first."""
+        texts = [""]
+        for each in backwards[:_FURTHEST]:
+            if self._is_quiet(each):
+                continue
+            if each.body or self.is_read(each) or self._calls(each, self._reading):
+                break
+            printed = self._printed(each)
+            if printed is None and depth < 2 and (called := self._calls(each, self._printing)):
+                printed = self._printed_by(self._functions[called[0]].body[::-1], depth + 1)
+            if not printed or len(printed) * len(texts) > _FURTHEST:
+                break
+            if VALUE in printed[0].rpartition("\n")[2] and re.match(r" *[^\W\d]", texts[0]):
+                break  # A result that does not end its line, with the prompt after it.
+            texts = [first + rest for first in printed for rest in texts]
+        return [text for text in texts if text]
+
+    def _blocks_ending_before(self, read: Statement) -> Iterator[Statement]:
+        for each in self._leading_to(read):
+            if _BRANCH.match(each.text):
+                yield from (inner for inner in each.walk() if inner.body)
+            elif not self._is_quiet(each):
+                break
+        for loop in (read, *read.around()):
+            if _LOOP.match(loop.text) and loop.body:
+                first = next((each for each in loop.walk() if not each.body and not self._is_quiet(each)), None)
+                if read in (loop, first):
+                    yield from (each for each in (loop, *loop.body[-1].walk()) if each.body)
+                return
+
+
+def _graded(
+    text: str, last: Certainty, earlier: Certainty, *, is_argument: bool = False, may_hold_values: bool = True
+) -> Iterator[Line]:
+    """Yields the lines of a text that a read follows, back to the first that holds a result.
+
+    `last` is the certainty of its last line unless that asks, and `earlier` that of the lines above.
+    """
+    lines = text.splitlines(keepends=True)
+    filled = [index for index, line in enumerate(lines) if line.strip()]
+    for index in reversed(filled):
+        line, is_last = lines[index], index == filled[-1]
+        blanks = index - max((other for other in filled if other < index), default=-1) - 1
+        words = line.rstrip()
+        asks = bool(_ASKS.search(words)) and not words.endswith(VALUE)
+        if not is_last:
+            if VALUE in line or (COUNTER in line and not asks):
+                return
+            yield Line(line, earlier, blanks)
+        elif (asks or is_argument) and (parts := _RESULT_THEN_PROMPT.fullmatch(line)):
+            # In `Your total is 7. Next number: `, the first sentence is a result.
+            yield Line(parts[2], Certainty.ASKS)
+            yield Line(line, Certainty.DOUBTFUL, blanks)
+            return
+        elif asks or is_argument:
+            if words.strip(VALUE + COUNTER):
+                yield Line(line, Certainty.ASKS, blanks)
+        elif VALUE not in line and re.search(r"[^\W\d]", line if COUNTER in line else "a"):
+            yield Line(line, last, blanks)
+        else:
+            if may_hold_values and last is Certainty.PRECEDES and re.search(r"[^\W\d]\W*\Z", line.rpartition(VALUE)[2]):
+                yield Line(line, Certainty.DOUBTFUL, blanks)
+            return

@@ -1,0 +1,132 @@
+"""Running a solution as its problem asks: on streams or on files, with or without prompts, or as a function.
+
+Submissions and the model solution both run through here, so an answer is made just as an output is.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from harness.errors import JudgeError
+from harness.judging.calling import ProgramTool
+from harness.judging.functions import describe_crash, with_driver
+from harness.model.problem import Rules
+from harness.model.verdict import ACCEPTED, Judgement, Verdict, decide
+from harness.programs.build import Executable
+from harness.programs.program import Files, Program
+from harness.running.facts import Job, Limits, Run
+from harness.support.text import as_bytes, as_text, excerpt
+from harness.work.machine import Machine
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """One run of a solution."""
+
+    run: Run
+    """Its `stdout` is the output to judge: the output file's content, the function's results, or what was printed."""
+    other_readings: tuple[bytes, ...] = ()
+    """The same output with more or fewer lines taken for prompts."""
+    crash: str = ""
+    """Why it failed, where that is known better than by its exit status."""
+    unwritten: str = ""
+    """The output file's name, if nothing was written to it."""
+
+    def decide(self, limits: Limits, check: Callable[[], Judgement]) -> Judgement:
+        """Returns its verdict. `check` judges the output, and is called only if the run ended well."""
+        judgement = decide(self.run, limits, check)
+        if judgement.verdict is Verdict.RE and self.crash:
+            return replace(judgement, message=self.crash)
+        if judgement.verdict is Verdict.WA and self.unwritten:
+            return replace(judgement, message=f"nothing was written to {self.unwritten}")
+        return judgement
+
+
+def run_solution(
+    machine: Machine,
+    rules: Rules,
+    executable: Executable,
+    input: bytes,
+    limits: Limits,
+    files: Files = (),
+    *,
+    args: tuple[str, ...] = (),
+    warm: bool = False,
+) -> Attempt:
+    """Runs a solution on one input. `files` are the case's data files."""
+    given = {name: blob.read() for name, blob in files}
+    program = executable.program
+    if rules.function and program:
+        return _call_function(machine, rules.function, program, input, limits, given, warm)
+    if rules.input_file:
+        given[rules.input_file] = input
+    outputs = (rules.output_file,) if rules.output_file else ()
+    job = executable.job(limits, b"" if rules.input_file else input, args=args, files=given, outputs=outputs, warm=warm)
+    if rules.output_file in job.files and rules.output_file not in given:
+        # A copy that came with the program is a leftover of its author's own runs.
+        job = replace(job, files={name: data for name, data in job.files.items() if name != rules.output_file})
+    prompting = program if rules.comparison.ignore_prompts else None
+    run = _run_pressing_enter(machine, job, prompting) if prompting else machine.runner.run(job)
+    if rules.output_file:
+        output = run.outputs.get(rules.output_file, b"")
+        return Attempt(replace(run, stdout=output, outputs={}), unwritten="" if output else rules.output_file)
+    if prompting:
+        from harness.judging.prompts import readings  # Few problems need it, and its patterns take time to compile.
+
+        likeliest, *others = readings(prompting, run.stdout)
+        return Attempt(replace(run, stdout=likeliest), tuple(others))
+    return Attempt(run)
+
+
+def answer_of(machine: Machine, rules: Rules, solver: ProgramTool, text: str, files: Files = ()) -> str:
+    """Returns a solver's answer to an input. Raises JudgeError if the solver fails."""
+    build = machine.build(solver.program)
+    if not build.executable:
+        raise JudgeError(f"{solver.name} does not build:\n{build.messages}")
+    limits, args, warm = rules.tool_limits, solver.own_args(rules), solver.program.packages
+    attempt = run_solution(machine, rules, build.executable, as_bytes(text), limits, files, args=args, warm=warm)
+    judgement = attempt.decide(build.executable.limits(limits), lambda: ACCEPTED)
+    if judgement.verdict is not Verdict.AC:
+        is_slow = judgement.verdict is Verdict.TLE
+        setting = ", which is `limits.tool_time` times its language's factor" if is_slow else ""
+        raise JudgeError(f"{solver.name} failed: {judgement.message}{setting}\n{excerpt(attempt.run.stderr)}".strip())
+    return as_text(attempt.run.stdout)
+
+
+def without_prompts(rules: Rules, program: Program, output: bytes) -> bytes:
+    """Returns what a program once printed, as `run_solution` would give it."""
+    from harness.judging.prompts import readings
+
+    return output if rules.output_file or rules.function else readings(program, output)[0]
+
+
+def _call_function(
+    machine: Machine, function: str, program: Program, input: bytes, limits: Limits, files: dict[str, bytes], warm: bool
+) -> Attempt:
+    if program.language != "python":
+        # Any other program could simply print the results.
+        not_run = Run(1, None, cpu_seconds=0, wall_seconds=0, idle_seconds=0, peak_mib=0, stdout=b"", stderr=b"")
+        return Attempt(not_run, crash=f"{function} must be a Python function")
+    build = machine.build(with_driver(program))
+    if not build.executable:
+        raise JudgeError(f"the driver that calls {function} does not build:\n{excerpt(build.messages)}")
+    run = machine.runner.run(
+        build.executable.job(limits, input, args=(function, program.entry), files=files, warm=warm)
+    )
+    return Attempt(run, crash=describe_crash(function, input, run))
+
+
+def _run_pressing_enter(machine: Machine, job: Job, program: Program) -> Run:
+    """Runs a program that may end with "Press Enter to exit", which would meet the end of the input.
+
+    There Python and Java crash, and a loop in C never ends, so such a program gets empty lines after the input. Not
+    every program does, since they would upset one that reads to the end of its input.
+    """
+    from harness.judging.prompts import ends_waiting
+
+    pressing = replace(job, stdin=job.stdin + b"\n\n")
+    if ends_waiting(program):
+        return machine.runner.run(pressing)
+    run = machine.runner.run(job)
+    if run.exit_code and (again := machine.runner.run(pressing)).exit_code == 0:
+        return again
+    return run
