@@ -11,7 +11,6 @@ from harness.programs.headers import HEADER_OF
 from harness.programs.languages import C_FAMILY, language_of
 from harness.programs.lexing import code_only, line_at, preprocessed, without_comments
 from harness.programs.program import Program
-from harness.running.folder import SCRATCH_FILES
 
 _MOST_NOTES = 5
 _WINDOWS_HEADERS = ("conio.h", "windows.h", "stdafx.h", "pch.h", "tchar.h", "io.h")
@@ -30,7 +29,6 @@ _REDIRECTIONS = {
     "java": re.compile(r'\bSystem\.set(In|Out)\s*\([^;"]{0,200}\bnew File\w*\s*\(\s*"(?!/dev/)'),
 }
 _NO_PROCESSES = re.compile(r"Cannot fork|\b(?:fork|exec): .*(?:not permitted|unavailable)")
-_NEW_FILE = rf"""\s*["'](?!/dev/|{"|".join(map(re.escape, SCRATCH_FILES))})"""
 _REFUSAL = re.compile(
     r"(?i)not permitted|permission ?(?:denied|error)|AccessDenied|\bE(?:PERM|ACCES|NOSYS)\b|not implemented"
     r"|no usable temporary directory"
@@ -46,10 +44,10 @@ _REFUSED = {
         r"\b(?:socket|socketpair|(?:Server|Datagram)?Socket|urlopen|create_connection|createServer|net\.\w+)(?=\s*\()"
         r"|\b(?:TcpStream|TcpListener|UdpSocket|start_server)\b"
     ),
-    f"making files and folders; keep the data in memory, or write to {SCRATCH_FILES[0]}": re.compile(
-        r"\b(?:tempfile|mk[sd]temp\w*|tmpnam|[cC]reateTemp\w*|[mM]kdir\w*|makedirs|shm_open|File::create|os\.Create)\b"
-        rf"""|\b(?:f?open(?=\s*\({_NEW_FILE}[^"'\n]*["']\s*,\s*["'][wax])"""
-        rf"|(?:ofstream(?=\s*\w*\s*\({_NEW_FILE})|(?:FileWriter|FileOutputStream|PrintWriter|writeFileSync)(?=\s*\({_NEW_FILE})))"
+    "making folders, deleting or renaming files, and writing outside the working folder": re.compile(
+        r"\b(?:tempfile|mk[sd]temp\w*|tmpnam|[cC]reateTemp\w*|[mM]kdir\w*|makedirs|shm_open|unlink\w*)\b"
+        r"|\bos\.(?:[rR]emove|[rR]ename|replace)\b|\bFiles\.(?:delete|move)|(?<![\w.])(?:remove|rename)(?=\s*\(\s*\")"
+        r"""|\b(?:f?open|ofstream\s*\w*|FileWriter|PrintWriter)(?=\s*\(\s*["'](?:/(?!dev/)|\.\./))"""
     ),
 }
 _WINDOWS_FORMAT = re.compile(r"%[-+ #0-9.*]{0,20}I(64|32)([diouxX])")

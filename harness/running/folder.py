@@ -1,4 +1,4 @@
-"""A program's working folder: the same few empty scratch files for each run, plus the job's own files."""
+"""A program's working folder: it holds the job's own files at the start of a run, and is emptied after it."""
 
 import fcntl
 import os
@@ -12,8 +12,10 @@ from harness.errors import JudgeError
 from harness.running.facts import STDERR_HALF, Job, Limits, output_bytes
 from harness.support.files import cache_folder
 
-# No name for input: programs often read such a file instead of stdin if it exists.
-SCRATCH_FILES = ("scratch.txt", "tmp.txt", "temp.txt", "debug.txt", "log.txt", "error.txt", "out.txt", "output.txt")
+DISK_FACTOR = 4
+"""All the files that one run writes may together be this many times the limit on one."""
+MOST_FILES = 256
+"""How many files one run may make. The launcher has the same number."""
 
 
 class WorkFolder:
@@ -27,17 +29,16 @@ class WorkFolder:
         self.descriptor = os.open(self.path, os.O_RDONLY)
         with suppress(OSError):
             fcntl.flock(self.descriptor, fcntl.LOCK_SH)
-        self._scratch = {name: os.open(self.path / name, os.O_RDWR | os.O_CREAT, 0o600) for name in SCRATCH_FILES}
 
     def prepare(self, job: Job) -> None:
-        if job.files or job.outputs:
-            for name, content in (dict.fromkeys(job.outputs, b"") | dict(job.files)).items():
-                path = self._place_of(job, name)
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(content)
+        for name in (*job.outputs, *job.files):
+            path = self._place_of(job, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if name in job.files:
+                path.write_bytes(job.files[name])
 
     def collect(self, job: Job) -> tuple[dict[str, bytes], bool]:
-        """The job's outputs, and whether any file broke the output limit. Leaves the folder as new."""
+        """Returns the job's outputs, and whether the files that it wrote broke a limit. Leaves the folder empty."""
         outputs, flooded = {}, False
         if job.outputs:
             require_room(self.descriptor)
@@ -47,17 +48,13 @@ class WorkFolder:
                 flooded |= too_long
                 if content:
                     outputs[name] = content
-        for name, descriptor in self._scratch.items():
-            if size := os.lseek(descriptor, 0, os.SEEK_END):
-                flooded |= size > output_bytes(job.limits) and name not in job.files
-                os.ftruncate(descriptor, 0)
-        if job.files or job.outputs:
-            self._remove_extras()
+        if os.listdir(self.descriptor):
+            flooded |= self._is_overfull(job)
+            self._empty()
         return outputs, flooded
 
     def close(self) -> None:
-        for descriptor in (self.descriptor, *self._scratch.values()):
-            os.close(descriptor)
+        os.close(self.descriptor)
         if self._owner == os.getpid():
             shutil.rmtree(self.path, ignore_errors=True)
 
@@ -67,11 +64,19 @@ class WorkFolder:
             raise JudgeError(f"the file name {name!r} leads out of the working folder")
         return (job.command.workspace or self.path) / relative
 
-    def _remove_extras(self) -> None:
+    def _is_overfull(self, job: Job) -> bool:
+        files = (path for path in self.path.rglob("*") if path.is_file())
+        sizes = {path.relative_to(self.path).as_posix(): path.stat().st_size for path in files}
+        written = [size - len(job.files.get(name, b"")) for name, size in sizes.items()]
+        limit = output_bytes(job.limits)
+        too_many = len(sizes) > MOST_FILES + len(job.files)
+        return too_many or max(written, default=0) > limit or sum(written) > DISK_FACTOR * limit
+
+    def _empty(self) -> None:
         for entry in self.path.iterdir():
             if entry.is_dir() and not entry.is_symlink():
                 shutil.rmtree(entry, ignore_errors=True)
-            elif entry.name not in SCRATCH_FILES:
+            else:
                 entry.unlink()
 
 

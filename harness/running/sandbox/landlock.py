@@ -31,7 +31,8 @@ class Access(IntFlag):
     READ = 1 << 2
     LIST = 1 << 3
     REMOVE = 1 << 4 | 1 << 5
-    MAKE = 1 << 7 | 1 << 8
+    MAKE_FILE = 1 << 8
+    MAKE = 1 << 7 | MAKE_FILE
     MOVE = 1 << 13
     TRUNCATE = 1 << 14
 
@@ -86,8 +87,8 @@ def grants_for(command: Command, folder: Path) -> Iterator[Grant]:
     if command.workspace:
         yield command.workspace, READ | _CHANGE | Access.MAKE | Access.REMOVE | Access.MOVE
     else:
-        # With no right to make files, the limit on each file's size bounds the disk.
-        yield folder, _CHANGE
+        # It may not remove a file, which it could keep mapped where the launcher's watch on the disk does not see it.
+        yield folder, _CHANGE | Access.MAKE_FILE
 
 
 @cache

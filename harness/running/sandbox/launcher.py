@@ -19,6 +19,7 @@ from typing import NamedTuple
 
 from harness.errors import JudgeError
 from harness.running.facts import OVERRUN, STDERR_HALF, Job, Limits, backstop_seconds, output_bytes, stack_bytes
+from harness.running.folder import DISK_FACTOR
 from harness.running.runner import LauncherLost
 from harness.running.sandbox import bpf, calls, landlock, toolkit
 from harness.running.sandbox.calls import Kind
@@ -26,8 +27,6 @@ from harness.support.files import MIB
 
 MAX_THREADS = 256
 MAX_OPEN_FILES = {Kind.PROGRAM: 64, Kind.WARM: 64, Kind.COMPILER: 1024}
-COMPILER_DISK_FACTOR = 4
-"""All of a compiler's files together may be this many times the limit on one."""
 
 _POLICY = struct.Struct("=4qQ2q")
 _JOB = struct.Struct("=9q")
@@ -140,7 +139,7 @@ def encode_job(
         backstop_seconds(limits) * _MICRO,
         limits.memory_mib * MIB,
         output_bytes(limits),
-        output_bytes(limits) * COMPILER_DISK_FACTOR,
+        output_bytes(limits) * DISK_FACTOR,
         stack_bytes(limits),
         len(argv),
         len(environment),

@@ -69,7 +69,7 @@ def test_accepted_from_a_warm_interpreter(judged, name):
         pytest.param("a.rs", 'fn main() { std::thread::spawn(|| panic!("oh")).join().ok(); }', "RE", "oh", marks=slow),
         ("a.py", "import multiprocessing\nmultiprocessing.Pool(2)", "RE", "the sandbox refuses starting a process"),
         ("a.py", "import socket\nsocket.socket()", "RE", "line 2 uses socket, but the sandbox refuses sockets"),
-        ("a.py", "open('mine.txt', 'w')", "RE", "the sandbox refuses making files"),
+        ("a.py", "import os; os.mkdir('mine')", "RE", "the sandbox refuses making folders"),
         ("a.c", '#include <unistd.h>\nint main() { if (!fork()) write(1, "5", 1); }', "WA", "line 2 uses fork"),
         ("a.c", '#include <stdio.h>\nint main() { printf("%I64u", 1LL << 40); }', "WA", "Windows; write %llu"),
     ],

@@ -107,9 +107,9 @@ static int attempt(const char *act, char *target) {
     ACT("chown") return !chown(target, getuid(), getgid());
     ACT("utimes") return !utimes(target, NULL);
     ACT("write-input") return write(0, "x", 1) == 1 || !ftruncate(0, 1);
-    ACT("create-here") return creat("new.txt", 0600) >= 0;
-    ACT("delete-scratch") return !unlink("scratch.txt");
-    ACT("reserve-disk") return !fallocate(open("scratch.txt", O_WRONLY), FALLOC_FL_KEEP_SIZE, 0, 2 << 20);
+    ACT("folder-here") return !mkdir("new", 0700);
+    ACT("delete-scratch") return open("scratch.txt", O_WRONLY | O_CREAT, 0600) < 0 || !unlink("scratch.txt");
+    ACT("reserve-disk") return !fallocate(open("scratch.txt", O_WRONLY | O_CREAT, 0600), FALLOC_FL_KEEP_SIZE, 0, 2 << 20);
     ACT("nameless-file") return open(".", O_TMPFILE | O_RDWR, 0600) >= 0;
     ACT("tcp") return reach(SOCK_STREAM, target);
     ACT("udp") return reach(SOCK_DGRAM, target);

@@ -109,7 +109,7 @@ def test_a_listable_folder_keeps_its_contents(guarded, attempt, answer):
 @pytest.mark.parametrize(
     "act",
     [
-        *("write-input", "create-here", "delete-scratch", "reserve-disk", "nameless-file"),
+        *("write-input", "folder-here", "delete-scratch", "reserve-disk", "nameless-file"),
         *("fork", "raw-clone", "system", "exec", "forget-parent", "signal-parent", "socket-pair"),
         *("many-threads", "many-pipes", "enlarge-pipe", "memfd", "system-v-memory", "shared-memory", "map-dev-zero"),
     ],

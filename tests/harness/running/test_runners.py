@@ -13,7 +13,7 @@ import pytest
 from harness.errors import JudgeError
 from harness.running import sampling
 from harness.running.facts import STDERR_HALF, Command, Job, Limits
-from harness.running.folder import SCRATCH_FILES, WorkFolder
+from harness.running.folder import MOST_FILES, WorkFolder
 from tests.harness.running.helpers import LIMITS, build, eventually, shell, verdict_of
 
 BRIEF = Limits(0.2, 64)
@@ -23,7 +23,18 @@ def test_files_go_in_and_outputs_come_back_for_one_run_only(runner):
     script = "read a < data/in; echo $a > feedback/message.txt"
     job = shell(script, files={"data/in": b"hello\n"}, outputs=("feedback/message.txt", "feedback/score.txt"))
     assert runner.run(job).outputs == {"feedback/message.txt": b"hello\n"}
-    assert sorted(runner.run(shell("echo *")).stdout.decode().split()) == sorted(SCRATCH_FILES)
+    assert runner.run(shell("echo *")).stdout == b"*\n"
+
+
+@pytest.mark.parametrize(
+    ("count", "width", "breach"),
+    [(MOST_FILES, 1, None), (MOST_FILES + 1, 1, "output"), (3, 1000, None), (5, 1000, "output")],
+)
+def test_a_program_makes_files_within_the_limits(runner, count, width, breach):
+    script = f"i=0; while [ $i -lt {count} ]; do printf %{width}s x > f$i; i=$((i + 1)); done"
+    run = runner.run(shell(script, Limits(20, 64, output_mib=1 / 1024)))
+    assert (run.stopped_for, run.stderr) == (breach, b"")
+    assert runner.run(shell("echo *")).stdout == b"*\n"
 
 
 def test_a_given_file_is_not_the_programs_output(runner):
@@ -33,7 +44,7 @@ def test_a_given_file_is_not_the_programs_output(runner):
 
 def test_nothing_passes_from_run_to_run(runner):
     assert runner.run(shell("echo note > scratch.txt; read a < scratch.txt; echo $a >&2")).stderr == b"note\n"
-    run = runner.run(shell("read a < scratch.txt; read b; echo [$a$b]"))
+    run = runner.run(shell("[ -e scratch.txt ] && a=kept; read b; echo [$a$b]"))
     assert (run.stdout, run.stderr) == (b"[]\n", b"")
 
 

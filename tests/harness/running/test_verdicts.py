@@ -128,7 +128,7 @@ TABLE = {
     ),
     "a Python flood": Row("OLE", "a.py", "for _ in range(100_000): print('x' * 1000)"),
     "a Java flood": Row("OLE", *java('for (int i = 0; i < 100000; i++) System.out.println("x".repeat(1000))')),
-    "a flood into a scratch file": Row(
+    "a flood into a file": Row(
         "OLE", *c('signal(SIGXFSZ, SIG_IGN); int f = fileno(fopen("tmp.txt", "w"));' + FLOOD.format("f"))
     ),
     "100 MB of unread stderr": Row("AC", *c(FLOOD.format(2))),

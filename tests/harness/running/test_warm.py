@@ -128,7 +128,7 @@ def test_limits_hold_and_the_next_copy_starts_clean(machine, sandbox, source, ve
         "open(path).read()",
         "open(path, 'a')",
         "os.chmod(path, 0o666)",
-        "open('new.txt', 'w')",
+        "open('../new.txt', 'w')",
         "os.listdir('/proc')",
         "open(f'/proc/{os.getppid()}/cmdline').read()",
         "os.kill(os.getppid(), 0)",

@@ -17,8 +17,8 @@
 /* Older headers lack these. They are the same on every architecture. */
 enum { PIDFD_OPEN = 434, CLOSE_RANGE = 436, LANDLOCK_RESTRICT_SELF = 446 };
 
-/* The first two are explained in facts.py. */
-enum { STDERR_HALF = 32 << 10, GRACE = 1000000, OWN_PID = 0x7ffffffe };
+/* The first two are explained in facts.py, and the third in folder.py. */
+enum { STDERR_HALF = 32 << 10, GRACE = 1000000, MOST_FILES = 256, OWN_PID = 0x7ffffffe };
 enum kind { PROGRAM, COMPILER, WARM };
 enum breach { NO_BREACH, TIME, MEMORY, OUTPUT };
 enum descriptor { STDIN, STDOUT, FOLDER, RULESET, DESCRIPTORS };
@@ -44,10 +44,15 @@ struct report {
     char messages[2 * STDERR_HALF]; /* The start and the end of stderr. */
 };
 
+struct usage {
+    int64_t files, bytes;
+};
+
 struct program {
     int descriptors[DESCRIPTORS], stderr_pipe[2], pidfd;
     pid_t pid; /* Zero once it has ended. */
     int64_t started;
+    struct usage given; /* Of its folder, when first looked at. `files` is negative until then. */
     size_t messages_length;
     struct report report;
     struct job job;
@@ -71,6 +76,7 @@ int exec_interpreter(int ruleset, int64_t stack, char **argv);
 /* observe.c */
 int64_t microseconds(clockid_t clock);
 int64_t thread_count(pid_t pid);
+void add_folder(int parent, const char *name, struct usage *usage);
 struct sample sample_of(pid_t pid);
 void for_each_descendant(void (*visit)(pid_t, struct sample *), struct sample *sample);
 

@@ -2,6 +2,7 @@
 #include "launcher.h"
 
 #include <dirent.h>
+#include <sys/stat.h>
 
 int64_t microseconds(clockid_t clock) {
     struct timespec time = {0};
@@ -77,6 +78,20 @@ void for_each_descendant(void (*visit)(pid_t, struct sample *), struct sample *s
         if (pid && pid != launcher && getpgid(pid) == launcher) visit(pid, sample);
     }
     closedir(processes);
+}
+
+/* A program cannot make folders, so the depth is that of the files that it was given. */
+void add_folder(int parent, const char *name, struct usage *usage) {
+    DIR *folder = fdopendir(openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    if (!folder) return;
+    for (struct dirent *entry; (entry = readdir(folder));) {
+        struct stat file;
+        if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..")) continue;
+        if (fstatat(dirfd(folder), entry->d_name, &file, AT_SYMLINK_NOFOLLOW) < 0) continue;
+        if (S_ISDIR(file.st_mode)) add_folder(dirfd(folder), entry->d_name, usage);
+        else usage->files++, usage->bytes += file.st_size;
+    }
+    closedir(folder);
 }
 
 struct sample sample_of(pid_t pid) {

@@ -51,12 +51,21 @@ static void answer_filter(struct program *programs, int count) {
     ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &answer);
 }
 
+/* This only stops a flood early. The harness, which knows what the folder held, makes the exact check afterwards. */
+static bool overfills_folder(struct program *program) {
+    struct usage now = {0};
+    if (policy.kind == COMPILER) return false;
+    add_folder(program->descriptors[FOLDER], ".", &now);
+    if (program->given.files < 0) program->given = now;
+    return now.files - program->given.files > MOST_FILES || now.bytes - program->given.bytes > program->job.disk;
+}
+
 static enum breach breach_of(struct program *program, struct sample sample, int64_t wall) {
     struct job *job = &program->job;
     struct stat output = {0};
     fstat(program->descriptors[STDOUT], &output);
     if (sample.memory > job->memory || sample.threads > 2 * policy.max_threads) return MEMORY;
-    if (output.st_size > job->output || sample.written > job->disk) return OUTPUT;
+    if (output.st_size > job->output || sample.written > job->disk || overfills_folder(program)) return OUTPUT;
     int64_t idle = least(program->report.idle, most(0, wall - sample.cpu));
     return sample.cpu + idle > job->time || wall > job->backstop ? TIME : NO_BREACH;
 }
@@ -190,6 +199,7 @@ void supervise(struct program *programs, int count) {
     int64_t tick = policy.kind == COMPILER ? 50000 : 10000;
     int64_t inspected = microseconds(CLOCK_MONOTONIC), now = inspected;
     memset(&dialogue, 0, sizeof dialogue);
+    for (int i = 0; i < count; i++) programs[i].given.files = -1;
     for (int alive = count; alive;) {
         struct pollfd events[8] = {{channel, POLLIN, 0}, {harness_pidfd, POLLIN, 0}, {listener, POLLIN, 0}};
         struct pollfd *stderr_event = events + 3, *end_event = stderr_event + count, *unheard = end_event + count;
