@@ -39,7 +39,7 @@ def command(
       harness shrink maze solution.cpp big.in
       harness shrink maze solution.cpp big.in --sanitize --save found
     """
-    from harness.formats.stored import read_input
+    from harness.formats.stored import read_data_files, read_input
     from harness.fuzzing.fuzz import as_stored, shrink_file
     from harness.fuzzing.oracle import Oracle
     from harness.model.roles import Role
@@ -50,6 +50,7 @@ def command(
     saved = read_input(file, rules.free_spacing)
     with options.workers(1, no_sandbox) as executor:  # Each step needs the last, so more workers would only wait.
         start = as_stored(loaded, executor.machine, saved.text)
+        start = start._replace(files=(file.name and read_data_files(file)) or start.files)
         if rejection := Oracle(executor.machine, rules).rejection(start):
             raise InputError(f"{saved.name} is not a legal input: {saved.relocated(rejection)}")
         # A checker may need more of an answer than a solution prints. Otherwise a solver is safer than a stale file.

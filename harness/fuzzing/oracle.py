@@ -31,7 +31,7 @@ class Oracle:
         if not self._rules.mode.needs_answer and not self.tools.has(Role.SOLVE):
             return given._replace(answer="")
         try:
-            return given._replace(answer=self.tools.solve(given.text, fast=True))
+            return given._replace(answer=self._tools_for(given).solve(given.text, fast=True))
         except JudgeError as error:
             self.require_legal(given)
             raise JudgeError(f"{error}\non {given.origin or 'this input'}:\n{excerpt(given.text)}") from error
@@ -50,7 +50,7 @@ class Oracle:
         """Raises JudgeError unless the plain solver, or a replay where that is too slow, bears out the answer."""
         if not self._needs_plain_solver(given):
             return
-        ours, used = verified_answer(self.tools, given.text)[0], given.answer or ""
+        ours, used = verified_answer(self._tools_for(given), given.text)[0], given.answer or ""
         if ours != used:
             text, answer, output = map(as_bytes, (given.text, used, ours))
             if check(self._machine, self._rules, text, answer, output, given.checker_args).verdict is not Verdict.AC:
@@ -63,9 +63,9 @@ class Oracle:
         if self.tools.is_too_large_for_reference(given.text):
             return math.inf
         if self._rules.tools[Role.SOLVE].in_process:
-            return self._time_plain(given.text, time.thread_time)
-        seconds = self._time_plain(given.text, time.monotonic)
-        return seconds if seconds <= enough else self._time_plain(given.text, time.monotonic)
+            return self._time_plain(given, time.thread_time)
+        seconds = self._time_plain(given, time.monotonic)
+        return seconds if seconds <= enough else self._time_plain(given, time.monotonic)
 
     def easy_and_hard(self, cases: Sequence[str]) -> tuple[list[str], list[str]]:
         """Returns the cases within the plain solver's reach, and those beyond it."""
@@ -78,7 +78,10 @@ class Oracle:
     def _needs_plain_solver(self, given: Input) -> bool:
         return not given.trusted and self.tools.has(Role.SOLVE) and self._rules.mode.has_output
 
-    def _time_plain(self, text: str, now: Callable[[], float]) -> float:
+    def _tools_for(self, given: Input) -> Tools:
+        return Tools(self._rules, self._machine, given.files)
+
+    def _time_plain(self, given: Input, now: Callable[[], float]) -> float:
         start = now()
-        self.tools.solve(text)
+        self._tools_for(given).solve(given.text)
         return now() - start

@@ -42,15 +42,16 @@ class FuzzResult:
 
 def save(found: Counterexample, folder: Path) -> Path:
     """Writes NAME.in and NAME.ans and returns the first. A case saved twice is kept once, and no file is lost."""
-    contents = {".in": as_bytes(found.input), ".ans": as_bytes(found.expected)}
+    contents = {f".files/{name}": blob.read() for name, blob in found.files}
+    contents |= {".ans": as_bytes(found.expected), ".in": as_bytes(found.input)}
     stem = f"found-{hashlib.sha256(contents['.in']).hexdigest()[:8]}"
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     with locked(folder):
         name = next(
             name for name in names if all(_is_free(folder / f"{name}{end}", data) for end, data in contents.items())
         )
-        # The answer goes first, so that no reader meets an input without one.
-        for suffix in (".ans", ".in"):
+        # The input goes last, so that no reader meets it without its answer and data files.
+        for suffix in contents:
             if not (path := folder / f"{name}{suffix}").exists():
                 write_atomically(path, contents[suffix])
     return folder / f"{name}.in"

@@ -154,7 +154,9 @@ class Shrinker:
         return replace(chosen, repeats=len(failures) == runs)
 
     def _step(self, text: str, start: Input) -> Input:
-        return self._tester.oracle.answered(Input(text, start.origin, checker_args=start.checker_args))
+        return self._tester.oracle.answered(
+            Input(text, start.origin, checker_args=start.checker_args, files=start.files)
+        )
 
     def _avoided(self, text: str) -> bool:
         return bool(self._avoid) and Blob.of(as_bytes(text)).digest in self._avoid

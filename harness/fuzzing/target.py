@@ -123,11 +123,13 @@ class Tester(ABC):
             checker_args=given.checker_args,
             seconds=outcome.seconds,
             origin=given.origin,
+            files=given.files,
         )
 
 
 def input_of(found: Counterexample) -> Input:
-    return Input(found.input, found.origin, found.expected, trusted=True, checker_args=found.checker_args)
+    given = Input(found.input, found.origin, found.expected, trusted=True)
+    return given._replace(checker_args=found.checker_args, files=found.files)
 
 
 class _ProgramTester(Tester):
@@ -149,6 +151,7 @@ class _ProgramTester(Tester):
             as_bytes(given.answer or ""),
             limits=limits if seconds == self.time_limit else replace(limits, time_seconds=seconds / self.time_factor),
             checker_args=given.checker_args,
+            files=given.files,
             warm=quick and self._warm,
         )
         run, judgement = judged.run, judged.judgement

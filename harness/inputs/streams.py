@@ -14,7 +14,7 @@ from harness.judging.calling import run_program
 from harness.judging.tools import Tools
 from harness.model.problem import Family, Rules, StoredCase, StyledCases, Tool
 from harness.model.roles import Role
-from harness.programs.program import Program
+from harness.programs.program import Files, Program
 from harness.support.blob import digest_of
 from harness.support.text import as_bytes, as_text, count_of, excerpt, tidy_case
 
@@ -33,6 +33,8 @@ class Input(NamedTuple):
     validators: tuple[Tool, ...] | None = None
     """A stored case's own, which it must pass before it is used. Other inputs are validated once a program fails."""
     seed: int = 0
+    files: Files = ()
+    """A stored case's data files."""
     described: bool = False
     """Only an input description vouches for it, so it is left out if a `validate` tool rejects it."""
 
@@ -214,6 +216,7 @@ class StoredInputs:
                     f"the stored case {group}/{case.name}",
                     as_text(case.answer.read()) if case.answer else None,
                     checker_args=case.checker_args,
+                    files=case.files,
                     validators=tools.rules.validators if case.validators is None else case.validators,
                 )
 
