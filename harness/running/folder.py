@@ -48,7 +48,7 @@ class WorkFolder:
                 flooded |= too_long
                 if content:
                     outputs[name] = content
-        if os.listdir(self.descriptor):
+        if os.listdir(self.descriptor):  # noqa: PTH208 (every run pays for this, and a Path is slower)
             flooded |= self._is_overfull(job)
             self._empty()
         return outputs, flooded
