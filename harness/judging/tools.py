@@ -47,7 +47,8 @@ class Tools:
 
     def rejections(self, texts: Sequence[str]) -> list[str | None]:
         found: list[str | None] = [None] * len(texts)
-        for tool in self.rules.validators:
+        # A built-in validator goes first, since it words a rejection better than its problem's description can.
+        for tool in sorted(self.rules.validators, key=lambda tool: not tool.in_process or bool(tool.description)):
             # A validator beside a description may rely on it, so each sees only what the earlier ones passed.
             if passed := [index for index, rejection in enumerate(found) if not rejection]:
                 rejections = tool.rejections(self.machine, self.rules, [(texts[index],) for index in passed])

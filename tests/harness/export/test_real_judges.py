@@ -24,7 +24,9 @@ def source(request, load, twice, tmp_path):
     if request.param in OWN_TOOLS:
         return twice(**OWN_TOOLS[request.param])
     if request.param == "template":
-        write_draft(template(), tmp_path / "template")
+        draft = template()
+        draft.files["problem.yaml"] = draft.files["problem.yaml"].replace(b"200000", b"200")  # For speed.
+        write_draft(draft, tmp_path / "template")
         return load(tmp_path / "template")
     return load(request.param)
 
