@@ -24,6 +24,7 @@ COMMANDS = {
     "solve": "Answer an input, and explain the answer.",
     "crosscheck": "Check a problem's two solvers against each other.",
     "grade": "Build, run and mark submissions.",
+    "similar": "List the submissions that are most alike.",
     "fuzz": "Search for a small input on which a program fails.",
     "shrink": "Cut down an input on which a program fails.",
     "stress": "Compare two programs on a generator's inputs.",

@@ -1,0 +1,1 @@
+"""Finding programs that are alike, as evidence for a person. docs/similarity.md gives the method."""
