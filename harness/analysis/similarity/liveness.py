@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import pairwise
 
 from harness.analysis.similarity.statements import OWN_NAME, Statement
 
@@ -24,9 +25,11 @@ def _reached(statements: list[Statement], entries: list[Statement]) -> set[State
     """Follows uses back from each statement that has an effect. Names are taken to be global, which errs on keeping."""
     effects: defaultdict[Statement | None, list[Statement]] = defaultdict(list)
     definitions: defaultdict[str, list[Statement]] = defaultdict(list)
+    # Setting a C++ reference sets something else.
+    references = {name for each in statements for before, name in pairwise(each.tokens) if before == "&"}
     for statement in statements:
         definitions[statement.defines].append(statement)
-        if statement.has_effect:
+        if statement.has_effect or (statement.tokens[0] == "set" and statement.defines in references):
             effects[statement.function].append(statement)
     live: set[Statement] = set()
     in_uncalled: defaultdict[Statement, list[Statement]] = defaultdict(list)

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
-_ENOUGH_WEIGHT = 50
-"""Programs with less of their own than this, some five statements, cannot score 1."""
+_ENOUGH_WEIGHT = 80
+"""Programs with less of their own than this, about four statements, cannot score 1."""
 _LOOKUPS_A_PROGRAM = 50_000
 _CANDIDATES_A_PROGRAM = 50
 
@@ -34,7 +34,8 @@ class FeatureIndex:
     def scores(self, program: int, every: bool, also: Sequence[int] = ()) -> tuple[Integers, Floats]:
         """Returns programs and their scores against this one: all of them if `every` is set or the class is small.
 
-        Otherwise only those that share most of its rarest features are scored, and those in `also`, so that time is linear in class size.
+        Otherwise only those that share most of its rarest features are scored, with those in `also`, so that time is
+        linear in the size of the class.
         """
         own = self._features[self._starts[program] :][: self._sizes[program]]
         own = own[np.argsort(self._holders[own], kind="stable")]

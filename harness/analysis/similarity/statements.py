@@ -196,7 +196,7 @@ class _Normaliser:
             self._within(head, body, *others)
 
     def _tokens(self, node: Node) -> list[str]:
-        """Returns an expression's tokens. Statements inside it, as in a lambda or a `switch`, are added by themselves."""
+        """Returns an expression's tokens. Statements inside it, as in a lambda, are added by themselves."""
         kind = node.type
         if not node.children:
             return [self._leaf(node)] if node.text else []

@@ -46,7 +46,7 @@ class Node:
 
 
 def plain_tree(language: str, source: bytes, own_names: set[str]) -> Node:
-    """Returns a file's tree without comments, imports and punctuation. Adds the names that it declares to `own_names`."""
+    """Returns a file's tree without comments, imports and punctuation. What it declares joins `own_names`."""
     cursor = parse(language, source).walk()
     path = [Node("file", None, 0, len(source), "", [])]
     while True:

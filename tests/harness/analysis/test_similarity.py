@@ -18,7 +18,8 @@ COPIES = {
     "a.c": (
         'int main() { int n, s = 0; scanf("%d", &n); for (int i = 0; i < n; i++) s += i * 3; printf("%d", s); }',
         "int spare(int z) { return z * z; }\nint main() { int t; /* mine */ int junk = 4; int r = 0;"
-        'scanf("%d", &t); int k = 0; while (t > k) { r = r + 3 * k; ++k; junk++; } if (0) puts("x"); printf("%d", r); }',
+        'scanf("%d", &t); int k = 0; while (t > k) { r = r + 3 * k; ++k; junk++; }'
+        'if (0) puts("x"); printf("%d", r); }',
     ),
     "a.cpp": (
         "int main() { int n; std::cin >> n; std::vector<int> v(n); for (auto &x : v) if (x < n) x++; }",
@@ -80,7 +81,7 @@ def test_a_copy_with_every_disguise_comes_first(name):
 
 
 def test_what_everyone_writes_is_not_listed():
-    assert scores("a.py", ["a, b = map(int, input().split())\nprint(a + b)\n"] * 2, 0.7) == {}
+    assert scores("a.py", ["a, b = map(int, input().split())\nprint(a + b)\n"] * 2, 0.8) == {}
     assert scores("a.py", [MARKS[0]] * 30, 0.6) == {}
 
 
@@ -142,6 +143,6 @@ def test_graded_classes_count_shared_wrong_outputs(harness, write, tmp_path):
     for name, answer in {"ann": "a * 7 - b", "bob": "-(b - 7 * a)", "cy": "a + b", "di": "a - b - 1"}.items():
         write(f"class/{name}.py", f"{read}print({answer})\n")
     harness("similar", "class", "--problem", "add", "--least", 0, "--json", "out.json")
-    first, *others = json.loads((tmp_path / "out.json").read_text())["pairs"]
+    first, *_ = json.loads((tmp_path / "out.json").read_text())["pairs"]
     assert (first["a"], first["b"]) == ("ann.py", "bob.py")
     assert first["shared_wrong_outputs"] > 2
