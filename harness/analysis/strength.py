@@ -58,13 +58,13 @@ def solution_to_mutate(problem: Problem, name: str | None) -> Solution:
     """Unless one is named: the one that the catalogue edits, else the quickest kind to build and run."""
     usable = {each.name: each for each in problem.solutions if each.accepted and each.program.language in LANGUAGES}
     if not usable:
-        raise InputError(f"--mutate needs an accepted solution in C, C++ or Python, and {problem.name} has none")
+        raise InputError(f"--mutate needs an accepted solution in C, C++, Java or Python, and {problem.name} has none")
     included = {path for files in problem.rules.includes.values() for path, _ in files}
     if not (usable := {label: each for label, each in usable.items() if each.program.entry not in included}):
         raise InputError(f"--mutate changes the file that starts a solution, and in {problem.name} that is a driver")
     if name is not None:
         if name not in usable:
-            raise InputError(f"{name} is not an accepted C, C++ or Python solution; {did_you_mean(name, usable)}")
+            raise InputError(f"{name} is not an accepted C, C++, Java or Python solution; {did_you_mean(name, usable)}")
         return usable[name]
     edited = Counter(fault.program.entry for fault in problem.faults)
     return min(usable.values(), key=lambda each: (-edited[each.program.entry], LANGUAGES.index(each.program.language)))

@@ -14,7 +14,7 @@ from harness.support.files import write_atomically
 @options.problem_argument
 @options.cases_option
 @options.seed_option
-@click.option("--mutate", is_flag=True, help="Also try mutants of an accepted C, C++ or Python solution.")
+@click.option("--mutate", is_flag=True, help="Also try mutants of an accepted C, C++, Java or Python solution.")
 @click.option("--solution", metavar="LABEL/NAME", help="The solution to mutate; implies --mutate.")
 @click.option(
     "--max-mutants",
@@ -62,6 +62,7 @@ def command(
     """
     from harness.analysis.harden import harden
     from harness.analysis.strength import measure, solution_to_mutate
+    from harness.formats.adoption import how_to_adopt
     from harness.grading.schedule import Grader
     from harness.reports import strength as report
     from harness.support.store import Store
@@ -78,4 +79,7 @@ def command(
     if json_file:
         write_atomically(json_file, report.as_json(strength))
     say(report.as_text(strength, shutil.get_terminal_size((120, 24)).columns))
+    saved = [Path(each.saved_as) for each in (*strength.faults, *strength.mutants) if each.saved_as]
+    if folder and saved:
+        say("\n" + how_to_adopt(problem, folder, saved[0]))
     return int(strength.has_gaps)

@@ -9,6 +9,7 @@ from typing import Any
 
 from harness.errors import InputError
 from harness.formats.course import with_course_settings, without_model_prompts
+from harness.formats.extra_cases import with_extra_cases
 from harness.formats.folder import ProblemFolder, read_faults, read_solutions
 from harness.formats.language_keys import language_settings
 from harness.formats.schema import ProblemFile
@@ -101,7 +102,7 @@ def _load(file: YamlFile, ancestors_left: int) -> Problem:
         name=name,
         title=settings.title or parent.title or name,
         rules=rules,
-        groups=groups,
+        groups=with_extra_cases(groups, folder, settings.extra_cases, rules.free_spacing),
         solutions=tuple(replace(solution, program=built(solution.program)) for solution in known.values()),
         faults=tuple(replace(fault, program=built(fault.program)) for fault in faults.values()),
         statement=folder.statement() or parent.statement,

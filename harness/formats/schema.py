@@ -166,6 +166,7 @@ class ProblemFile(_Section):
     tools: dict[str, Annotated[list[ToolSection], BeforeValidator(_as_list)] | None] = {}
     tool_files: list[str] = []
     groups: list[GroupSection] | None = None
+    extra_cases: Annotated[list[str], BeforeValidator(_as_list)] = []
     solution_parameters: list[str] | None = None
     skip_solutions: list[str] = []
     languages: Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)] | None = None

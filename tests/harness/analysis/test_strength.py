@@ -62,7 +62,8 @@ def test_mutants_are_caught_hardened_or_left_undecided(strength, write, tmp_path
 def test_mutants_that_do_not_build_are_not_counted(strength, write):
     write(
         "add/solutions/accepted/add.c",
-        'int scanf(), printf(), a, b, *p = &b;\nint main() { scanf("%d%d", &a, p); printf("%d", a + *p); }',
+        '#define TWO 2\n_Static_assert(TWO == 2, "");\nint scanf(), printf(), a, b;\n'
+        'int main() { scanf("%d%d", &a, &b); printf("%d", a + b); }',
     )
     mutation = strength("--mutate", status=0)[0]["mutation"]
     statuses = [each["status"] for each in mutation["mutants"]]
