@@ -51,6 +51,8 @@ def add_up(
         students.append(replace(student, comment=member.decisions.comment))
         warnings += [f"{member}: {warning}" for warning in _warnings(member, student, assignment.max_score)]
     warnings += timekeeper.warnings()
+    if roll.matching and roll.matching.strays and (roll.matching.contested or not roll.matching.absence_is_sure):
+        warnings.append("to say which row a submission belongs to, give its entry a `gradebook_id`")
     warnings += [f"{result.problem}: {warning}" for result in gradings for warning in result.warnings]
     return AssignmentResult(
         assignment.title,

@@ -14,6 +14,7 @@ from harness.errors import InputError
 from harness.intake import limits
 from harness.intake.assemble import COPY_SUFFIX, HEADERS, assemble, has_main, source_name
 from harness.intake.entries import Entry, archive_stem, is_archive, unpack, without_wrappers
+from harness.intake.notebooks import code_of
 from harness.programs.languages import C_FAMILY, extension_of, language_of
 from harness.programs.program import Program
 from harness.programs.references import mentioned, provided
@@ -78,13 +79,20 @@ class _File:
         return COPY_SUFFIX.sub("", source_name(self.entry.parts[-1]))
 
     @cached_property
+    def code_name(self) -> str:
+        """Its plain name, but that of a script for a notebook."""
+        return re.sub(r"(?i)\.ipynb\Z", ".py", self.plain_name)
+
+    @cached_property
     def language(self) -> str | None:
         """C and C++ count as one, with their headers."""
-        language = language_of(self.plain_name)
+        language = language_of(self.code_name)
         return "c" if language in C_FAMILY or extension_of(self.plain_name) in HEADERS else language
 
     @cached_property
     def text(self) -> str:
+        if self.code_name != self.plain_name and self.entry.size <= limits.ARCHIVE_BYTES:
+            return code_of(self.entry.name, self.entry.read())
         is_readable = self.language and self.entry.size <= limits.SOURCE_BYTES
         return unwrap(self.entry.read()).data.decode(errors="replace") if is_readable else ""
 
@@ -144,6 +152,11 @@ def sort_files(hand_in: HandIn, wanted: Mapping[str, Wanted], zip_encoding: str 
         if file.attempt in counted and not (file.is_placed or file in used or _PAPERWORK.fullmatch(file.plain_name))
     ]
     return result
+
+
+def problems_named_by(name: str, patterns: Mapping[str, Sequence[str]]) -> list[str]:
+    """Returns the problems that a file or folder of this name would be for."""
+    return _matching((), [*_spellings(name), f"{archive_stem(name)}."], patterns)
 
 
 def _open(attempts: Sequence[Attempt], zip_encoding: str | None) -> tuple[list[_File], dict[int, str]]:
@@ -227,7 +240,7 @@ def _latest(own: list[_File]) -> list[_File]:
     at = max(own, key=lambda file: (bool(file.language), file.attempt)).attempt if own else 0
     own = [file for file in own if file.attempt == at]
     named = [file for file in own if not file.by_folder]
-    return named if any(language_of(file.plain_name) for file in named) else own
+    return named if any(language_of(file.code_name) for file in named) else own
 
 
 def _work(
@@ -283,7 +296,7 @@ def _are_parts(first: _File, second: _File) -> bool:
 
 
 def _is_program(file: _File) -> bool:
-    return bool(language_of(file.plain_name)) and has_main(file.plain_name, file.text)
+    return bool(language_of(file.code_name)) and has_main(file.code_name, file.text)
 
 
 def _with_helpers(own: list[_File], allowed: list[_File]) -> list[_File]:
@@ -317,7 +330,7 @@ def _shared_depth(file: _File, other: _File) -> int:
 
 def _needs(file: _File) -> set[str]:
     """Returns the words that may stand for other files: imports, quoted names, and what the linker must find."""
-    words = mentioned(file.plain_name, file.text) if file.language else set()
+    words = mentioned(file.code_name, file.text) if file.language else set()
     quoted = {f"data {name}" for name in re.findall(r"""([^"'/\n]{1,100}\.\w{1,8})["']""", file.text)}
     if file.language == "c":
         words = {word.casefold() for word in words}
@@ -330,7 +343,7 @@ def _offers(file: _File, *, is_own: bool = False) -> set[str]:
     """Returns the words for which `_needs` would take this file."""
     if not file.language:
         return {f"data {file.plain_name}", f"data {file.entry.parts[-1]}"}
-    is_linked = file.language in ("c", "go") and language_of(file.plain_name) and (is_own or not _is_program(file))
+    is_linked = file.language in ("c", "go") and language_of(file.code_name) and (is_own or not _is_program(file))
     if not is_linked:
         return file.known_as
     symbols = {f"symbol {first or second}" for first, second in _DEFINITION.findall(file.text)}

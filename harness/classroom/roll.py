@@ -8,7 +8,7 @@ from harness.classroom.assignment import Assignment, Decisions, ProblemDecisions
 from harness.classroom.gradebook import Gradebook
 from harness.classroom.lms import HandIn
 from harness.classroom.matching import Directory, Matching, Person
-from harness.classroom.problem_files import Sorted, Wanted, sort_files
+from harness.classroom.problem_files import Sorted, Wanted, problems_named_by, sort_files
 from harness.classroom.submissions import require_class_size
 from harness.errors import InputError
 from harness.model.submission import Student, Submission
@@ -57,6 +57,7 @@ def call_roll(
     zip_encoding: str | None = None,
 ) -> Roll:
     """Returns the class with its files sorted by problem. Raises InputError for an entry that fits nobody, or two."""
+    _require_students(assignment, hand_ins)
     submissions = [Submission(each.id, each.name, None, late=each.late, student=each.student) for each in hand_ins]
     matching = None
     if gradebook:
@@ -78,6 +79,19 @@ def call_roll(
             require_class_size(source_bytes)
     members.sort(key=lambda member: (member.submission.shown_name.casefold(), member.submission.id))
     return Roll(members, matching)
+
+
+def _require_students(assignment: Assignment, hand_ins: Sequence[HandIn]) -> None:
+    """Refuses a class whose "students" are named like the problems, each of whom would get a part of the marks."""
+    patterns = {part.name: part.patterns for part in assignment.parts}
+    named = {each.id: problems_named_by(each.id, patterns) for each in hand_ins if not each.student}
+    examples = {owners[0]: name for name, owners in named.items() if len(owners) == 1}
+    if len(examples) > 1 and sum(map(bool, named.values())) * 2 >= len(hand_ins):
+        first, second, *_ = examples.values()
+        raise InputError(
+            f"{first} and {second} are named like problems, but would be taken for students. "
+            "Give each student a folder; for one student's folder or zip, add --single"
+        )
 
 
 def _known_rows(assignment: Assignment, submissions: Sequence[Submission], gradebook: Gradebook) -> dict[str, Person]:

@@ -24,7 +24,7 @@ from harness.work.executor import Executor
 
 # The flags that mean the same with an assignment. Any other could change a mark, so it belongs in the file.
 _SHARED_FLAGS = {
-    *("single", "only", "zip_encoding", "shrink_seconds", "no_cache", "cluster", "jobs", "no_sandbox", "challenge"),
+    *("single", "only", "zip_encoding", "shrink_seconds", "no_cache", "cluster", "jobs", "no_sandbox"),
     *("json", "csv", "junit", "html", "feedback", "feedback_zip", "gradebook", "column", "feedback_column"),
 }
 _KEYS = {

@@ -107,6 +107,7 @@ students:
     assert grade(POLICY + students, files, *flags, status=1).scores == done.scores
 
 
+@pytest.mark.verify
 def test_a_chosen_attempt_brings_its_own_time(grade):
     files = blackboard("al", files={"q1.py": SUM, "mine.py": PRODUCT}) | blackboard("al", "03-02-12-00-00")
     assert grade(POLICY, files, status=0).scores == {"al": 27}
@@ -114,6 +115,7 @@ def test_a_chosen_attempt_brings_its_own_time(grade):
     assert grade(POLICY + choice, files, status=0).scores == {"al": 30}
 
 
+@pytest.mark.verify
 def test_the_download_may_be_in_another_time_zone(grade):
     files = blackboard("al", "03-02-05-59-00") | blackboard("bo", "03-02-06-00-00")
     zones = "timezone: America/New_York\ndownload_timezone: Europe/Berlin\n"
@@ -129,6 +131,7 @@ def test_a_late_flag_alone_gives_no_total_until_the_file_supplies_the_time(grade
     assert grade("late: {percent_a_day: 50, days_if_flagged: 1}", files).scores["102"] == 15
 
 
+@pytest.mark.verify
 def test_a_download_with_no_times_says_so(grade):
     done = grade(POLICY, {f"{name}/{file}": text for name in ("al", "bo") for file, text in BOTH.items()}, status=0)
     assert "the download has no time for 2 submissions" in done.stderr
@@ -148,6 +151,7 @@ def test_absentees_get_their_mark_but_never_in_place_of_one(grade, tmp_path):
     assert (tmp_path / "upload.csv").read_bytes() == before
 
 
+@pytest.mark.verify
 def test_nobody_is_taken_for_absent_while_their_work_may_be_under_another_name(grade):
     files = {f"{name}/{file}": text for name in ("Al Ames", "Bob Bell") for file, text in BOTH.items()}
     done = grade("absent: 0", files, sheet="Name,HW\nAl Ames,\nRobert Bell,\n")
@@ -156,12 +160,14 @@ def test_nobody_is_taken_for_absent_while_their_work_may_be_under_another_name(g
     assert grade(link, files, sheet="Name,HW\nAl Ames,\nRobert Bell,\n").scores == {"Al Ames": 30, "Bob Bell": 30}
 
 
+@pytest.mark.verify
 def test_the_wrong_gradebook_gets_no_zeros_and_is_not_announced(grade, tmp_path):
     done = grade("absent: 0", canvas("al_101"), sheet=CANVAS + "Other,555,1,A,\n", status=1)
     assert "to upload" not in done.stdout
     assert rows_of(tmp_path / "upload.csv")[1]["HW (7)"] == ""
 
 
+@pytest.mark.verify
 def test_moodle_gives_times_and_extensions_and_takes_feedback(grade, tmp_path):
     late, tail = '"Tuesday, 3 March 2026, 9:00 AM"', ",,30.00,Yes,"
     sheet = WORKSHEET + (
@@ -183,6 +189,7 @@ def test_moodle_gives_times_and_extensions_and_takes_feedback(grade, tmp_path):
         assert "Total: 24/30" in archive.read("Al Ames_11_assignfeedback_file_marks.html").decode()
 
 
+@pytest.mark.verify
 def test_a_deadline_other_than_moodles_is_pointed_out(grade):
     sheet = WORKSHEET + 'Participant 11,Al Ames,Submitted,,30.00,Yes,"Monday, 2 March 2026, 12:00 AM",-,\n'
     done = grade(POLICY, moodle("Al Ames_11"), sheet=sheet)
@@ -190,6 +197,7 @@ def test_a_deadline_other_than_moodles_is_pointed_out(grade):
     assert "late by `due`, which counts, but on time by Moodle's own deadline: Al Ames (11)" in done.stderr
 
 
+@pytest.mark.verify
 def test_a_team_and_one_of_its_members_each_have_an_entry(grade, tmp_path):
     sheet = "Identifier,Full name,Status,Group,Grade,Maximum grade,Grade can be changed\n" + "".join(
         f"Participant {number},{name},Submitted,{team},,30.00,Yes\n"
@@ -202,6 +210,12 @@ def test_a_team_and_one_of_its_members_each_have_an_entry(grade, tmp_path):
         assert [name.split("_")[:2] for name in archive.namelist()] == [["Al", "11"], ["Bo", "12"], ["Cy", "13"]]
 
 
+def test_one_students_files_are_not_taken_for_a_class(grade):
+    assert "add --single" in grade("", BOTH, status=2).stderr
+    assert grade("", BOTH, "--single", status=0).scores == {"class.zip": 30}
+
+
+@pytest.mark.verify
 def test_a_judge_error_on_one_problem_leaves_no_total(grade, write):
     write(
         "q2/problem.yaml", "format: 1\ntools: {check: 'checker.py:check'}\ngroups: [{name: all, points: 1, files: .}]\n"
@@ -212,6 +226,7 @@ def test_a_judge_error_on_one_problem_leaves_no_total(grade, write):
     assert done.students["al"]["undecided"] == "q2 is JE"
 
 
+@pytest.mark.verify
 def test_a_regrade_on_another_suite_says_so(grade, write):
     assert "different suite" not in grade("", blackboard("al")).stderr + grade("", blackboard("al")).stderr
     write("q1/1.ans", "0\n")

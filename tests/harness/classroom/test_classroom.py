@@ -149,6 +149,7 @@ def test_a_github_classroom_class(harness, download, write, tmp_path, sheet):
     assert column_of(tmp_path / "roster-filled.csv", "HW")[:2] == ["100", "25"]
 
 
+@pytest.mark.verify
 def test_moodles_lateness_and_feedback_column_are_found_in_another_language(harness, download, write, tmp_path):
     arguments = download({f"{who}_assignsubmission_file/a.py": RIGHT for who in ("Al_1", "Bo_2", "Cy_3")})
     tail = ',,"100,00",Ja,"Montag, 3. März 2025, 09:00",-,\n'
@@ -169,6 +170,7 @@ def test_moodles_lateness_and_feedback_column_are_found_in_another_language(harn
     assert all("100/100" in cell for cell in column_of(tmp_path / "book-filled.csv", "Kommentar")[100:])
 
 
+@pytest.mark.verify
 def test_the_gradebooks_names_are_on_pages_and_serve_only(harness, download, write, tmp_path):
     arguments = download({"doejane_4821_99120_a.py": RIGHT, "roejohn_4822_99121_a.py": RIGHT})
     write("book.csv", 'Student,ID,Section,HW (7)\n"Doe, Jane Q.",4821,A,\n"Roe, John",4822,A,\n')
@@ -188,6 +190,7 @@ def test_an_upload_in_which_nobody_matched_is_not_announced(harness, download, w
     assert "No submission matches" in done.stdout
 
 
+@pytest.mark.verify
 def test_a_forgotten_seed_is_pointed_out(harness, write):
     family = "{name: one, generator: 'make.py:one', count: 1}"
     write("p/problem.yaml", f"format: 1\ngroups: [{{name: all, points: 10, families: [{family}]}}]\n")

@@ -1,4 +1,5 @@
 import io
+import json
 import zipfile
 from datetime import datetime
 
@@ -156,6 +157,14 @@ def test_each_problem_comes_from_its_latest_attempt_with_code():
     assert (programs(found), found.time.day) == ({"q1": ONE, "q2": TWO}, 2)
     found = sort(*attempts, q1=Wanted(["q1.*"], attempt=1))
     assert (programs(found), found.time.day) == ({"q1": TWO, "q2": TWO}, 1)
+
+
+def test_a_notebook_is_code():
+    notebook = json.dumps(
+        {"cells": [{"cell_type": "code", "source": ["import util\n"]}], "nbformat": 4, "metadata": {}}
+    )
+    program = sort({"q1.py": ONE}, {"q1.ipynb": notebook, "util.py": TWO}).work["q1"].program
+    assert ([name for name, _ in program.files], program.source.strip()) == (["q1.py", "util.py"], "import util")
 
 
 def test_a_helper_that_came_late_makes_the_work_late():
