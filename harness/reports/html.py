@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from harness.analysis import overview
+from harness.analysis.similarity.graded import class_evidence
+from harness.analysis.similarity.results import Evidence
 from harness.model.marks import AssignmentResult
-from harness.model.results import Counterexample, GradeResult
+from harness.model.results import Counterexample, GradeResult, SubmissionResult
 from harness.model.verdict import Verdict
 from harness.reports import totals, wording
 from harness.reports.listings import Listings
@@ -31,6 +33,7 @@ def render(result: GradeResult) -> str:
         bugs=_bugs(result),
         drawings=Drawings(),
         sources=_sources([result]),
+        similar=_similar([result]),
     )
 
 
@@ -48,6 +51,7 @@ def render_assignment(result: AssignmentResult) -> str:
         bugs=[bug for grading in result.problems for bug in _bugs(grading, grading.problem)],
         drawings=Drawings(),
         sources=_sources(result.problems),
+        similar=_similar(result.problems),
     )
 
 
@@ -58,6 +62,16 @@ def _sources(results: Sequence[GradeResult]) -> dict[tuple[str, str], object]:
     with Store() as store:
         listings = Listings(store)
         return {(problem, each.submission.id): listings.of(each.submission.program) for problem, each in everyone}
+
+
+def _similar(results: Sequence[GradeResult]) -> list[tuple[str, Evidence, dict[str, SubmissionResult]]]:
+    """Returns, for each problem that has similar pairs, its name if there are several, the pairs, and who is who."""
+    with Store() as store:
+        return [
+            (result.problem if len(results) > 1 else "", evidence, {g.submission.id: g for g in result.submissions})
+            for result in results
+            if (evidence := class_evidence(result.submissions, store)).shown
+        ]
 
 
 def _bugs(result: GradeResult, problem: str = "") -> list[tuple[overview.SharedBug, Counterexample | None, str]]:

@@ -146,3 +146,21 @@ def test_graded_classes_count_shared_wrong_outputs(harness, write, tmp_path):
     first, *_ = json.loads((tmp_path / "out.json").read_text())["pairs"]
     assert (first["a"], first["b"]) == ("ann.py", "bob.py")
     assert first["shared_wrong_outputs"] > 2
+
+
+def test_the_class_page_shows_the_pairs_and_keeps_them_for_a_rerun(harness, write, tmp_path):
+    make_problem(write)
+    for name, source in {
+        "ann": MARKS[0],
+        "bob": disguised("a.py", MARKS[0], 4, random.Random(0)),
+        "cy": MARKS[1],
+    }.items():
+        write(f"class/{name}.py", source)
+    sections = []
+    for _ in range(2):
+        harness("grade", "add", "class", "--shrink-seconds", 0, "--html", "class.html", status=1)
+        sections.append((tmp_path / "class.html").read_text().partition('id="similar"')[2].partition("</section>")[0])
+    assert sections[0] == sections[1]
+    assert sections[0].count("<details") == 1
+    assert '<span class="name" data-number="2"><bdi>bob.py' in sections[0]
+    assert "cy.py" not in sections[0]
