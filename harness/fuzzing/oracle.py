@@ -31,7 +31,8 @@ class Oracle:
         if not self._rules.mode.needs_answer and not self.tools.has(Role.SOLVE):
             return given._replace(answer="")
         try:
-            return given._replace(answer=self._tools_for(given).solve(given.text, fast=True))
+            # A warm start is enough here, since an ordinary run confirms the answer of any failure.
+            return given._replace(answer=self._tools_for(given).solve(given.text, fast=True, warm=True))
         except JudgeError as error:
             self.require_legal(given)
             raise JudgeError(f"{error}\non {given.origin or 'this input'}:\n{excerpt(given.text)}") from error

@@ -77,12 +77,14 @@ def run_solution(
     return Attempt(run)
 
 
-def answer_of(machine: Machine, rules: Rules, solver: ProgramTool, text: str, files: Files = ()) -> str:
+def answer_of(
+    machine: Machine, rules: Rules, solver: ProgramTool, text: str, files: Files = (), warm: bool = False
+) -> str:
     """Returns a solver's answer to an input. Raises JudgeError if the solver fails."""
     build = machine.build(solver.program)
     if not build.executable:
         raise JudgeError(f"{solver.name} does not build:\n{build.messages}")
-    limits, args, warm = rules.tool_limits, solver.own_args(rules), solver.program.packages
+    limits, args, warm = rules.tool_limits, solver.own_args(rules), warm or solver.program.packages
     attempt = run_solution(machine, rules, build.executable, as_bytes(text), limits, files, args=args, warm=warm)
     judgement = attempt.decide(build.executable.limits(limits), lambda: ACCEPTED)
     if judgement.verdict is not Verdict.AC:

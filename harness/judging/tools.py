@@ -61,15 +61,15 @@ class Tools:
         tool = self.rules.tools.get(Role.CHECK_PARAMETERS)
         return tool.rejections(self.machine, self.rules, [()])[0] if tool else None
 
-    def solve(self, text: str, fast: bool = False) -> str:
-        return self.solve_each([text], fast)[0]
+    def solve(self, text: str, fast: bool = False, warm: bool = False) -> str:
+        return self.solve_each([text], fast, warm)[0]
 
-    def solve_each(self, texts: Sequence[str], fast: bool = False) -> list[str]:
-        """Returns the answers. `fast` asks the fast solver, if there is one."""
+    def solve_each(self, texts: Sequence[str], fast: bool = False, warm: bool = False) -> list[str]:
+        """Returns the answers. `fast` asks the fast solver, if there is one. `warm` may fork a Python one."""
         role = Role.FAST_SOLVE if fast and self.has(Role.FAST_SOLVE) else Role.SOLVE
         self.require(role, "answering a case")
         if isinstance(tool := self.rules.tools[role], ProgramTool) and self.rules.mode.has_output:
-            answers = [answer_of(self.machine, self.rules, tool, text, self.files) for text in texts]
+            answers = [answer_of(self.machine, self.rules, tool, text, self.files, warm) for text in texts]
         else:
             answers = self._call(role, _each(texts), str)
         return [answer if answer.endswith("\n") or not answer else answer + "\n" for answer in answers]

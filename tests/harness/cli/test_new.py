@@ -15,7 +15,7 @@ def test_a_problem_with_hand_written_tools_keeps_its_cases(harness, needs, tmp_p
     harness("generate", HAND_WRITTEN, "-o", "data")
     suite_hash = json.loads((tmp_path / "data/manifest.json").read_text())["suite_hash"]
     assert suite_hash == "4665425b246aac5cd476613211b20f915fee1ccffa8fa3f51eec9498680c2279"
-    assert "Known faults caught: 3 of 3" in harness("strength", HAND_WRITTEN).stdout
+    assert "Known faults caught: 5 of 5" in harness("strength", HAND_WRITTEN).stdout
     harness("fuzz", HAND_WRITTEN, HAND_WRITTEN / "solutions/wrong_answer/empty_stretch.py", status=1)
 
 
