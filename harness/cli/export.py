@@ -60,6 +60,7 @@ def command(
       harness export maze --format kattis -o maze.zip
       harness export flip --format fps -o flip.xml
       harness export ./mine --format gradescope -o autograder.zip --seed 2026
+      harness export ./mine --format kit -o students.zip
     """
     from harness.export.package import Export
     from harness.export.write import require_usable, write_export
@@ -74,6 +75,6 @@ def command(
         loaded = with_limits(loaded, executor, None, None)
         scoring = format != "kattis-2025" if scoring is None else scoring
         package = write_export(Export(loaded, suite, executor.machine, scoring, all_solutions), format, output)
-    say(f"Wrote {output}: {loaded.name} as {format}, {count_of(len(suite.cases), 'case')}.")
+    say(f"Wrote {output}: {loaded.name} as {format}, {count_of(package.case_count or len(suite.cases), 'case')}.")
     for note in package.notes:
         say(f"note: {note}")

@@ -12,6 +12,7 @@ from harness.cli.options import Amount, open_cases, open_problem, workers
 from harness.errors import JudgeError
 
 if TYPE_CHECKING:
+    from harness.model.problem import CompareMode
     from harness.model.results import GradeResult
     from harness.model.submission import Submission
     from harness.work.executor import Executor
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 @click.option("--only", metavar="ID", help="Grade this id or name only, and show every case.")
 @click.option("--zip-encoding", metavar="NAME", help="Encoding of the file names in a zip, if the guess is wrong.")
 @options.limit_options
+@options.comparison_options
 @click.option("--max-score", type=Amount(0, min_open=True), metavar="N", help="Scale full marks to this.")
 @click.option(
     "--shrink-seconds",
@@ -50,6 +52,9 @@ def command(
     zip_encoding: str | None,
     time_limit: float | None,
     memory_limit: float | None,
+    compare: "CompareMode | None",
+    tolerance: float | None,
+    ignore_prompts: bool,
     max_score: float | None,
     shrink_seconds: float,
     reports: Reports,
@@ -80,10 +85,11 @@ def command(
 
     from harness.classroom.grade import grade_class
     from harness.classroom.submissions import find_submission, read_submissions
+    from harness.formats.course import with_comparison
     from harness.grading.grade import own_submissions, with_labels_checked
     from harness.suite.checker_probe import checker_flaws
 
-    loaded = open_problem(problem)
+    loaded = with_comparison(open_problem(problem), compare, tolerance, ignore_prompts)
     reports.prepare(one_student=only is not None)
     submissions = read_submissions(paths, single, zip_encoding) if paths else own_submissions(loaded)
     matching = None

@@ -3,10 +3,12 @@
 import shlex
 from pathlib import Path
 from textwrap import indent
+from typing import Any
 
 import click
 
 from harness.cli.console import say, warn
+from harness.cli.options import comparison_options
 from harness.cli.outputs import FOLDER
 from harness.support.text import count_of
 
@@ -23,7 +25,22 @@ from harness.support.text import count_of
     metavar="DIR",
     help="Cases to copy. Without --input, a description is inferred from them.",
 )
-def command(folder: Path, solution: Path | None, described: str | None, cases: Path | None) -> None:
+@comparison_options
+@click.option("--input-file", metavar="NAME", help="The file that programs read in place of stdin.")
+@click.option("--output-file", metavar="NAME", help="The file that programs write in place of stdout.")
+@click.option("--function", metavar="NAME", help="The Python function to call. --input describes its arguments.")
+def command(
+    folder: Path,
+    solution: Path | None,
+    described: str | None,
+    cases: Path | None,
+    compare: str | None,
+    tolerance: float | None,
+    ignore_prompts: bool,
+    input_file: str | None,
+    output_file: str | None,
+    function: str | None,
+) -> None:
     """Write a problem into DIR, which must be new or empty: your own from the options, or else a small example.
 
     \b
@@ -31,13 +48,18 @@ def command(folder: Path, solution: Path | None, described: str | None, cases: P
       harness new mine
       harness new mine --solution right.cpp --input 'n: 1..2e5; a[n]: -1e9..1e9'
       harness new mine --solution right.py --cases old-tests
+      harness new mine --solution right.py --function median --input 'n: 1..9; a[n]: 0..99'
     """
     from harness.formats.given import given_description
     from harness.formats.new import own_problem, template, write_draft
 
     description = None if described is None else given_description(described)
-    is_own = bool(solution or description or cases)
-    draft = own_problem(folder.resolve().name, solution, description, cases) if is_own else template()
+    comparison: dict[str, Any] = {"mode": compare, "ignore_prompts": ignore_prompts or None}
+    comparison |= dict.fromkeys(("absolute_tolerance", "relative_tolerance"), tolerance)
+    files = {"input": input_file, "output": output_file}
+    settings = _given({"comparison": _given(comparison), "files": _given(files), "function": function})
+    is_own = bool(solution or description or cases or settings)
+    draft = own_problem(folder.resolve().name, solution, description, cases, settings) if is_own else template()
     write_draft(draft, folder)
     names = [name for name in draft.files if not name.startswith("cases/")]
     if copied := sum(name.endswith(".in") for name in draft.files.keys() - names):
@@ -62,3 +84,7 @@ def command(folder: Path, solution: Path | None, described: str | None, cases: P
     say(f"  harness fuzz {problem} {wrong}")
     say(f"  harness strength {problem}")
     say(f"  harness export {problem} --format kattis -o package.zip")
+
+
+def _given(settings: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in settings.items() if value not in (None, {})}

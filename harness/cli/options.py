@@ -82,6 +82,14 @@ def running_options(function: Function) -> Function:
     return jobs(no_sandbox(function))
 
 
+def comparison_options(function: Function) -> Function:
+    modes = click.Choice(["tokens", "lines", "exact", "numbers"])
+    mode = click.option("--compare", type=modes, help="How an output is compared with its answer.")
+    tolerance = click.option("--tolerance", type=TOLERANCE, metavar="E", help="Allowed error, absolute or relative.")
+    prompts = click.option("--ignore-prompts", is_flag=True, help="Disregard what a program prints to ask for input.")
+    return mode(tolerance(prompts(function)))
+
+
 def limit_options(function: Function) -> Function:
     time = click.option("--time-limit", type=TIME_LIMIT, metavar="SECONDS", help="In place of the problem's.")
     memory = click.option("--memory-limit", type=MEMORY_LIMIT, metavar="MIB", help="In place of the problem's.")

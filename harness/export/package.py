@@ -64,6 +64,8 @@ class Package:
     executables: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
     """What the format cannot hold, and what is left to do on the judge."""
+    case_count: int | None = None
+    """How many cases it holds, if that is not all of the suite's."""
 
     def add(self, path: str, content: Blob | bytes | str, *, executable: bool = False) -> None:
         assert path not in self.files, f"{path} is written twice"

@@ -18,6 +18,7 @@ from typing import Literal
 from harness.errors import InputError
 from harness.export.formats import FORMATS
 from harness.export.package import Export, Package, UnfitError
+from harness.model.roles import Role
 from harness.support.blob import digest_of
 from harness.support.files import cache_folder, require_writable
 from harness.support.output_folder import contents, is_being_replaced, locked, replacing
@@ -25,6 +26,7 @@ from harness.support.output_folder import contents, is_being_replaced, locked, r
 Shape = Literal["folder", "zip", "xml"]
 _SHAPES: dict[str, Shape] = {".zip": "zip", ".xml": "xml"}
 _EARLIEST_ZIP_TIME = (1980, 1, 1, 0, 0, 0)
+_JUDGED_BY_US = ("gradescope", "kit")
 _UNIX = 3
 _MOST_FILES = 100_000
 
@@ -33,6 +35,8 @@ def write_export(export: Export, format: str, path: Path) -> Package:
     """Builds the export in the named format and writes it. Returns the package, for its notes."""
     module = importlib.import_module(f"harness.export.formats.{FORMATS[format]}")
     try:
+        if format not in _JUDGED_BY_US:
+            _refuse_course_settings(export)
         package: Package = module.build(export)
     except UnfitError as error:
         raise InputError(f"cannot export {export.problem.name} as {format}: {error}") from error
@@ -41,6 +45,20 @@ def write_export(export: Export, format: str, path: Path) -> Package:
         package.note(f"A package's name may hold only a-z and 0-9, so rename {short_name} before a judge reads it.")
     write_package(package, path)
     return package
+
+
+def _refuse_course_settings(export: Export) -> None:
+    """Refuses the settings that another judge would not apply, and without which it would give other verdicts."""
+    rules = export.rules
+    settings = {
+        "`function`": rules.function,
+        "`files`": rules.input_file or rules.output_file,
+        "`ignore_prompts`": rules.comparison.ignore_prompts,
+        f"`mode: {rules.comparison.mode}`": rules.comparison.mode != "tokens" and Role.CHECK not in rules.tools,
+        "cases with data files": any(case.files for case in export.suite.cases),
+    }
+    if used := [name for name, value in settings.items() if value]:
+        raise UnfitError(f"it has {' and '.join(used)}, which only gradescope and kit can hold")
 
 
 def shape_of(path: Path) -> Shape:

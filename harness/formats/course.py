@@ -9,7 +9,7 @@ from harness.formats.yaml_file import YamlFile
 from harness.judging.calling import ProgramTool
 from harness.judging.solution import without_prompts
 from harness.model.includes import is_source
-from harness.model.problem import Rules, StoredCase
+from harness.model.problem import CompareMode, Problem, Rules, StoredCase
 from harness.model.roles import Role
 from harness.programs.languages import LANGUAGES
 from harness.programs.program import Files
@@ -39,6 +39,30 @@ def with_course_settings(rules: Rules, file: YamlFile, settings: ProblemFile) ->
     if rules.function and rules.comparison.mode != "tokens":
         raise file.error(["comparison"], "takes no `mode` with `function`, whose results are compared as values")
     return rules
+
+
+def with_comparison(
+    problem: Problem, mode: CompareMode | None, tolerance: float | None, ignore_prompts: bool
+) -> Problem:
+    """Returns the problem with the comparison that the command line asks for. `tolerance` is absolute or relative."""
+    rules, comparison = problem.rules, problem.rules.comparison
+    is_compared = rules.mode.has_output and Role.CHECK not in rules.tools
+    if ((mode or tolerance is not None) and not is_compared) or (ignore_prompts and not rules.mode.has_output):
+        raise InputError(f"{problem.name} judges by a program of its own, so its comparison cannot be changed")
+    if mode and rules.function:
+        raise InputError(f"--compare does not suit {problem.name}, whose function's results are compared as values")
+    if mode:
+        is_exact = mode == "exact"
+        comparison = replace(
+            comparison, mode=mode, case_sensitive=comparison.case_sensitive or is_exact, space_sensitive=False
+        )
+    if tolerance is not None:
+        comparison = replace(comparison, absolute_tolerance=tolerance, relative_tolerance=tolerance)
+    rules = replace(rules, comparison=replace(comparison, ignore_prompts=comparison.ignore_prompts or ignore_prompts))
+    if rules.comparison.ignore_prompts == comparison.ignore_prompts:
+        return replace(problem, rules=rules)
+    groups = (replace(plan, stored=without_model_prompts(rules, plan.stored)) for plan in problem.groups)
+    return replace(problem, rules=rules, groups=tuple(groups))
 
 
 def without_model_prompts(rules: Rules, cases: tuple[StoredCase, ...]) -> tuple[StoredCase, ...]:

@@ -8,6 +8,7 @@ from harness.formats.yaml_file import YamlFile
 from harness.inputs.constants import constants_of
 from harness.inputs.derived import derived_roles, validators_with, with_description
 from harness.inputs.description import Description, DescriptionError, parse, restrict
+from harness.inputs.description.calls import Calls, as_calls, named_arguments
 from harness.judging.calling import BuiltinFunction
 from harness.model.problem import SUITE_PARTS, GroupPlan, GroupRules, Rules, Solution, StyledCases
 from harness.model.roles import Role
@@ -16,12 +17,24 @@ from harness.model.roles import Role
 def described_rules(file: YamlFile, settings: ProblemFile, parent: Rules, rules: Rules) -> Rules:
     """Returns the rules with the tools that the problem's description, or its parent's, supplies."""
     description = _description(file, settings, parent, rules)
+    if description and rules.function:
+        description = _as_calls(file, settings, parent, description)
     switched_off = {Role(name) for name, tools in settings.tools.items() if not tools}
     if parent.description:
         switched_off |= set(derived_roles(parent.description)) - set(parent.tools)
     for pair in ({Role.SPLIT, Role.JOIN}, {Role.SPACE, Role.ENUMERATE}):
         switched_off |= pair if pair & switched_off else set()
     return with_description(rules, description and replace(description, tidied=rules.free_spacing), switched_off)
+
+
+def _as_calls(file: YamlFile, settings: ProblemFile, parent: Rules, description: Description) -> Description:
+    """Returns the description as one of the function's arguments, in the order that `function: top(a, k)` gives."""
+    if not settings.function and settings.input is None and isinstance(parent.description, Calls):
+        return replace(parent.description, body=description.body, parameters=description.parameters)
+    try:
+        return as_calls(description, named_arguments(settings.function or ""))
+    except DescriptionError as error:
+        raise file.error(["function" if settings.function else "input"], error.message) from error
 
 
 def _description(file: YamlFile, settings: ProblemFile, parent: Rules, rules: Rules) -> Description | None:

@@ -14,6 +14,7 @@ from harness.formats.folder import ProblemFolder, read_faults, read_solutions
 from harness.formats.language_keys import language_settings
 from harness.formats.schema import ProblemFile
 from harness.formats.yaml_file import YamlFile, read_yaml
+from harness.inputs.literals import LiteralTool, with_literal_tools
 from harness.judging.calling import BuiltinFunction, ProgramTool
 from harness.model.includes import as_judged
 from harness.model.problem import Comparison, Problem, Rules, StoredCase, Tool
@@ -83,6 +84,9 @@ def _load(file: YamlFile, ancestors_left: int) -> Problem:
 
         rules = described.described_rules(file, settings, parent.rules, rules)
 
+    if rules.function or parent.rules.function:
+        rules = with_literal_tools(rules)
+
     known = {solution.name: solution for solution in parent.solutions}
     for index, skipped in enumerate(settings.skip_solutions):
         if not known.pop(skipped, None):
@@ -140,7 +144,9 @@ def _merged_rules(parent: Rules, folder: ProblemFolder, settings: ProblemFile) -
         comparison = replace(comparison, **settings.comparison.model_dump(exclude_unset=True))
     own_tools = folder.tools()
     validators = own_tools.pop(Role.VALIDATE, parent.validators)
-    inherited = {role: tool for role, tool in parent.tools.items() if not tool.description}
+    inherited = {
+        role: tool for role, tool in parent.tools.items() if not (tool.description or isinstance(tool, LiteralTool))
+    }
     tools: dict[Role, Tool] = {role: tool for role, tool in inherited.items() if role not in own_tools}
     tools |= {role: named[0] for role, named in own_tools.items() if named}
     for role, partner in (*_PARTNERS, *(pair[::-1] for pair in _PARTNERS)):

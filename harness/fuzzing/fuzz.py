@@ -95,6 +95,8 @@ def fuzz(
 
 def _can_guess(rules: Rules) -> bool:
     """Whether the problem lacks a description, and has a right solution to try a guessed input on."""
+    if rules.function:
+        return False  # A guess would know nothing of literals.
     return rules.description is None and (Role.SOLVE if rules.mode.needs_answer else Role.KNOWN_RIGHT) in rules.tools
 
 

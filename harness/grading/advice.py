@@ -1,10 +1,11 @@
 """Notes that name the likely cause of a failure. They quote the source and the compiler, never a case or an output."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from harness.intake.repair import ODD_SPACES
+from harness.model.problem import Rules
 from harness.model.results import CaseResult
 from harness.model.verdict import Verdict
 from harness.programs.headers import HEADER_OF
@@ -56,7 +57,12 @@ _PYTHON_2_NAMES = {"raw_input": "input", "xrange": "range"}
 
 
 def advice(
-    program: Program, verdict: Verdict, compiler_message: str, first_failure: CaseResult | None, sandboxed: bool = True
+    program: Program,
+    verdict: Verdict,
+    compiler_message: str,
+    first_failure: CaseResult | None,
+    sandboxed: bool = True,
+    rules: Rules | None = None,
 ) -> tuple[str, ...]:
     """Returns the notes for a graded program, the likeliest cause first."""
     if verdict == Verdict.CE:
@@ -64,8 +70,10 @@ def advice(
     elif verdict in (Verdict.AC, Verdict.JE, Verdict.INVALID) or first_failure is None:
         notes = []
     else:
-        redirections = islice(_redirections(program), _MOST_NOTES)
-        notes = [*redirections, *_missing_returns(compiler_message), *_from_the_run(program, first_failure)]
+        files = {"input": rules.input_file, "output": rules.output_file} if rules else {}
+        redirections = islice(_redirections(program, files), _MOST_NOTES)
+        unmet = _unmet_requirements(program, rules, first_failure) if rules else ()
+        notes = [*unmet, *redirections, *_missing_returns(compiler_message), *_from_the_run(program, first_failure)]
         notes += _windows_habits(program)
         if sandboxed:
             notes += _refusals(program, first_failure)
@@ -115,7 +123,17 @@ def _header_fix(header: str, language: str) -> str | None:
     return None
 
 
-def _redirections(program: Program) -> Iterator[str]:
+def _unmet_requirements(program: Program, rules: Rules, failure: CaseResult) -> Iterator[str]:
+    code = "\n".join(text for _, text in _texts(program))
+    for name, use in ((rules.input_file, "reads its input from"), (rules.output_file, "writes its output to")):
+        if name and code and name not in code:
+            yield f"in this problem a program {use} the file {name}, but the source does not name it"
+    if rules.function and failure.verdict == Verdict.WA and failure.mismatch and failure.mismatch.actual == "None":
+        yield f"{rules.function} returned nothing: give the result with `return`, since what it prints is not looked at"
+
+
+def _redirections(program: Program, files: Mapping[str, str | None]) -> Iterator[str]:
+    """`files` names the file that the problem has in place of standard input or output, if it has one."""
     for name, text in _texts(program):
         if program.language in C_FAMILY:
             live = preprocessed(text)
@@ -128,6 +146,8 @@ def _redirections(program: Program) -> Iterator[str]:
         for match in pattern.finditer(live):
             if code[match.start()] != " " and not _is_conditional(code, match.start()):
                 stream = "input" if match[1].lower().endswith("in") else "output"
+                if files.get(stream):
+                    continue
                 place = f"{name} line {line_at(live, match.start())}"
                 yield f"{place}: {what} swaps standard {stream} for a file, which the judge does not use; {cure}"
 
@@ -153,8 +173,11 @@ def _missing_returns(messages: str) -> Iterator[str]:
 
 
 def _from_the_run(program: Program, failure: CaseResult) -> Iterator[str]:
-    if failure.verdict == Verdict.WA and failure.mismatch and failure.mismatch.surplus:
-        yield "the right answer is there, among other output: remove debug prints and prompts, or print them to stderr"
+    if failure.verdict == Verdict.WA and failure.mismatch:
+        if failure.mismatch.surplus:
+            yield "the right answer is there, among other output: print only what the statement asks for"
+        if failure.mismatch.near_miss:
+            yield failure.mismatch.near_miss
     if program.language == "executable" and failure.verdict == Verdict.RE and _NO_PROCESSES.search(failure.stderr):
         yield "a confined program cannot start another; name the source or the real executable, not a script around it"
     for name, text in _texts(program):

@@ -9,7 +9,7 @@ from harness.grading.advice import advice
 from harness.grading.schedule import Batch, Grader, Record
 from harness.grading.scoring import overall_verdict, rounded, score_groups
 from harness.model.includes import as_judged, language_refusal
-from harness.model.problem import Expectation, Problem, Solution
+from harness.model.problem import Expectation, Problem, Rules, Solution
 from harness.model.results import GradeResult, SubmissionResult
 from harness.model.submission import Submission
 from harness.model.suite import Suite
@@ -59,7 +59,7 @@ def grade(
         for record in grader.run([(program, batches) for program in authors], advance, keep_details=keep_details):
             repairs = record.built.notes if record.built else ()
             for submission in authors[record.program]:
-                result = _submission_result(submission, record, suite, max_score, executor.sandbox)
+                result = _submission_result(submission, record, suite, max_score, executor.sandbox, problem.rules)
                 results[submission.id] = replace(result, notes=(*submission.notes, *repairs, *result.notes))
     return GradeResult(
         problem=problem.name,
@@ -75,7 +75,7 @@ def grade(
 
 
 def _submission_result(
-    submission: Submission, record: Record, suite: Suite, max_score: float, sandboxed: bool
+    submission: Submission, record: Record, suite: Suite, max_score: float, sandboxed: bool, rules: Rules
 ) -> SubmissionResult:
     assert record.built
     failure, messages = record.built.failure, record.built.messages
@@ -95,7 +95,7 @@ def _submission_result(
     if verdict is Verdict.JE and (culprit := result.first_failure):
         note = f"Not marked: the judge failed on {culprit.name}, through no fault of this program."
         return replace(result, notes=(note,))
-    return replace(result, notes=advice(record.program, verdict, messages, result.first_failure, sandboxed))
+    return replace(result, notes=advice(record.program, verdict, messages, result.first_failure, sandboxed, rules))
 
 
 def own_submissions(problem: Problem) -> list[Submission]:

@@ -3,30 +3,91 @@
 import io
 import re
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 from harness.errors import JudgeError
 from harness.judging.compare import compare
+from harness.judging.functions import calls_in, first_wrong_call
+from harness.judging.solution import without_prompts
 from harness.judging.tools import Tools
-from harness.model.problem import Comparison
+from harness.model.problem import Comparison, Rules
 from harness.model.results import Mismatch
 from harness.model.roles import Role
 from harness.model.verdict import Verdict
+from harness.programs.program import Program
 from harness.support.text import as_text, excerpt
 
 _SEARCHED_BYTES = 1 << 18
+_LOOSELY_COMPARED_BYTES = 1 << 15
+_TOLERANCES = ("1e-6", "1e-4", "0.01")
 _AGREEING_BYTES_SHOWN = 1000
 
 
-def locate(tools: Tools, verdict: Verdict, input: bytes, answer: bytes, output: bytes) -> Mismatch:
+def locate(
+    tools: Tools, verdict: Verdict, input: bytes, answer: bytes, output: bytes, program: Program | None = None
+) -> Mismatch:
     """Returns excerpts of the input, the answer and the output, from where the last two first differ."""
+    mismatch = _excerpts(tools, verdict, input, answer, output)
+    is_compared = verdict is Verdict.WA and tools.rules.mode.has_output and not tools.has(Role.CHECK)
+    if is_compared and len(answer) + len(output) < _LOOSELY_COMPARED_BYTES:
+        return replace(mismatch, near_miss=_near_miss(tools.rules, input, answer, output, program))
+    return mismatch
+
+
+def _near_miss(rules: Rules, input: bytes, answer: bytes, output: bytes, program: Program | None) -> str:
+    """Returns a note that names the least change of the comparison that would accept the output, or an empty text."""
+    strict = rules.comparison
+
+    def passes(output: bytes = output, **changes: Any) -> bool:
+        looser = replace(strict, **changes)
+        if rules.function:
+            return first_wrong_call(input, answer, output, looser) is None
+        return compare(answer, output, looser).verdict is Verdict.AC
+
+    def note(difference: str, setting: str, flag: str = "") -> str:
+        return (
+            f"{difference}; the problem would accept that with `{setting}` under `comparison`{flag and f', or {flag}'}"
+        )
+
+    if strict.mode == "exact" and passes(mode="lines"):
+        return note("the output differs only in blanks at the ends of lines", "mode: lines", "--compare lines")
+    if (strict.mode in ("lines", "exact") or strict.space_sensitive) and passes(mode="tokens", space_sensitive=False):
+        setting = ("space_sensitive: false", "") if strict.mode == "tokens" else ("mode: tokens", "--compare tokens")
+        return note("the output differs only in spacing or line breaks", *setting)
+    if strict.case_sensitive and passes(case_sensitive=False):
+        return note("the output differs only in capital letters", "case_sensitive: false")
+    for tolerance in _TOLERANCES if b"." in answer + output else ():
+        if passes(absolute_tolerance=float(tolerance)):
+            difference = f"the numbers differ only in how they are written or rounded, by at most {tolerance}"
+            return note(difference, f"absolute_tolerance: {tolerance}", f"--tolerance {tolerance}")
+    if rules.function:
+        return ""
+    by_numbers = strict.mode != "numbers" and bool(re.search(rb"\d", answer))
+    unprompted = [] if strict.ignore_prompts or not program else [without_prompts(rules, program, output)]
+    if unprompted and unprompted[0] != output and passes(unprompted[0]):
+        return note("the output is right apart from its prompts", "ignore_prompts: true", "--ignore-prompts")
+    if by_numbers and passes(mode="numbers"):
+        return note("the numbers are right, but not the text around them", "mode: numbers", "--compare numbers")
+    if by_numbers and unprompted and passes(unprompted[0], mode="numbers"):
+        return note("the numbers are right, but not the prompts and words", "mode: numbers, ignore_prompts: true")
+    return ""
+
+
+def _excerpts(tools: Tools, verdict: Verdict, input: bytes, answer: bytes, output: bytes) -> Mismatch:
     if not tools.rules.mode.has_output:
         # The answer file is the interactor's own, and the dialogue is not kept.
         return Mismatch(excerpt(input), "", "")
     if verdict is not Verdict.WA:
         # A program that died may have lost buffered output, so what it printed points at no case.
         return Mismatch(excerpt(input), excerpt(answer), excerpt(output))
+    by_values = tools.rules.function and not tools.has(Role.CHECK)
+    if by_values and (failed := first_wrong_call(input, answer, output, tools.rules.comparison)):
+        position = failed[0] + 1 if len(calls_in(input)) > 1 else None
+        return Mismatch(excerpt(failed[1]), excerpt(failed[2]), excerpt(failed[3]), position)
     surplus = _holds_answer_among_more(answer, output)
-    if not surplus and tools.has(Role.SPLIT) and not tools.has(Role.CHECK):
+    by_tokens = tools.rules.comparison.mode == "tokens" and not tools.has(Role.CHECK)
+    if by_tokens and not surplus and tools.has(Role.SPLIT):
         with suppress(JudgeError):  # The verdict is settled, and a failing `split` must not undo it.
             cases, answers = tools.split(as_text(input)), answer.splitlines()
             if len(cases) == len(answers) > 1 and (wrong := _first_wrong_line(tools, answers, output)):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from harness.inputs.description import Description, ranges, read
+from harness.inputs.description.calls import Calls
 from harness.inputs.description.expressions import Binary, Call, Constant, Expression, Name, names_in, parts
 from harness.inputs.description.intervals import analyse
 from harness.inputs.description.syntax import Block, Counted, Line, Repeat, Until
@@ -71,6 +72,8 @@ def _frame(description: Description, count: int) -> tuple[str, str]:
     """Returns the text before the tests and the text after them."""
     tests, statements = description.tests, description.body.statements
     assert tests is not None
+    if isinstance(description, Calls):
+        return "", ""
     at, values = statements.index(tests), {_count_field(tests) or "": count}
     closing = [tests.count.closing] if isinstance(tests.count, Until) and tests.count.closing is not None else []
     before, after = lines_of(Block(statements[:at]), values), lines_of(Block(statements[at + 1 :]), values)
@@ -85,6 +88,9 @@ def split(description: Description, text: str) -> list[str]:
     """Returns each test as an input of its own."""
     tests = description.tests
     assert tests is not None
+    if isinstance(description, Calls):
+        read(description, text)
+        return [line + "\n" for line in text.removesuffix("\n").split("\n")]
     head, foot = _frame(description, 1)
     return [head + _text(lines_of(tests.body, one)) + foot for one in read(description, text)[tests.key]]
 

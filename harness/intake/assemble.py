@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from harness.errors import InputError
 from harness.intake import limits
+from harness.intake.data_files import data_files
 from harness.intake.entries import Entry, is_archive, unpack
 from harness.intake.notebooks import code_of
 from harness.intake.repair import repair
@@ -72,7 +73,8 @@ def assemble(
     kept_notes += [note for name in texts for note in notes[name]]
     kept_notes += _java_notes(entry, texts[entry])
     blobs = tuple((name, Blob.of(texts[name].encode())) for name in sorted(texts))
-    return Program(language, blobs, entry), kept_notes
+    data, data_notes = data_files(files, entry, texts, COPY_SUFFIX)
+    return Program(language, blobs, entry, data=data), kept_notes + data_notes
 
 
 def _is_called(name: str, pattern: str) -> bool:

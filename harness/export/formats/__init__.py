@@ -9,5 +9,6 @@ FORMATS = {
     "luogu": "luogu",
     "zip": "numbered",
     "gradescope": "gradescope",
+    "kit": "kit",
 }
 """Each format's module, which is imported only when it is asked for."""

@@ -5,9 +5,11 @@ from __future__ import annotations
 import decimal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import accumulate
 from typing import Any, NamedTuple
 
+from .calls import Calls, values_of_calls
 from .compiler import Compiler, Variable
 from .errors import InputError, NoValues
 from .explanation import MAX_EMPTY_PASSES, explain, explain_condition
@@ -34,6 +36,7 @@ from .syntax import (
     Times,
 )
 from .values import Pass, Passes, quote
+from .writing import lines_of
 
 Reader = Callable[[str], Pass]
 _MANY = 50
@@ -53,7 +56,28 @@ def reader(description: Description) -> Reader:
 
 @lru_cache(maxsize=64)
 def _reader(description: Description, text: str, wheres: tuple[str, ...]) -> Reader:
-    return _ReaderCompiler(description).read
+    read_plain = _ReaderCompiler(description).read
+    return partial(_read_calls, description, read_plain) if isinstance(description, Calls) else read_plain
+
+
+def _read_calls(description: Calls, read_plain: Reader, text: str) -> Pass:
+    """Checks a function's arguments by reading them as the plain input that holds the same values."""
+    values = values_of_calls(description, text)
+    lines = lines_of(description.body, values)
+    try:
+        checked = read_plain("".join(line + "\n" for line in lines))
+    except InputError as error:
+        tests, call = description.tests, 1
+        if tests:
+            ends = accumulate(len(lines_of(tests.body, one)) for one in values[tests.key])
+            before = len(
+                lines_of(Block(description.body.statements[: description.body.statements.index(tests)]), values)
+            )
+            call = min(1 + sum(before + end < error.line for end in ends), len(values[tests.key]))
+        raise InputError(error.message, max(call, 1)) from None
+    if checked != values:
+        raise InputError("the lengths of the lists, or the blanks in a text, are not as described", 1)
+    return checked
 
 
 class _Checkpoint(NamedTuple):

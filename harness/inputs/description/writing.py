@@ -6,12 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress
 from typing import Any
 
+from .calls import Calls, write_calls
 from .syntax import Block, Description, Field, Integers, Line, Literal, OneOf, Repeat, Texts, Until
 from .values import Pass, Passes, spell
 
 
 def write(description: Description, values: Pass) -> str:
     """Returns the input that holds these values. Nothing is checked: counts are fields, and are written as given."""
+    if isinstance(description, Calls):
+        return write_calls(description, values)
     lines = lines_of(description.body, values)
     return "\n".join(lines) + "\n" if lines else ""
 

@@ -13,6 +13,7 @@ _INITIALISER = re.compile(r"(?:=|\]\w*)\s*\Z")
 _CONTINUED = re.compile(r"[-+,=\\]\s*\Z")
 _PYTHON_HEADER = re.compile(r"(?:if|elif|else|for|while|try|except|finally|with|def|class|match|case)\b")
 _BARE_HEADER = re.compile(r"(?:else|do)\b|(?:if|for|foreach|while)\s*(?=\()")
+_INNER_INPUT = re.compile(r"""\{[^{}]{0,80}?\binput\(f?(('|")[^'"]*\2)""")
 _LABEL = re.compile(r"(?:case\b[^:]*|default\s*):(?!:)")
 
 
@@ -53,7 +54,9 @@ def parse(language: str, source: str, root: Statement, strings: list[str]) -> No
 
     def numbered(literal: str) -> str:
         strings.append(literal)
-        return f'"{len(strings) - 1}"'
+        mark = f'"{len(strings) - 1}"'
+        # Python may read within a formatted string, as in f"{int(input('n: ')) * 2}".
+        return ", ".join([mark, *(f"input({numbered(inner[1])})" for inner in _INNER_INPUT.finditer(literal))])
 
     code = rewrite(language, source, comment=lambda comment: " ", literal=numbered)
     if language == "python":

@@ -34,7 +34,7 @@ QUIRKS = [
     ("guarded.c", adder(first=f"#ifndef ONLINE_JUDGE\n{FREOPEN}\n#endif"), "AC", None),
     ("wants-lf.c", adder(last="if (getchar() != '\\n') return 1;"), "AC", None),
     ("freopen.c", adder(first=FREOPEN), "WA", "freopen.c line 4: freopen swaps standard input for a file"),
-    ("debug.c", adder(first='puts("here");'), "WA", "remove debug prints"),
+    ("debug.c", adder(first='puts("here");'), "WA", "print only what the statement asks for"),
     ("memset.cpp", adder("#include <stdlib.h>", "memset(0, 0, 0);"), "CE",
      "line 4: memset needs a header; add #include <string.h>"),
     ("limit.cpp", adder("#include <stdlib.h>", "int x = INT_MAX;"), "CE",
