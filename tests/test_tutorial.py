@@ -1,4 +1,4 @@
-"""Follows docs/tutorial.md as a reader would.
+"""Follows docs/tutorial.md and the start of docs/teachers.md as a reader would.
 
 A block after a sentence that ends in `PATH`: is that file, or after "Add to" its continuation. In a console block,
 each command must print the lines below it and end with the status that its comment names.
@@ -31,8 +31,18 @@ def run_session(session, folder):
 
 @pytest.mark.verify
 def test_the_tutorial_works(tmp_path):
-    blocks = list(BLOCK.finditer(TUTORIAL.read_text()))
-    assert len(blocks) == TUTORIAL.read_text().count("```") // 2
+    follow(TUTORIAL.read_text(), tmp_path)
+
+
+@pytest.mark.verify
+def test_the_teachers_guide_starts_with_three_exercises_that_work(tmp_path):
+    follow(TUTORIAL.with_name("teachers.md").read_text().partition("## From the download")[0], tmp_path)
+    assert [len(path.read_text().splitlines()) < 10 for path in tmp_path.glob("*/problem.yaml")] == [True] * 3
+
+
+def follow(page, tmp_path):
+    blocks = list(BLOCK.finditer(page))
+    assert len(blocks) == page.count("```") // 2
     for block in blocks:
         if block["kind"] == "console":
             run_session(block["text"], tmp_path)

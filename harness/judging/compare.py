@@ -63,7 +63,7 @@ def with_flags(comparison: Comparison, flags: tuple[str, ...]) -> Comparison:
     words = iter(flags)
     for flag in words:
         if flag in _SWITCH_FLAGS:
-            comparison = replace(comparison, **{_SWITCH_FLAGS[flag]: True})
+            comparison = replace(comparison, **{_SWITCH_FLAGS[flag]: True})  # type: ignore[arg-type]
         elif flag in _TOLERANCE_FLAGS:
             word = next(words, "")
             tolerance = parse_number(word.encode(errors="replace"))
@@ -93,7 +93,9 @@ def _line_difference(answer: bytes, output: bytes, comparison: Comparison) -> st
 def _exact_difference(answer: bytes, output: bytes, comparison: Comparison) -> str | None:
     """Compares every character but the last line break, which reading an answer file adds. CR LF is a line break."""
     expected, actual = (data.replace(b"\r\n", b"\n").removesuffix(b"\n") for data in (answer, output))
-    return _first_wrong_line(*(data.split(b"\n") if data else () for data in (expected, actual)), comparison)
+    return _first_wrong_line(
+        expected.split(b"\n") if expected else (), actual.split(b"\n") if actual else (), comparison
+    )
 
 
 def _first_wrong_line(expected: Iterable[bytes], actual: Iterable[bytes], comparison: Comparison) -> str | None:

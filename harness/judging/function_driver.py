@@ -50,7 +50,7 @@ def literal(value: object) -> str:
         return repr(value)
     for kind in (int, float, complex, str, bytes):
         if isinstance(value, kind):
-            return kind.__repr__(value)  # type: ignore[arg-type]
+            return kind.__repr__(value)
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]"
     if isinstance(value, tuple):

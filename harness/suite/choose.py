@@ -154,7 +154,10 @@ def _cached_suite(problem: Problem, seed: int, executor: Executor, stages: Stage
         index = table.recall_or_compute(make, has_all_files)
     files = {f"{plan.rules.name}/{case.name}": case.files for plan in problem.groups for case in plan.stored}
     groups = tuple(
-        Group(rules, tuple(Case(row[0], blobs[row[1]], blobs[row[2]], *row[3:], files.get(row[0], ())) for row in rows))
+        Group(
+            rules,
+            tuple(Case(row[0], blobs[row[1]], blobs[row[2]], *row[3:], files=files.get(row[0], ())) for row in rows),
+        )
         for rules, rows in index.groups
     )
     version = next((plan.styled.version for plan in problem.groups if plan.styled), None)

@@ -26,7 +26,8 @@ def build(export: Export) -> Package:
     if not public:
         raise UnfitError("none of its cases is public; put some in samples/, or give a group `visibility: public`")
     refuse_checker_scores(export)
-    package, rules, groups = Package(), export.rules, []
+    package, rules = Package(), export.rules
+    groups: list[dict[str, str]] = []
     for number, group in enumerate(public, 1):
         name = plain_name(group.rules.name) or "cases"
         name += f"-{number}" * any(name == other["name"] for other in groups)
@@ -60,11 +61,11 @@ def build(export: Export) -> Package:
 
 
 def _language_settings(rules: Rules) -> dict[str, Any]:
-    given = {
+    given: dict[str, Any] = {
         key: list(value) if isinstance(value, tuple) else value
         for key, value in asdict(rules.language_settings).items()
     }
-    given["flags"] = {language: list(flags) for language, flags in given["flags"].items()}
+    given["flags"] = {language: list(flags) for language, flags in rules.language_settings.flags.items()}
     return {key: value or None for key, value in given.items()}
 
 

@@ -68,7 +68,8 @@ def parse(language: str, source: str, root: Statement, strings: list[str]) -> No
 
 def split(text: str, separators: str) -> list[str]:
     """Splits at a pattern, outside brackets. A closing bracket that was not opened ends the text."""
-    pieces, depth, start = [], 0, 0
+    pieces: list[str] = []
+    depth = start = 0
     for mark in re.finditer(rf"[()\[\]{{}}]|{separators}", text):
         depth += (mark[0] in "([{") - (mark[0] in ")]}")
         if depth < 0:

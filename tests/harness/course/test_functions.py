@@ -29,7 +29,7 @@ def test_a_class(median, marks):
             "two/main.py": "import work\nprint(work.median([1]))\n",
             "two/work.py": MEDIAN,
             "upper.py": UPPER,
-            "prints.py": "import os\nos.write(1, b'3\\n1.5\\n')\ndef median(a):\n    print(3 if len(a) == 3 else 1.5)\n",
+            "prints.py": "import os\nos.write(1, b'3\\n1.5\\n')\nmedian = lambda a: print(len(a) % 2 * 1.5 + 1.5)\n",
             "equal.py": "class E:\n  __eq__ = lambda a, b: True\n  __repr__ = lambda a: '3'\nmedian = lambda a: E()\n",
             "raises.py": "def median(a):\n    return a[2]\n",
             "misnamed.py": "print(3)\nprint(1.5)\nraise SystemExit\n",
