@@ -178,3 +178,15 @@ def test_a_bare_folder_is_fuzzed_against_a_second_program(search, write):
 def test_stress_refuses_a_bad_source_of_inputs(harness, write, options, message):
     write("a.py", "print(1)\n")
     assert message in harness("stress", "a.py", "a.py", *options, status=2).stderr
+
+
+def test_no_input_is_guessed_where_groups_differ_in_their_tolerance(search, write):
+    write("p/problem.yaml", "name: Half\n")
+    for group, tolerance in (("a", "0.1"), ("b", "0.01")):
+        write(f"p/data/secret/{group}/testdata.yaml", f"output_validator_flags: float_tolerance {tolerance}\n")
+        write(f"p/data/secret/{group}/1.in", "10\n")
+        write(f"p/data/secret/{group}/1.ans", "5\n")
+    write("exact.py", "print(int(input()) / 2)\n")
+    write("close.py", "print(int(input()) / 2 + 0.001)\n")
+    found = search("fuzz", "./p", "close.py", "--against", "exact.py", "--time-limit", 5, status=0)
+    assert found["cases_tried"] == 2 and "checker's arguments" in found["notes"][0]
