@@ -69,6 +69,13 @@ def _function_call(text: str) -> str:
     return text
 
 
+def _where_is_whole(group: Any) -> Any:
+    """Between braces, YAML takes what follows a comma in `where: n < 5, m < 5` for another key."""
+    if isinstance(group, dict) and "where" in group and any(re.search("[<>=()]", str(key)) for key in group):
+        raise ValueError('needs quotes around a `where` that holds a comma, as in where: "n < 5, m < 5"')
+    return group
+
+
 def _as_list(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
@@ -165,7 +172,7 @@ class ProblemFile(_Section):
     reference_effort_limit: int | None = Field(None, ge=0)
     tools: dict[str, Annotated[list[ToolSection], BeforeValidator(_as_list)] | None] = {}
     tool_files: list[str] = []
-    groups: list[GroupSection] | None = None
+    groups: list[Annotated[GroupSection, BeforeValidator(_where_is_whole)]] | None = None
     extra_cases: Annotated[list[str], BeforeValidator(_as_list)] = []
     solution_parameters: list[str] | None = None
     skip_solutions: list[str] = []

@@ -35,7 +35,10 @@ class Tools:
 
     def require(self, role: Role, purpose: str) -> None:
         if not self.has(role):
-            other_way = ", or put a solution in solutions/accepted/" if role == Role.SOLVE else ""
+            other_way = {
+                Role.SOLVE: ", or put a solution in solutions/accepted/",
+                Role.VALIDATE: ", or describe the input under `input`",
+            }.get(role, "")
             raise InputError(
                 f"{purpose} needs the tool `{role}`, which {self.rules.problem} lacks: "
                 f"name one under `tools` in its problem.yaml (another judge's package has no such key){other_way}"

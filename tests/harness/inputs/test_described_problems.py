@@ -92,6 +92,7 @@ def test_free_spacing_tidies_away_empty_lines_that_the_description_needs(sums, h
         ("0..max_n", "0..maxn", "line 5, column 11: maxn is neither a field nor a parameter; did you mean max_n?"),
         ("n <= 2", "m <= 2", "line 9, column 27: m is neither a field nor a parameter"),
         ("n <= 2", "n > 20", "line 9, column 27: no input can satisfy `n > 20`: n is within 0..10"),
+        ('"n <= 2"', "n <= 2, a > 0", "needs quotes around a `where` that holds a comma"),
         (SUMS, "input: 'n: 1..x'\n", "line 1, column 15: x is neither"),
         (SUMS, "input:\n  n: 1..5\n", "write `input: |`"),
         (SUMS, "groups: [{name: a, where: n < 3}]\n", "groups[0].where: needs the problem's `input`"),
