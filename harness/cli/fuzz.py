@@ -8,6 +8,8 @@ import click
 
 from harness.cli import findings, options
 
+_SLOW_SECONDS = 30.0
+
 
 @click.command()
 @options.problem_argument
@@ -17,10 +19,11 @@ from harness.cli import findings, options
     "--seconds",
     type=findings.SECONDS,
     metavar="S",
-    help="How long to search.  [default: 10, or all it takes if exhaustive]",
+    help="How long to search.  [default: 10; 30 with --slow; all it takes if exhaustive]",
 )
 @click.option("--seed", type=int, metavar="N", help="Repeat an earlier search.  [default: a new one]")
 @click.option("--exhaustive", is_flag=True, help="Try every input of a finite problem, or every small one.")
+@click.option("--slow", is_flag=True, help="Seek a large input that breaks the time or memory limit.")
 @findings.sanitize_option
 @findings.finding_options
 @options.limit_options
@@ -33,6 +36,7 @@ def command(
     seconds: float | None,
     seed: int | None,
     exhaustive: bool,
+    slow: bool,
     sanitize: bool,
     shrink_seconds: float,
     save: Path | None,
@@ -52,10 +56,13 @@ def command(
       harness fuzz maze solution.cpp
       harness fuzz maze solution.cpp --sanitize --save found
       harness fuzz maze new.py --against old.cpp --seconds 60
+      harness fuzz my-problem quicksort.cpp --slow --save found
       harness fuzz flip solution.cpp --exhaustive
     """
-    from harness.fuzzing.fuzz import exhaust, fuzz
+    from harness.fuzzing.fuzz import exhaust, fuzz, fuzz_slow
 
+    if slow and (against or exhaustive or sanitize):
+        raise click.UsageError("--slow times one ordinary build, so it takes no --against, --exhaustive or --sanitize")
     loaded = options.open_problem(problem)
     targets = findings.open_targets([program, against] if against else [program], sanitize, loaded)
     with options.workers(jobs, no_sandbox, cluster) as executor:
@@ -64,6 +71,9 @@ def command(
         if exhaustive:
             result = exhaust(*common, seconds=seconds or math.inf, shrink_seconds=shrink_seconds)
             result = replace(result, seed=seed or 0)
+        elif slow:
+            seed, seconds = findings.announce_seed(seed), seconds or _SLOW_SECONDS
+            result = fuzz_slow(loaded, targets[0], executor, findings.ConsoleWatcher(), seed=seed, seconds=seconds)
         else:
             seconds = seconds or findings.DEFAULT_SECONDS
             result = fuzz(*common, seed=findings.announce_seed(seed), seconds=seconds, shrink_seconds=shrink_seconds)

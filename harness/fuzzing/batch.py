@@ -1,12 +1,14 @@
 """Trying one batch of inputs on the targets, in as few launches as will do, and isolating the first that fails."""
 
 import math
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from harness.errors import HarnessError, JudgeError
+from harness.fuzzing.results import Costliest
 from harness.fuzzing.target import Inconclusive, Outcome, Target, Tester
 from harness.fuzzing.trusted import Reach, TrustedSolver, ran_out, unchecked
 from harness.inputs.packing import cases_a_file
@@ -30,11 +32,19 @@ _LONGEST_PARENT = 20_000
 _LONGEST_TRUSTED_FAILURE = 200
 
 
+class Episode(ABC):
+    """A part of a search that picks each input by what earlier ones did. It starts afresh, so any worker can run it."""
+
+    @abstractmethod
+    def run(self, runner: "BatchRunner") -> None:
+        """Adds to `runner.result`, and returns soon after `runner.is_over()`."""
+
+
 @dataclass(frozen=True, slots=True)
 class Batch:
     """One step of a search: a stream of inputs, and how many mutations of them to try as well."""
 
-    stream: InputStream
+    stream: InputStream | Episode
     seed: int = 0
     mutants: int = 0
     hard: int | None = None
@@ -58,6 +68,8 @@ class BatchResult:
     unanswered: list[tuple[str, str]] = field(default_factory=list)
     """Described inputs that were left out for want of an answer: the start of each, and what went wrong."""
     reach: Reach = field(default_factory=Reach)
+    costliest: Costliest | None = None
+    growth: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +91,7 @@ class TryBatch:
 
     def run(self, machine: Machine) -> BatchResult:
         build_tools(machine, self.rules)  # A cluster's worker builds for itself, which is no part of the search.
-        runner = _BatchRunner(self, machine)
+        runner = BatchRunner(self, machine)
         try:
             runner.run(self.batch)
         except HarnessError as error:
@@ -97,14 +109,16 @@ def build_tools(machine: Machine, rules: Rules, generators: Iterable[Tool] = ())
                 machine.build(tool.program)
 
 
-class _BatchRunner:
+class BatchRunner:
+    """Tries inputs on the targets' ordinary builds, and gathers the `result`."""
+
     def __init__(self, unit: TryBatch, machine: Machine) -> None:
-        self._unit, self._most = unit, cases_a_file(unit.rules)
+        self.unit, self.machine, self._most = unit, machine, cases_a_file(unit.rules)
         self._testers = [target.tester(machine, unit.rules) for target in unit.targets]
         self._trusted = unit.trusted and unit.trusted.tester(machine, unchecked(unit.rules))
         self._oracle = self._testers[0].oracle
-        self._tools = self._oracle.tools
-        self._filter = filter_of(self._tools)
+        self.tools = self._oracle.tools
+        self._filter = filter_of(self.tools)
         is_fallible = unit.rules.description is not None and (unit.trusted or unit.inferred)
         self._fallible = TrustedSolver(machine, unit.rules, unit.trusted, unit.reach) if is_fallible else None
         self._budget = Clock(unit.seconds)
@@ -112,13 +126,16 @@ class _BatchRunner:
         self.result = BatchResult()
 
     def run(self, batch: Batch) -> None:
-        if batch.large and self._unit.reach.too_slow:
+        if batch.large and self.unit.reach.too_slow:
             return
-        inputs = batch.stream.inputs(self._tools)
+        if isinstance(batch.stream, Episode):
+            batch.stream.run(self)
+            return
+        inputs = batch.stream.inputs(self.tools)
         if batch.alone or not batch.stream.single_cases:
             self._try_mutants(batch, self._try_files(inputs, batch))
         elif (drawn := list(inputs)) and drawn[0].described:
-            cases = [each.text for each in drawn if len(each.text) < self._unit.shorter_than]
+            cases = [each.text for each in drawn if len(each.text) < self.unit.shorter_than]
             answers = self._try_described(cases, drawn[0].origin, self._most)
             self._try_mutants(batch, _rarest_answers_first(cases, answers) if batch.mutants else [])
         elif drawn:
@@ -128,11 +145,22 @@ class _BatchRunner:
             self._try_mutants(batch, _rarest_answers_first(cases, answers) if batch.mutants else [])
             self._try_some_alone(hard, batch.seed, batch.hard or 0, origin.replace("a ", "a large ", 1))
 
+    def try_cases(self, cases: Sequence[str], origin: str) -> None:
+        """Tries an episode's legal inputs, each of one case, in as few launches as will do."""
+        if self.unit.rules.description:
+            self._try_described([case for case in cases if len(case) < self.unit.shorter_than], origin, self._most)
+        else:
+            self._try_cases(cases, origin)
+
+    def try_described_file(self, text: str, origin: str) -> None:
+        if len(text) < self.unit.shorter_than and not self.is_over():
+            self._try_one_described(Input(text, origin, described=True))
+
     @property
     def _clock(self) -> Clock:
-        return Clock() if self._unit.at_least_one and not self.result.tried else self._budget
+        return Clock() if self.unit.at_least_one and not self.result.tried else self._budget
 
-    def _is_over(self) -> bool:
+    def is_over(self) -> bool:
         """Asked before each piece of work: when time is up, it marks the batch as cut short."""
         if not self.result.failures and self._clock.expired:
             self.result.cut_short = True
@@ -144,36 +172,36 @@ class _BatchRunner:
         for given in inputs:
             if given.validators is not None:
                 self._oracle.require_legal(given)
-            if len(given.text) < self._unit.shorter_than and not self._is_over():
+            if len(given.text) < self.unit.shorter_than and not self.is_over():
                 self._try_file(given, batch.hard)
-            if self._is_over():
+            if self.is_over():
                 break
-            if batch.mutants and self._tools.has(Role.MUTATE):
+            if batch.mutants and self.tools.has(Role.MUTATE):
                 parents += self._oracle.easy_and_hard(self._tests_in(given.text))[0]
         return parents
 
     def _tests_in(self, text: str) -> list[str]:
         """An inferred description may fail to read a stored case that is spaced untidily."""
-        tests = self._tools.try_split(text) if self._unit.inferred else self._tools.split(text)
+        tests = self.tools.try_split(text) if self.unit.inferred else self.tools.split(text)
         return [] if isinstance(tests, str) else tests
 
     def _try_described(self, cases: Sequence[str], origin: str, most: int) -> list[str]:
         """Tries cases that a description made, up to `most` in each legal file. Returns the answers that are known."""
         answers: list[str] = []
         cases = [case for case in cases if not self._fallible or self._fallible.reach.includes(case)]
-        for part in in_legal_files(self._tools, cases, most):
-            if self._is_over():
+        for part in in_legal_files(self.tools, cases, most):
+            if self.is_over():
                 break
             answers += self._try_part(part, origin)
         return answers
 
     def _try_part(self, cases: Sequence[str], origin: str) -> list[str]:
         count, half = len(cases), (len(cases) + 1) // 2
-        given = Input(self._tools.join(cases) if count > 1 else cases[0], origin, described=True)
+        given = Input(self.tools.join(cases) if count > 1 else cases[0], origin, described=True)
         if count == 1:
             return [(self._try_one_described(given) or "").strip()]
         if self._filter.rejection(given.text):
-            legal = [case for case in cases if not self._is_over() and self._passes_filter(case)]
+            legal = [case for case in cases if not self.is_over() and self._passes_filter(case)]
             return self._try_described(legal, origin, len(legal) if 0 < len(legal) < count else half)
         try:
             answered = self._answer(given, one_test=False)
@@ -194,10 +222,10 @@ class _BatchRunner:
                 self._settle(answered, 1, self._suspects(answered, 1))
                 return answered.answer
         except JudgeError as error:
-            if not self._unit.inferred:
+            if not self.unit.inferred:
                 raise
             answered = Outcome(Verdict.JE, str(error))
-        is_surely_legal = not self._unit.inferred and len(given.text) <= _LONGEST_TRUSTED_FAILURE
+        is_surely_legal = not self.unit.inferred and len(given.text) <= _LONGEST_TRUSTED_FAILURE
         if self._trusted and is_surely_legal and not ran_out(answered):
             self._ask_trusted(self._trusted, given)
         else:
@@ -208,7 +236,7 @@ class _BatchRunner:
         try:
             is_legal = self._filter.rejection(text) is None
         except JudgeError:
-            if not self._unit.inferred:
+            if not self.unit.inferred:
                 raise
             is_legal = False
         self.result.rejected += not is_legal
@@ -224,8 +252,8 @@ class _BatchRunner:
     def _try_file(self, given: Input, most_hard: int | None) -> None:
         if given.described:
             self._try_one_described(given)
-        elif most_hard is not None and self._tools.is_too_large_for_reference(given.text):
-            easy, hard = self._oracle.easy_and_hard(self._tools.split(given.text))
+        elif most_hard is not None and self.tools.is_too_large_for_reference(given.text):
+            easy, hard = self._oracle.easy_and_hard(self.tools.split(given.text))
             self._try_cases(easy, given.origin)
             self._try_some_alone(hard, given.seed, most_hard, given.origin)
         elif answered := self._ask_trusted(self._trusted, given) if self._trusted else self._oracle.answered(given):
@@ -246,9 +274,9 @@ class _BatchRunner:
         return None
 
     def _try_mutants(self, batch: Batch, parents: Sequence[str]) -> None:
-        if is_derived(self._unit.rules, Role.MUTATE):
+        if is_derived(self.unit.rules, Role.MUTATE):
             parents = [parent for parent in parents if len(parent) <= _LONGEST_PARENT]
-        if parents and self._tools.has(Role.MUTATE) and not self._is_over():
+        if parents and self.tools.has(Role.MUTATE) and not self.is_over():
             chosen = tuple(parents[: max(1, batch.mutants // _MUTANTS_A_PARENT)])
             self.run(Batch(MutatedCases(chosen, batch.seed, batch.mutants)))
 
@@ -259,7 +287,7 @@ class _BatchRunner:
 
     def _try_cases(self, cases: Sequence[str], origin: str) -> list[str]:
         """Takes one-case inputs. Returns their answers, or fewer if those are not all known."""
-        cases = [case for case in cases if len(case) < self._unit.shorter_than]
+        cases = [case for case in cases if len(case) < self.unit.shorter_than]
         return self._try_in_parts(cases, len(cases) if cases and self._most > 1 else 1, origin)
 
     def _try_in_parts(self, cases: Sequence[str], size: int, origin: str) -> list[str]:
@@ -267,10 +295,10 @@ class _BatchRunner:
         return [answer for part in parts for answer in self._try_together(part, origin)]
 
     def _try_together(self, cases: Sequence[str], origin: str) -> list[str]:
-        if self._is_over():
+        if self.is_over():
             return []
         count, half = len(cases), (len(cases) + 1) // 2
-        text = self._tools.join(cases) if count > 1 else cases[0]
+        text = self.tools.join(cases) if count > 1 else cases[0]
         try:
             given = self._oracle.answered(Input(text, origin))
             suspects = self._suspects(given, count)
@@ -283,9 +311,9 @@ class _BatchRunner:
         if suspects and count > self._most:
             self._try_in_parts(cases, self._most, origin)
             self._look_again(given, count, suspects)
-        elif suspects and count > 1 and self._tools.rejection(text):
+        elif suspects and count > 1 and self.tools.rejection(text):
             self._try_in_parts(cases, half, origin)
-        elif count > 1 and timed_out and self._tools.is_too_large_for_reference(text):
+        elif count > 1 and timed_out and self.tools.is_too_large_for_reference(text):
             # On the whole file a hang cannot be told from slowness. On one of its cases it may be.
             self._try_in_parts(cases, 1, origin)
         else:
@@ -308,7 +336,7 @@ class _BatchRunner:
     def _look_again(self, given: Input, count: int, suspects: dict[int, Outcome]) -> None:
         """An overlong file failed and its parts did not. That is the program's right, unless it also passes it."""
         for position, outcome in suspects.items():
-            worth_it = not self._is_over() and outcome.verdict in (Verdict.WA, Verdict.RE)
+            worth_it = not self.is_over() and outcome.verdict in (Verdict.WA, Verdict.RE)
             if worth_it and self._run_quickly(self._testers[position], given, count).verdict is Verdict.AC:
                 self.result.inconclusive[position, Inconclusive.NOT_REPEATED] += 1
 

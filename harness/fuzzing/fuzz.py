@@ -12,6 +12,7 @@ from harness.fuzzing.batch import Batch, build_tools
 from harness.fuzzing.plan import described_plan, exhaustive_plan, is_endless, random_plan
 from harness.fuzzing.results import FuzzResult
 from harness.fuzzing.search import Search, Watcher
+from harness.fuzzing.slow import slow_plan
 from harness.fuzzing.target import Target, input_of
 from harness.inputs.constants import constants_of
 from harness.inputs.packing import cases_a_file
@@ -91,6 +92,38 @@ def fuzz(
             note = f"The problem has no solution, so the output of {targets[1].name} stood as the answer to new inputs."
             return _noting(replace(more, seed=seed, cases_tried=tried, seconds=spent), note)
     return _noting(result, f"Only the problem's stored cases were tried. {obstacle}")
+
+
+def fuzz_slow(
+    problem: Problem, target: Target, executor: Executor, watcher: Watcher, *, seed: int, seconds: float
+) -> FuzzResult:
+    """Searches for an input on which the target breaks the problem's time or memory limit."""
+    if not is_endless(problem.rules, problem.groups):
+        _require_stored_cases(problem, Tools(problem.rules, executor.machine))
+    search = slow_search(problem, target, seed, seconds)
+    result = replace(search.run(executor.machine, executor, watcher), seed=seed)
+    if result.failures or not result.covered:
+        return result
+    return _noting(result, "Only the largest stored cases were tried. New ones need a solution, and `input`.")
+
+
+def slow_search(problem: Problem, target: Target, seed: int, seconds: float) -> Search:
+    """Returns the search behind `fuzz_slow`. A problem that cannot make inputs gets a description inferred."""
+    guessed = None
+    if not is_endless(problem.rules, problem.groups) and _can_guess(problem.rules):
+        with suppress(InputError):
+            guessed = _with_guess(problem)
+    rules, groups = (guessed or problem).rules, (guessed or problem).groups
+    return Search(
+        rules,
+        (target,),
+        0,
+        plan=partial(slow_plan, rules, groups, seed),
+        seconds=seconds,
+        prepare=lambda tools: require_inputs(rules),
+        inferred=bool(guessed),
+        shrinks=False,
+    )
 
 
 def _can_guess(rules: Rules) -> bool:

@@ -13,6 +13,16 @@ from harness.support.output_folder import locked
 from harness.support.text import as_bytes
 
 
+@dataclass(frozen=True, slots=True, order=True)
+class Costliest:
+    """The longest run of a search for slow inputs that stayed within the limits."""
+
+    seconds: float
+    time_limit: float
+    peak_mib: float
+    origin: str
+
+
 @dataclass(frozen=True, slots=True)
 class FuzzResult:
     """The result of a search, whether it ended by itself or by Ctrl-C."""
@@ -34,6 +44,9 @@ class FuzzResult:
     """How many of the inputs that a description made were left out by a `validate` tool."""
     inferred: str = ""
     """The text of the input description, if it was inferred."""
+    costliest: Costliest | None = None
+    growth: str = ""
+    """How the time of a program that was found too slow grows, such as "about n^2"."""
 
     @property
     def complete(self) -> bool:

@@ -15,7 +15,7 @@ from typing import Protocol
 
 from harness.errors import HarnessError
 from harness.fuzzing.batch import Batch, BatchResult, TryBatch, build_tools
-from harness.fuzzing.results import FuzzResult
+from harness.fuzzing.results import Costliest, FuzzResult
 from harness.fuzzing.shrink import Shrinker
 from harness.fuzzing.target import FAR_LONGER, Inconclusive, Target, input_of
 from harness.fuzzing.trusted import Reach
@@ -73,6 +73,8 @@ class Search:
     """The digests of inputs to end on only if nothing else fails."""
     inferred: bool = False
     """The description in `rules` is a guess, so an input that the problem's own tools cannot take is left out."""
+    shrinks: bool = True
+    """False where the failing input is wanted at its full size."""
 
     def run(self, machine: Machine, executor: Executor | None = None, watcher: Watcher | None = None) -> FuzzResult:
         """Tries batches on the executor's workers, or else on `machine`, and shrinks on `machine`.
@@ -96,11 +98,11 @@ class Search:
                     clock = Clock(self.seconds)
                     failures = batches.first_failure(self.plan(), clock)
                     for position, found in failures.items():
-                        if watcher:
+                        if watcher and self.shrinks:
                             watcher.found(everyone[position].name, found.verdict)
                     while self._wants_shorter(failures) and (shorter := batches.shorter_failure(failures, clock)):
                         failures = shorter
-                for position in [position for position in failures if position < len(self.targets)]:
+                for position in [position for position in failures if position < len(self.targets) and self.shrinks]:
                     shrinking = position, self._shrinker(machine, position)
                     failures[position] = shrinking[1].shrink(failures[position])
                     shrinking = None
@@ -126,6 +128,8 @@ class Search:
             covered=batches.exhausted and not (failures or batches.inconclusive),
             interrupted=interrupted,
             rejected=batches.rejected,
+            costliest=batches.costliest,
+            growth=batches.growth,
             inferred=self.rules.description.text if self.inferred and self.rules.description else "",
         )
 
@@ -191,6 +195,8 @@ class _Scheduler:
         self.inconclusive: Counter[tuple[int, Inconclusive]] = Counter()
         self.rejected, self._reach = 0, Reach()
         self.unanswered: list[tuple[str, str]] = []
+        self.costliest: Costliest | None = None
+        self.growth = ""
 
     def first_failure(self, batches: Iterable[Batch], clock: Clock, shorter_than: float = math.inf) -> _Failures:
         self._running, self._ended = {}, {}
@@ -255,6 +261,8 @@ class _Scheduler:
         self.inconclusive += result.inconclusive
         self.rejected += result.rejected
         self.unanswered += result.unanswered
+        self.costliest = max(filter(None, (self.costliest, result.costliest)), default=None)
+        self.growth = self.growth or result.growth
         return result
 
 

@@ -64,6 +64,7 @@ class Outcome(NamedTuple):
     seconds: float = 0.0
     near_miss: bool = False
     sanitizer: SanitizerReport | None = None
+    peak_mib: float = 0.0
 
 
 class Tester(ABC):
@@ -157,7 +158,8 @@ class _ProgramTester(Tester):
         run, judgement = judged.run, judged.judgement
         report = _read_sanitizer_report(self._program, run.stderr) if self._program.sanitize else None
         verdict, message = (Verdict.RE, str(report)) if report else (judgement.verdict, judgement.message)
-        return Outcome(verdict, message, run.stdout, run.stderr, run.charged_seconds, judged.near_miss, report)
+        seconds = run.charged_seconds
+        return Outcome(verdict, message, run.stdout, run.stderr, seconds, judged.near_miss, report, run.peak_mib)
 
     def is_conclusive(self, quick: Outcome) -> bool:
         # Unless it was warm, that run was an ordinary one, and no load on the machine makes an answer wrong.

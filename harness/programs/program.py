@@ -18,6 +18,8 @@ class BuildOptions:
     recursion_limit: int | None = None
     supply_headers: bool = False
     """Add the standard headers that it forgot."""
+    traced: bool = False
+    """Build C and C++ with coverage callbacks. A search sets this, never a problem."""
 
 
 @dataclass(frozen=True, slots=True)

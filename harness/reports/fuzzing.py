@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import asdict
 from textwrap import indent
 from typing import Any
 
@@ -34,6 +35,11 @@ def render_text(result: FuzzResult) -> str:
         parts.append(
             f"Note: The validator rejected {result.rejected:,} inputs, which is most of them. "
             "The search would go further if the input description stated more of its rules."
+        )
+    if (worst := result.costliest) and not result.failures:
+        parts.append(
+            f"The longest run took {worst.seconds:.2f} s of the {worst.time_limit:g} s allowed, "
+            f"and {worst.peak_mib:.0f} MiB, on {printable(worst.origin, one_line=True)}."
         )
     return "\n\n".join([*parts, *(f"Note: {note}" for note in result.notes)])
 
@@ -71,6 +77,8 @@ def render_json(result: FuzzResult) -> str:
         "space": result.space and {**result.space, "covered": result.covered},
         "failures": [_failure_object(result.programs[at], found) for at, found in result.failures.items()],
         "notes": result.notes,
+        "growth": result.growth or None,
+        "costliest": result.costliest and asdict(result.costliest),
         "inferred_description": result.inferred or None,
     }
     return json.dumps(document, indent=2, ensure_ascii=False) + "\n"

@@ -18,11 +18,13 @@ from harness.programs.probing import MissingToolchain, Toolchain, ask, existing,
 from harness.programs.program import Program
 from harness.programs.recipes import native_support
 from harness.programs.references import mentioned
+from harness.programs.tracing import native as tracing
 from harness.running.facts import Command
 from harness.running.runner import Runner, inherited_limits
 from harness.support.blob import digest_of
 
 BINARY = "main"
+_CALLBACKS = f"{SCRATCH}/tracing.o"
 _HELPERS = ("cc1", "cc1plus", "collect2", "lto-wrapper", "as", "ld")
 _LIBRARIES = ("libc.a", "libm.a", "libstdc++.a", "libgcc.a", "crt1.o", "libc.so", "libstdc++.so")
 # An old glibc's static threads crash unless the whole library is linked.
@@ -84,6 +86,10 @@ def locate(tool: str) -> Toolchain:
 
 
 def compile(builder: Builder) -> Compiled:
+    if builder.program.options.traced:
+        source = str(builder.write(f"{SCRATCH}/tracing-support", tracing.SOURCE))
+        if not (callbacks := _run(builder, ("-O2", "-fPIC", "-x", "c", "-c", source, "-o", _CALLBACKS))).ok:
+            return callbacks
     compiled = _compile(builder, ())
     if not builder.program.options.supply_headers:
         return compiled
@@ -127,7 +133,8 @@ def command(program: Program, toolchain: Toolchain, folder: Path, start: str) ->
 
 def can_use_precompiled_header(program: Program) -> bool:
     """Whether the source starts with bits/stdc++.h, so that nothing can have changed what the header means."""
-    if program.language != "cpp" or program.sanitize or program.options.flags or len(program.files) > 1:
+    has_own_flags = program.sanitize or program.options.flags or program.options.traced
+    if program.language != "cpp" or has_own_flags or len(program.files) > 1:
         return False
     return bool(_STARTS_WITH_EVERYTHING.match(without_comments("cpp", program.source)))
 
@@ -213,6 +220,9 @@ def _arguments(builder: Builder) -> list[str]:
         flags += [*native_support.SANITIZER_FLAGS, f"-fdebug-prefix-map={builder.folder}=."]
         linking = native_support.SANITIZER_LINK_FLAGS
         units.append(str(builder.write(f"{SCRATCH}/sanitizer-support", native_support.SANITIZER_SOURCE)))
+    if builder.program.options.traced:
+        flags += [*tracing.FLAGS, *(tracing.CLANG_FLAGS if "clang" in builder.toolchain.version else ())]
+        linking = ("-x", "none", _CALLBACKS, *tracing.LINK_FLAGS, *linking)
     if _needs_own_stack(builder.program):
         linking += ("-Wl,--wrap=main",)
         units.append(str(builder.write(f"{SCRATCH}/stack-support", native_support.STACK_SOURCE)))
