@@ -252,6 +252,8 @@ def _wrong_call(source: Source, node: Node) -> Iterator[Change]:
 
 def _is_available(source: Source, called: Node, function: str) -> bool:
     """False where the program defines or imports only one of a pair, as with a `max` macro in C."""
+    if function in ("any", "all"):
+        return source.language == "python"
     is_own = source.language == "c" and function in ("min", "max")
     is_imported = source.language == "python" and called.type == "identifier" and function.startswith(("bis", "f", "c"))
     return not (is_own or is_imported) or function.encode() in source.data
