@@ -3,6 +3,7 @@
 Run `pip install copydetect`, then `python -m benchmarks.similarity`.
 """
 
+import importlib.util
 import os
 import random
 import subprocess
@@ -74,7 +75,11 @@ def large_class(folder: Path, size: int) -> list[str]:
 
 
 def main() -> None:
-    tools = {"harness": ours, "copydetect": copydetect(25), "copydetect, noise 10": copydetect(10)}
+    tools = {"harness": ours}
+    if importlib.util.find_spec("copydetect"):
+        tools |= {"copydetect": copydetect(25), "copydetect, noise 10": copydetect(10)}
+    else:
+        print("copydetect is not installed, so its columns are left out")
     with tempfile.TemporaryDirectory() as scratch:
         rows = [
             [f"+ {name}", *(ranking_quality(tool, level, Path(scratch)) for tool in tools.values())]
