@@ -24,23 +24,26 @@ from harness.support.text import did_you_mean
 Work = TypeVar("Work", Submission, HandIn)
 
 
-def read_submissions(paths: Iterable[Path], single: bool = False, zip_encoding: str | None = None) -> list[Submission]:
+def read_submissions(
+    paths: Iterable[Path], single: bool = False, zip_encoding: str | None = None, named: str | None = None
+) -> list[Submission]:
     """Returns the submissions at these paths, those that cannot be graded too, each with its reason.
 
-    A folder or zip is a class, unless `single` makes it one submission.
+    A folder or archive is a class, unless `single` makes it one submission. Where a submission has several programs,
+    the one whose file fits the pattern `named` counts.
     """
     _require_encoding(zip_encoding)
     paths = [require_present(path) for path in paths]
     uploads = {} if single else _spread_download(paths)
-    found = [(row, row.name) for row in submissions_of(gather(uploads), zip_encoding)]
+    found = [(row, row.name) for row in submissions_of(gather(uploads), zip_encoding, named)]
     for path in paths:
         if path.name in uploads:
             continue
         if single or not (path.is_dir() or is_archive(path.name)):
-            found.append((_named_submission(path, zip_encoding), str(path)))
+            found.append((_named_submission(path, zip_encoding, named), str(path)))
         else:
             with open_class(path, zip_encoding) as hand_ins:
-                found += [(row, f"{path}/{row.id}") for row in submissions_of(hand_ins, zip_encoding)]
+                found += [(row, f"{path}/{row.id}") for row in submissions_of(hand_ins, zip_encoding, named)]
     return _with_unique_ids(found)
 
 
@@ -120,7 +123,9 @@ def _upload(path: Path) -> list[Entry]:
     return [entry.at(path.name, *entry.parts) for entry in folder_entries(path)]
 
 
-def submissions_of(hand_ins: list[HandIn], zip_encoding: str | None = None) -> list[Submission]:
+def submissions_of(
+    hand_ins: list[HandIn], zip_encoding: str | None = None, named: str | None = None
+) -> list[Submission]:
     """Makes each student's files into a program, or into the reason why they are none. Sorted by name."""
     namesakes = Counter(hand_in.name for hand_in in hand_ins)
     submissions, source_bytes = [], 0
@@ -129,7 +134,7 @@ def submissions_of(hand_ins: list[HandIn], zip_encoding: str | None = None) -> l
         private = (f"another student has the same name; this one's id is {hand_in.id}",) if shared else ()
         program, reason, notes = None, "", [*hand_in.notes, *private]
         try:
-            program, repairs = assemble(hand_in.entries, zip_encoding)
+            program, repairs = assemble(hand_in.entries, zip_encoding, named=named)
             notes += repairs
             source_bytes += sum(blob.size for _, blob in program.files)
         except InputError as error:
@@ -146,10 +151,10 @@ def require_class_size(source_bytes: int) -> None:
         raise InputError(f"the class holds more than the limit of {limits.SOURCE_BYTES_A_CLASS // MIB} MiB of source")
 
 
-def _named_submission(path: Path, zip_encoding: str | None) -> Submission:
+def _named_submission(path: Path, zip_encoding: str | None, named: str | None) -> Submission:
     name = file_entry(path.resolve() if path.name in ("", "..") else path).name
     try:
-        program, notes = named_program(path, zip_encoding, follow_links=False)
+        program, notes = named_program(path, zip_encoding, follow_links=False, named=named)
     except InputError as error:
         return Submission(name, name, None, str(error))
     return Submission(name, name, program, notes=tuple(notes))

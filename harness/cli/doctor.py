@@ -20,7 +20,7 @@ from harness.programs.build import Executable
 from harness.programs.languages import LANGUAGES, SELF_TEST_ANSWER, SELF_TEST_INPUT
 from harness.programs.program import Program
 from harness.programs.toolchains import MissingToolchain, find_toolchain
-from harness.running.choose import sandbox_obstacle
+from harness.running.choose import confines_by_user, sandbox_obstacle
 from harness.running.facts import Limits
 from harness.running.runner import inherited_limit_warnings
 from harness.support.blob import Blob
@@ -168,6 +168,11 @@ def command(jobs: int | None, no_sandbox: bool) -> int:
 def _describe_sandbox(obstacle: str | None) -> str:
     if obstacle:
         return f"off, because {obstacle}"
+    if confines_by_user():
+        return (
+            "on (seccomp, and a separate user id for each run, since there is no Landlock)\n"
+            "  Programs can read what any user can, so a problem and a class must be closed to other users."
+        )
 
     from harness.running.sandbox import landlock
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 @options.seed_option
 @click.option("--group", "groups", multiple=True, metavar="NAME", help="Grade on this group only. May be repeated.")
 @click.option("--single", is_flag=True, help="Each folder or zip is one submission, not a class.")
+@click.option("--file", "named", metavar="NAME", help="Of several programs in a submission, grade this one, as in q1.*")
 @click.option("--only", metavar="ID", help="Grade this id or name only, and show every case.")
 @click.option("--zip-encoding", metavar="NAME", help="Encoding of the file names in a zip, if the guess is wrong.")
 @options.limit_options
@@ -48,6 +49,7 @@ def command(
     seed: int,
     groups: tuple[str, ...],
     single: bool,
+    named: str | None,
     only: str | None,
     zip_encoding: str | None,
     time_limit: float | None,
@@ -86,19 +88,21 @@ def command(
     from harness.classroom.grade import grade_class
     from harness.classroom.submissions import find_submission, read_submissions
     from harness.formats.course import with_comparison
+    from harness.formats.native import locate
     from harness.grading.grade import own_submissions, with_labels_checked
     from harness.suite.checker_probe import checker_flaws
 
     loaded = with_comparison(open_problem(problem), compare, tolerance, ignore_prompts)
     reports.prepare(one_student=only is not None)
-    submissions = read_submissions(paths, single, zip_encoding) if paths else own_submissions(loaded)
+    submissions = read_submissions(paths, single, zip_encoding, named) if paths else own_submissions(loaded)
     matching = None
     if reports.gradebook:
         matching = reports.gradebook.match(submissions)
         submissions = reports.gradebook.described(submissions, matching)
     if only is not None:
         submissions = [find_submission(submissions, only, matching)]
-    with workers(jobs, no_sandbox, cluster, untrusted=bool(paths)) as executor:
+    private = [locate(problem, Path()), *loaded.case_folders, *filter(None, [cases]), *paths]
+    with workers(jobs, no_sandbox, cluster, untrusted=bool(paths), private=private) as executor:
         suite = open_cases(loaded, executor, seed, cases)
         loaded = options.with_limits(loaded, executor, time_limit, memory_limit, use_cache=not no_cache)
         if not paths and only is None:

@@ -30,6 +30,7 @@ _SHARED_FLAGS = {
 _KEYS = {
     "seed": "set `seed`",
     "max_score": "set each problem's `points`",
+    "named": "set each problem's `file`",
     "cases": "set the problem's `cases`",
     "time_limit": "set the problem's `time_limit`",
     "memory_limit": "set the problem's `memory_limit`",
@@ -48,7 +49,10 @@ def grade_assignment(ctx: click.Context, reports: Reports) -> int:
     reports.prepare(one_student=flags["only"] is not None)
     with open_hand_ins(flags["paths"], flags["single"], flags["zip_encoding"]) as hand_ins:
         roll = call_roll(assignment, hand_ins, reports.gradebook, flags["only"], flags["zip_encoding"])
-    with options.workers(flags["jobs"], flags["no_sandbox"], flags["cluster"], untrusted=True) as executor:
+    private = [*(path for path, _ in folders), assignment.file.path, *flags["paths"]]
+    with options.workers(
+        flags["jobs"], flags["no_sandbox"], flags["cluster"], untrusted=True, private=private
+    ) as executor:
         gradings = [_grade(part, assignment.settings.seed, roll, executor, ctx) for part in assignment.parts]
     result = add_up(assignment, roll, gradings, reports.gradebook)
     regrades = [

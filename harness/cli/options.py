@@ -1,7 +1,7 @@
 """Options and set-up that several commands share."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -98,9 +98,17 @@ def limit_options(function: Function) -> Function:
 
 @contextmanager
 def workers(
-    jobs: int | None, no_sandbox: bool, cluster: str | None = None, *, untrusted: bool = False
+    jobs: int | None,
+    no_sandbox: bool,
+    cluster: str | None = None,
+    *,
+    untrusted: bool = False,
+    private: Iterable[Path] = (),
 ) -> Iterator["Executor"]:
-    """Opens the executor. Where nothing can be isolated, it refuses `untrusted` programs and warns of others."""
+    """Opens the executor. Where nothing can be isolated, it refuses `untrusted` programs and warns of others.
+
+    `private` is what untrusted programs must be unable to read.
+    """
     from harness.programs.build import prune
     from harness.running.runner import inherited_limit_warnings
     from harness.support.blob_files import prune_blobs
@@ -108,7 +116,7 @@ def workers(
 
     for warning in inherited_limit_warnings():
         warn(warning)
-    can_isolate_here = not no_sandbox and _can_isolate(untrusted and not cluster)
+    can_isolate_here = not no_sandbox and _can_isolate(untrusted and not cluster, *private if untrusted else ())
     with open_executor(jobs, not no_sandbox, cluster, can_isolate_here=can_isolate_here) as executor:
         yield executor
     prune()
@@ -127,10 +135,10 @@ def tools_of(problem: "Problem", no_sandbox: bool) -> Iterator["Tools"]:
         yield Tools(rules, machine)
 
 
-def _can_isolate(untrusted: bool) -> bool:
+def _can_isolate(untrusted: bool, *private: Path) -> bool:
     from harness.running.choose import sandbox_obstacle
 
-    obstacle = sandbox_obstacle()
+    obstacle = sandbox_obstacle(*private)
     if obstacle and untrusted:
         raise InputError(
             f"this machine cannot isolate submissions: {obstacle}. "

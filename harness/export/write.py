@@ -11,6 +11,7 @@ import stat
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import fields
 from itertools import islice
 from pathlib import Path
 from typing import Literal
@@ -40,6 +41,9 @@ def write_export(export: Export, format: str, path: Path) -> Package:
         package: Package = module.build(export)
     except UnfitError as error:
         raise InputError(f"cannot export {export.problem.name} as {format}: {error}") from error
+    settings = export.rules.language_settings
+    if format != "gradescope" and (lost := [each.name for each in fields(settings) if getattr(settings, each.name)]):
+        package.note(f"This format cannot keep the problem's {', '.join(lost)}: set the judge up to match.")
     short_name = path.stem if shape_of(path) == "zip" else path.resolve().name
     if format.startswith("kattis") and not re.fullmatch("[a-z0-9]+", short_name):
         package.note(f"A package's name may hold only a-z and 0-9, so rename {short_name} before a judge reads it.")

@@ -27,6 +27,8 @@ _CRASH_SIGNS = {
     "python": re.compile(rb"^Traceback \(most recent call last\):", re.M),
     "java": re.compile(rb"^(Exception in thread \"|Error: (Could not find|Main method))", re.M),
     "javascript": re.compile(rb"^(    at .*\bnode:|Node\.js v\d)", re.M),
+    "kotlin": re.compile(rb"^Exception in thread \"", re.M),
+    "csharp": re.compile(rb"^Unhandled Exception:", re.M),
     "go": re.compile(rb"^goroutine \d+ .*\[running", re.M),
 }
 _TESTLIB_REPORT = re.compile(

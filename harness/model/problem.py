@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, TypeVar
 
 from harness.model.roles import Role
@@ -320,3 +321,8 @@ class Problem:
     """While this is set, the time limit in `rules` only stands in for the one to be inferred."""
     solution_parameters: tuple[str, ...] = ()
     """The places in its programs that spell out a parameter, as templates, for its variants to rewrite."""
+
+    @property
+    def case_folders(self) -> set[Path]:
+        """Where its stored cases were read from, which may be a problem that it extends."""
+        return {Path(case.origin).parent for group in self.groups for case in group.stored if case.origin}

@@ -41,6 +41,7 @@ ACCEPTED = Judgement(Verdict.AC, 1.0)
 # What each runtime prints as it dies of a refused allocation, which peak memory alone does not show.
 _OUT_OF_MEMORY = (
     b"java.lang.OutOfMemoryError",
+    b"System.OutOfMemoryException",
     b"std::bad_alloc",
     b"\nMemoryError",
     b"JavaScript heap out of memory",

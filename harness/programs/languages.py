@@ -40,7 +40,7 @@ class Language:
     """The environment variable that names another command."""
     install: str = ""
     apt_packages: tuple[str, ...] = ()
-    """What a Gradescope bundle installs for it, besides the compilers that every bundle has."""
+    """What a Gradescope bundle installs for it."""
     compile_command: tuple[str, ...] = ()
     run_command: tuple[str, ...] = ()
     readable: tuple[str, ...] = ()
@@ -111,6 +111,7 @@ _ROWS = (
         headers=(".h", ".inc"),
         tools=("gcc", "clang", "cc"),
         variable="HARNESS_CC",
+        apt_packages=("gcc",),
         install="gcc (Debian and Ubuntu: apt install gcc)",
         compile_flags=(*_NATIVE_FLAGS, "-fcommon"),
         allowed_flags=_ALLOWED_NATIVE_FLAGS,
@@ -130,6 +131,7 @@ _ROWS = (
         headers=(".h", ".hpp", ".hh", ".hxx", ".inc", ".inl", ".ipp", ".tpp"),
         tools=("g++", "clang++", "c++"),
         variable="HARNESS_CXX",
+        apt_packages=("g++",),
         install="g++ (Debian and Ubuntu: apt install g++)",
         compile_flags=(*_NATIVE_FLAGS, "-Wno-register"),
         allowed_flags=_ALLOWED_NATIVE_FLAGS,
@@ -146,6 +148,7 @@ _ROWS = (
         extensions=(".java",),
         tools=("javac",),
         variable="HARNESS_JAVAC",
+        apt_packages=("default-jdk-headless",),
         install="a JDK (Debian and Ubuntu: apt install default-jdk-headless)",
         compile_flags=("-encoding", "UTF-8", "-proc:none", "-Xlint:none"),
         allowed_flags=(r"--release=\d+|--enable-preview|-Xlint(?::[a-z,-]+)?|-Werror|-nowarn|-g",),
@@ -170,6 +173,7 @@ _ROWS = (
         extensions=(".py", ".py3"),
         tools=("python3",),
         variable="HARNESS_PYTHON",
+        apt_packages=("python3",),
         install="Python 3 (Debian and Ubuntu: apt install python3)",
         allowed_run_flags=("-OO?|-bb?|-W(?:error|ignore)",),
         run_flags=("-B", "-s"),
@@ -191,6 +195,7 @@ _ROWS = (
         extensions=(".rs",),
         tools=("rustc",),
         variable="HARNESS_RUSTC",
+        apt_packages=("rustc",),
         install="rustc (with rustup, or on Debian and Ubuntu: apt install rustc)",
         compile_flags=("-O", "--cfg=ONLINE_JUDGE", "--crate-name=main", "--crate-type=bin", "-Cstrip=debuginfo"),
         allowed_flags=(r"--edition=\d{4}|--cfg=\w+|-[ADW][a-z_-]+|-C(?:overflow-checks|debug-assertions)(?:=[a-z]+)?",),
@@ -208,6 +213,7 @@ _ROWS = (
         extensions=(".go",),
         tools=("go",),
         variable="HARNESS_GO",
+        apt_packages=("golang-go",),
         install="Go (Debian and Ubuntu: apt install golang-go)",
         compile_flags=("-complete", "-pack", "-dwarf=false"),
         allowed_flags=(r"-lang=go1\.\d+|-[BNl]",),
@@ -226,6 +232,7 @@ _ROWS = (
         extensions=(".js", ".mjs", ".cjs"),
         tools=("node", "nodejs"),
         variable="HARNESS_NODE",
+        apt_packages=("nodejs",),
         install="Node.js (Debian and Ubuntu: apt install nodejs)",
         allowed_run_flags=("--use-strict|--disallow-code-generation-from-strings",),
         run_flags=("--stack-size={stack}000", "--max-old-space-size={heap}", "--max-semi-space-size=8"),
@@ -265,7 +272,7 @@ _ROWS = (
         tools=("kotlinc",),
         variable="HARNESS_KOTLINC",
         install="the Kotlin compiler and a JDK (with conda-forge: micromamba install kotlin)",
-        apt_packages=("kotlin",),
+        apt_packages=("kotlin", "default-jdk-headless"),
         compile_time_factor=4,
         compile_flags=("-no-reflect",),
         allowed_flags=("-Werror|-nowarn|-progressive",),

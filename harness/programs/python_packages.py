@@ -28,11 +28,17 @@ def toolchain_with(packages: tuple[str, ...]) -> Toolchain:
 
     The Python that judges is tried first, and then the harness's own, unless HARNESS_PYTHON chose one.
     """
-    return _find(packages, os.environ.get("HARNESS_PYTHON", ""), os.environ.get("PATH", os.defpath))
+    return _find(packages, os.environ.get("HARNESS_PYTHON", ""), os.environ.get("PATH", os.defpath))[0]
+
+
+def requirements_for(packages: tuple[str, ...]) -> list[str]:
+    """Returns the lines of a requirements.txt that installs the same versions of these packages elsewhere."""
+    found = _find(packages, os.environ.get("HARNESS_PYTHON", ""), os.environ.get("PATH", os.defpath))[1]
+    return [f"{each.name}=={each.version.partition('+')[0]}" for each in found[: len(packages)]]
 
 
 @cache
-def _find(packages: tuple[str, ...], chosen: str, search_path: str) -> Toolchain:
+def _find(packages: tuple[str, ...], chosen: str, search_path: str) -> tuple[Toolchain, list[Distribution]]:
     judging = shutil.which(chosen or "python3", path=search_path)
     advice = f"HARNESS_PYTHON names {chosen}, which was not found"
     for tool in filter(None, (judging, None if chosen else sys.executable)):
@@ -47,7 +53,7 @@ def _find(packages: tuple[str, ...], chosen: str, search_path: str) -> Toolchain
         base = python.locate(tool)
         versions = ", ".join(sorted(f"{each.name} {each.version}" for each in found))
         readable = (*base.readable, *existing(places.values()))
-        return replace(base, version=f"{base.version} with {versions}", readable=readable, details=places)
+        return replace(base, version=f"{base.version} with {versions}", readable=readable, details=places), found
     raise MissingToolchain(f"Python cannot be judged: {advice}")
 
 

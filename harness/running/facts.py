@@ -49,6 +49,8 @@ class Command:
     """For compilers only: the working folder, freely writable. It also allows child processes."""
     socket_pairs: bool = False
     """Allow a pair of sockets that reach only each other. Java's file channels and asyncio need one."""
+    quick_start: tuple[str, ...] = ()
+    """A word of `argv`, and then flags that in its place make a brief run cheaper. See `Runner.run`."""
     own_stack: bool = False
     """The program makes its own stack, so an inherited `ulimit -s` does not bind it."""
 

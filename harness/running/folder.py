@@ -19,16 +19,21 @@ MOST_FILES = 256
 
 
 class WorkFolder:
-    """A folder in the cache in which programs run, one after another."""
+    """A folder in which programs run, one after another. It lies in `parent`, or else in the cache."""
 
-    def __init__(self) -> None:
+    def __init__(self, parent: Path | None = None) -> None:
         self._owner = os.getpid()
-        parent = cache_folder("runs")
+        parent = parent or cache_folder("runs")
         _remove_abandoned(parent)
         self.path = Path(tempfile.mkdtemp(dir=parent))
         self.descriptor = os.open(self.path, os.O_RDONLY)
         with suppress(OSError):
             fcntl.flock(self.descriptor, fcntl.LOCK_SH)
+
+    @property
+    def is_ours(self) -> bool:
+        """False in a forked process, whose parent still uses the folder."""
+        return self._owner == os.getpid()
 
     def prepare(self, job: Job) -> None:
         for name in (*job.outputs, *job.files):
@@ -55,7 +60,7 @@ class WorkFolder:
 
     def close(self) -> None:
         os.close(self.descriptor)
-        if self._owner == os.getpid():
+        if self.is_ours:
             shutil.rmtree(self.path, ignore_errors=True)
 
     def _place_of(self, job: Job, name: str) -> Path:

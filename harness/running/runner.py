@@ -9,16 +9,23 @@ import resource
 import signal
 import sys
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from harness.errors import JudgeError
-from harness.running.facts import Dialogue, Job, Run, output_bytes, stack_bytes
+from harness.running.facts import OVERRUN, Dialogue, Job, Run, output_bytes, stack_bytes
 from harness.support.files import MIB
 
 OUTSIDE_SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT)
 _ATTEMPTS = 3
+_QUICK_SECONDS = 0.3
+_QUICK_INPUT_BYTES = 32 << 10
+_QUICK_PENALTY = 3
+"""A wasted quick start costs about as much as this many save."""
 # The option of `ulimit`, the resource, what it limits, and the value from which it can harm no run.
 _INHERITED = (
     ("-s", resource.RLIMIT_STACK, "the stack", 4096 * MIB),
@@ -48,7 +55,31 @@ class Runner(ABC):
     """Runs programs under limits, for one thread. Raises JudgeError when the machine is at fault."""
 
     def run(self, job: Job) -> Run:
+        """Runs a job. A quick start is tried first where there is one, and counts only if it ends well and early."""
+        if job.command.quick_start and (run := self._run_quickly(job)):
+            return run
         return _undisturbed((job,), lambda: (self._run(job),))[0]
+
+    @cached_property
+    def _quick_credit(self) -> Counter[tuple[Path, ...]]:
+        """By program: the quick starts that counted, less `_QUICK_PENALTY` for each that was wasted."""
+        return Counter()
+
+    def _run_quickly(self, job: Job) -> Run | None:
+        command, limits, program = job.command, job.limits, job.command.readable[:1]
+        is_small = len(job.stdin) + sum(map(len, job.files.values())) <= _QUICK_INPUT_BYTES
+        if not is_small or limits.time_seconds < 3 * _QUICK_SECONDS or self._quick_credit[program] < -_QUICK_PENALTY:
+            return None
+        at = command.argv.index(command.quick_start[0])
+        argv = (*command.argv[:at], *command.quick_start[1:], *command.argv[at + 1 :])
+        brief = replace(limits, time_seconds=_QUICK_SECONDS / OVERRUN, memory_mib=limits.memory_mib / 2)
+        with suppress(JudgeError, OSError):
+            run = self._run(replace(job, command=replace(command, argv=argv), limits=brief))
+            if run.exit_code == 0 and not run.stopped_for and run.peak_mib <= brief.memory_mib:
+                self._quick_credit[program] += 1
+                return run
+        self._quick_credit[program] -= _QUICK_PENALTY
+        return None
 
     def connect(self, submission: Job, interactor: Job) -> Dialogue:
         """Runs both, each one's stdout wired to the other's stdin."""

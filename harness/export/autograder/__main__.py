@@ -24,7 +24,7 @@ from harness.work.choose import open_executor
 
 def run(root: Path, allow_unconfined: bool, points: float | None) -> dict[str, Any]:
     """Returns the content of results.json."""
-    if obstacle := sandbox_obstacle():
+    if obstacle := sandbox_obstacle(root / "source", root / "submission", root / "results"):
         _log(f"This machine cannot isolate submissions: {obstacle}. See ALLOW_UNCONFINED in run_autograder.")
         if not allow_unconfined:
             return judge_error("This machine cannot confine programs, so yours was not run.")

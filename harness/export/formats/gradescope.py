@@ -2,10 +2,15 @@
 
 import importlib.metadata
 import json
+import shlex
 
 from harness.export.autograder.frozen import freeze
 from harness.export.autograder.results import judge_error
 from harness.export.package import Export, Package, resource
+from harness.judging.calling import ProgramTool
+from harness.programs.language_file import language_file
+from harness.programs.languages import LANGUAGES
+from harness.programs.python_packages import requirements_for
 from harness.support.builtin import BUILTIN_PACKAGES, INSTALL_ROOT
 from harness.support.folders import files_below
 
@@ -16,9 +21,11 @@ _TIMEOUT_SECONDS = 600
 
 def build(export: Export) -> Package:
     package = Package()
-    for script in ("setup.sh", "run_autograder"):
-        package.add(script, resource(script), executable=True)
+    package.add("run_autograder", resource("run_autograder"), executable=True)
+    _add_setup(export, package)
     requirements = importlib.metadata.requires("judge-harness") or []
+    if packages := export.rules.language_settings.python_packages:
+        requirements += requirements_for(packages)
     package.add("requirements.txt", "".join(f"{line}\n" for line in requirements if "extra ==" not in line))
     unfinished = judge_error("Grading did not finish.")
     package.add("unfinished.json", json.dumps(unfinished, indent=2) + "\n")
@@ -27,11 +34,29 @@ def build(export: Export) -> Package:
     _add_harness(package)
     package.note("There is no room for the statement, a validator or solutions; students get no counterexamples.")
     package.note(
-        "Where Gradescope's kernel cannot confine programs, every submission gets a judge error. "
+        "Where programs cannot be confined on Gradescope, every submission gets a judge error. "
         "Try one with Test Autograder first."
     )
     _note_settings(export, package)
     return package
+
+
+def _add_setup(export: Export, package: Package) -> None:
+    """Adds setup.sh, which installs the accepted languages and those of the problem's own tools."""
+    accepted = export.rules.language_settings.languages
+    if not accepted:
+        accepted = tuple(LANGUAGES.keys() - {"kotlin"} | {each.program.language for each in export.problem.solutions})
+    tools = [tool.program.language for tool in export.rules.tools.values() if isinstance(tool, ProgramTool)]
+    rows = [row for name, row in LANGUAGES.items() if name in ("c", *accepted, *tools) and row.tools]
+    needed = ["bsdtar:libarchive-tools", *(f"{row.tools[0]}:{each}" for row in rows for each in row.apt_packages)]
+    package.add("setup.sh", resource("setup.sh").replace("@COMPILERS@", shlex.join(needed)), executable=True)
+    if own := language_file():
+        package.add("languages.toml", own.read_bytes())
+    for row in rows:
+        if not row.apt_packages:
+            package.note(f"languages.toml gives no `apt` for {row.title}, so add its installation to setup.sh.")
+    if LANGUAGES["kotlin"] in rows:
+        package.note("setup.sh installs Ubuntu's Kotlin, which is 1.3; for a later one, put its kotlinc on PATH there.")
 
 
 def _add_harness(package: Package) -> None:

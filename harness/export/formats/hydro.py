@@ -58,6 +58,8 @@ def _add_statement(export: Export, package: Package) -> None:
 
 
 def _add_tool(package: Package, name: str, program: Program) -> Any:
+    if program.language not in _EXTENSIONS:
+        raise UnfitError(f"its {name} is in a language that this format cannot name")
     file = f"{name}.{_EXTENSIONS[program.language]}"
     package.add(f"testdata/{file}", program.files[0][1])
     return file if program.language != "python" else {"file": file, "lang": "py.py3"}

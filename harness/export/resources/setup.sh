@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
 # Written by judge-harness. Gradescope runs it once, as root, when it builds the autograder.
 set -euo pipefail
+umask 022
 
-# Each is COMMAND:PACKAGE. The sandbox needs gcc; drop any other language that your course does not use.
-compilers=(gcc:gcc g++:g++ javac:default-jdk-headless python3:python3 node:nodejs rustc:rustc go:golang-go)
+# Each is COMMAND:PACKAGE. The sandbox needs gcc, and archives bsdtar's library;
+# drop any other language that your course does not use.
+compilers=(@COMPILERS@)
 
 root=$(cd "${AUTOGRADER_ROOT:-/autograder}" && pwd)
 

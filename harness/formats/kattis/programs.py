@@ -19,7 +19,9 @@ from harness.support.files import MIB
 from harness.support.text import unwrap
 
 MAX_PROGRAM_BYTES = 16 * MIB
-LANGUAGE_CODES = {name: name for name in ("c", "cpp", "java", "rust", "go", "javascript")} | {"python3": "python"}
+LANGUAGE_CODES = {name: name for name in ("c", "cpp", "java", "rust", "go", "javascript", "csharp", "kotlin")} | {
+    "python3": "python"
+}
 """The format's codes, with our names for them."""
 
 _NOT_PROGRAMS = (".md", ".txt", ".yaml", ".pdf", ".in", ".ans", ".out", ".class", ".o", *LANGUAGES["cpp"].headers)

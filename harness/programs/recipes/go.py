@@ -8,6 +8,7 @@ import hashlib
 import json
 import os
 import re
+import shutil
 from collections import defaultdict
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
@@ -51,6 +52,10 @@ def compile(builder: Builder) -> Compiled:
     everything = set().union(*imports.values())
     standard = _standard_packages(builder.toolchain, everything)
     own = {path: folder for path in sorted(everything - set(standard)) if (folder := _own_package(path, packages))}
+    # Copies, since a path inside this file would lead a compiler that runs as another user into the cache.
+    for number, (path, archive) in enumerate(standard.items()):
+        standard[path] = f"{SCRATCH}/standard-{number}.a"
+        shutil.copyfile(archive, builder.folder / standard[path])
     main = str(PurePosixPath(builder.entry).parent)
     folders = {"main": main, **own}
     archives = {path: f"{SCRATCH}/{number}.a" for number, path in enumerate(folders)}
@@ -65,7 +70,7 @@ def compile(builder: Builder) -> Compiled:
 
     def run(tool: str, *arguments: str) -> Compiled:
         argv = (f"{builder.toolchain.details['tools']}/{tool}", "-importcfg", _CONFIGURATION, *arguments)
-        compiled = builder.run(*argv, readable=map(Path, standard.values()), environment=[("GOMAXPROCS", "2")])
+        compiled = builder.run(*argv, environment=[("GOMAXPROCS", "2")])
         messages = compiled.messages.replace(f"{argv[0]}: {archives['main']}", builder.entry)
         return replace(
             compiled, messages=re.sub(r"\(open : no such .*", "(only the standard library is there)", messages)

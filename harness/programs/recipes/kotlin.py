@@ -51,6 +51,7 @@ def compile(builder: Builder) -> Compiled:
     if not compiled.ok:
         return compiled
     if main := _main_class(builder.folder / OUTPUT, PurePosixPath(sources[builder.entry]).name):
+        java.share_classes(builder)
         return replace(compiled, start=main)
     return Compiled(False, f"{builder.entry}: error: there is no fun main()")
 

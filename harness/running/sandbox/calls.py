@@ -48,6 +48,7 @@ _HARMLESS = """
 """
 # Of no use to a program, which has neither a socket nor a child, and can only tighten its own confinement.
 _FOR_THE_LAUNCHER = "recvmsg wait4 pidfd_open landlock_restrict_self"
+_FOR_CHANGING_USERS = "setgroups setresgid setresuid setfsgid setfsuid"
 # Landlock keeps these inside the workspace, except for the changes of mode and times.
 _FOR_COMPILERS = """
     execve fork vfork waitid creat mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 flock
@@ -66,7 +67,7 @@ _PR_SET_PDEATHSIG, _PR_SET_NAME, _PR_GET_NAME = 1, 15, 16
 _NOTIFICATION_IOCTLS = (0xC0502100, 0xC0182101)
 
 
-def shared_rules(kind: Kind, password: int, socket_pairs: bool) -> Iterator[Rule]:
+def shared_rules(kind: Kind, password: int, socket_pairs: bool, own_users: bool = False) -> Iterator[Rule]:
     yield from _mapping_rules()
     yield from _opening_rules()
     yield from _each(_HARMLESS + _FOR_THE_LAUNCHER, ALLOW)
@@ -78,6 +79,9 @@ def shared_rules(kind: Kind, password: int, socket_pairs: bool) -> Iterator[Rule
     yield Rule("clone", ASK_LAUNCHER, (Test(0, _CLONE_THREAD, _CLONE_THREAD | _CLONE_NAMESPACES),))
     with_password = (Test(4, password & 0xFFFFFFFF), Test(4, password >> 32, high_half=True))
     yield Rule("seccomp", ALLOW, with_password)
+    if own_users:
+        yield from (Rule(call, ALLOW, with_password) for call in _FOR_CHANGING_USERS.split())
+        yield from _each("waitid", ALLOW)
     if kind is Kind.PROGRAM:
         yield from (Rule(call, ALLOW, with_password) for call in ("clone", "execve"))
     else:
@@ -108,7 +112,7 @@ def own_rules(kind: Kind, signals_are_scoped: bool) -> Iterator[Rule]:
 
 
 def call_names() -> list[str]:
-    return sorted({rule.call for kind in Kind for rule in shared_rules(kind, password=0, socket_pairs=True)})
+    return sorted({rule.call for kind in Kind for rule in shared_rules(kind, 0, socket_pairs=True, own_users=True)})
 
 
 def _mapping_rules() -> Iterator[Rule]:

@@ -28,7 +28,8 @@ from harness.support.files import MIB
 MAX_THREADS = 256
 MAX_OPEN_FILES = {Kind.PROGRAM: 64, Kind.WARM: 64, Kind.COMPILER: 1024}
 
-_POLICY = struct.Struct("=4qQ2q")
+_POLICY = struct.Struct("=5qQ2q")
+_IDS = struct.Struct("=2q")
 _JOB = struct.Struct("=9q")
 _REPORT = struct.Struct("=10q")
 _MAX_WORDS = 128 << 10
@@ -41,6 +42,7 @@ class Profile(NamedTuple):
 
     kind: Kind
     landlock_version: int
+    """Zero where each run has a user of its own instead."""
     socket_pairs: bool = False
 
 
@@ -86,10 +88,10 @@ class Launcher:
             self.close()
             raise
 
-    def send(self, job: bytes, stdin: int, stdout: int, folder: int, ruleset: int) -> None:
+    def send(self, job: bytes, ids: tuple[int, int], stdin: int, stdout: int, folder: int, ruleset: int) -> None:
         rights = (socket.SOL_SOCKET, socket.SCM_RIGHTS, struct.pack("4i", stdin, stdout, folder, ruleset))
         try:
-            self._channel.sendmsg((job,), (rights,), socket.MSG_NOSIGNAL)
+            self._channel.sendmsg((_IDS.pack(*ids), job), (rights,), socket.MSG_NOSIGNAL)
         except OSError as error:
             raise LauncherLost(f"the sandbox's launcher is gone: {error.strerror}") from error
 
@@ -150,11 +152,14 @@ def encode_job(
 def _policy(profile: Profile) -> bytes:
     kind, landlock_version, socket_pairs = profile
     numbers, machine, password = toolkit.call_numbers(), os.uname().machine, secrets.randbits(64)
-    shared = bpf.assemble(calls.shared_rules(kind, password, socket_pairs), calls.UNLISTED, numbers, machine)
+    shared = bpf.assemble(
+        calls.shared_rules(kind, password, socket_pairs, not landlock_version), calls.UNLISTED, numbers, machine
+    )
     own_rules = list(calls.own_rules(kind, landlock_version >= landlock.SIGNAL_SCOPE_VERSION))
     own = bpf.assemble(own_rules, bpf.ALLOW, numbers, machine) if own_rules else b""
     lengths = (len(code) // bpf.INSTRUCTION.size for code in (shared, own))
-    return _POLICY.pack(kind, os.getpid(), MAX_THREADS, MAX_OPEN_FILES[kind], password, *lengths) + shared + own
+    numbers_sent = (kind, not landlock_version, os.getpid(), MAX_THREADS, MAX_OPEN_FILES[kind], password, *lengths)
+    return _POLICY.pack(*numbers_sent) + shared + own
 
 
 def script_position(argv: tuple[str, ...]) -> int:

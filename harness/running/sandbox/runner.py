@@ -7,7 +7,7 @@ import signal
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from harness.errors import JudgeError
 from harness.running.facts import Breach, Command, Dialogue, Job, Run, output_bytes, patience_seconds, stack_bytes
@@ -36,17 +36,27 @@ _SERVER_LIFE_SECONDS = 86_400
 # Conda's Python and others that are built for old systems lack `os.memfd_create` and these constants.
 _memfd_create = ctypes.CDLL(None, use_errno=True).memfd_create
 _CLOSE_ON_EXEC, _ALLOW_SEALING = 1, 2
-_ADD_SEALS, _NO_SHRINKING, _NO_GROWING, _NO_MORE_WRITES = 1033, 2, 4, 16
+_ADD_SEALS, _NO_SHRINKING, _NO_GROWING, _NO_WRITING, _NO_MORE_WRITES = 1033, 2, 4, 8, 16
 
 
-@dataclass(slots=True)
-class _Box:
+class Box:
     """What is kept between the runs of one program: its folder, its Landlock ruleset and any warm interpreter."""
 
-    folder: WorkFolder
-    ruleset: int
-    granted: object
-    interpreter: Launcher | None = None
+    def __init__(self, folder: WorkFolder, ruleset: int, command: Command) -> None:
+        self.folder, self.ruleset = folder, ruleset
+        self.granted = (command.readable, command.listable)
+        self.interpreter: Launcher | None = None
+        self.ids = (0, 0)
+        """The user and group of the current run, where each run has its own."""
+
+    def enter(self, job: Job, streams: tuple[int, int]) -> Job:
+        """Prepares a run, and returns the job as the launcher is to start it."""
+        self.folder.prepare(job)
+        return job
+
+    def leave(self, job: Job, run: Run) -> Run:
+        """Undoes `enter`, once the run's files have been collected."""
+        return run
 
     def close(self) -> None:
         os.close(self.ruleset)
@@ -59,11 +69,11 @@ class SandboxRunner(Runner):
 
     def __init__(self, landlock_version: int | None = None) -> None:
         """An older `landlock_version` than the kernel's gives the guards of an older kernel."""
-        self._landlock_version = landlock_version or landlock.version()
+        self._landlock_version = landlock.version() if landlock_version is None else landlock_version
         self._owner = os.getpid()
         self._launchers: dict[tuple[Kind, bool], Launcher] = {}
         self._folders: dict[bool, WorkFolder] = {}
-        self._boxes: dict[tuple[object, ...], _Box] = {}
+        self._boxes: dict[tuple[object, ...], Box] = {}
         self._servers: dict[tuple[object, ...], Server] = {}
         self._server_failures: Counter[tuple[object, ...]] = Counter()
 
@@ -73,7 +83,7 @@ class SandboxRunner(Runner):
             _fill_and_seal(stdin, job.stdin)
             box = self._box(job, may_warm=True)
             launcher = box.interpreter or self._launcher(job)
-            _send(launcher, job, box, stdin, stdout)
+            job = _send(launcher, job, box, stdin, stdout)
             return _facts(job, box, launcher.receive(), stdout)
         except BaseException:
             self.close()  # The program may still be running, and its report would be taken for the next one's.
@@ -87,10 +97,9 @@ class SandboxRunner(Runner):
             boxes = self._box(submission), self._box(interactor, is_interactor=True)
             launcher = self._launcher(submission, interactor)
             with _pipe() as (questions, ask), _pipe() as (replies, reply):
-                _send(
-                    launcher, submission, boxes[0], replies, ask, patience_seconds(submission.limits, interactor.limits)
-                )
-                _send(launcher, interactor, boxes[1], questions, reply)
+                patience = patience_seconds(submission.limits, interactor.limits)
+                submission = _send(launcher, submission, boxes[0], replies, ask, patience)
+                interactor = _send(launcher, interactor, boxes[1], questions, reply)
             first, second = launcher.receive(), launcher.receive()
             runs = _facts(submission, boxes[0], first, None), _facts(interactor, boxes[1], second, None)
             return Dialogue(*runs, interactor_ended_first=bool(second.ended_first), endless=bool(first.endless))
@@ -152,10 +161,10 @@ class SandboxRunner(Runner):
             self._launchers[kind, pairs] = Launcher(Profile(kind, self._landlock_version, pairs), start_plain)
         return self._launchers[kind, pairs]
 
-    def _box(self, job: Job, is_interactor: bool = False, may_warm: bool = False) -> _Box:
+    def _box(self, job: Job, is_interactor: bool = False, may_warm: bool = False) -> Box:
         self._leave_parent()
         command = job.command
-        script = script_position(command.argv) if job.warm and may_warm else 0
+        script = script_position(command.argv) if job.warm and may_warm and self._landlock_version else 0
         start_up = script and (command.environment, stack_bytes(job.limits))
         key = (command.argv[: script + 1], start_up, command.workspace, _inodes(command), is_interactor)
         box = self._boxes.pop(key, None)
@@ -169,17 +178,20 @@ class SandboxRunner(Runner):
         self._boxes[key] = box  # Last in order, as the most recently used.
         return box
 
-    def _make_box(self, job: Job, is_interactor: bool) -> _Box:
+    def _make_box(self, job: Job, is_interactor: bool) -> Box:
         if len(self._boxes) >= _KEPT_BOXES:
             self._boxes.pop(next(iter(self._boxes))).close()
         if is_interactor not in self._folders:
-            self._folders[is_interactor] = WorkFolder()
+            self._folders[is_interactor] = self._new_folder()
         folder = self._folders[is_interactor]
         return self._new_box(job, folder)
 
-    def _new_box(self, job: Job, folder: WorkFolder) -> _Box:
+    def _new_folder(self) -> WorkFolder:
+        return WorkFolder()
+
+    def _new_box(self, job: Job, folder: WorkFolder) -> Box:
         ruleset = landlock.make_ruleset(landlock.grants_for(job.command, folder.path), self._landlock_version)
-        return _Box(folder, ruleset, (job.command.readable, job.command.listable))
+        return Box(folder, ruleset, job.command)
 
 
 def _inodes(command: Command) -> tuple[int, ...]:
@@ -201,28 +213,30 @@ def _pipe() -> Iterator[tuple[int, int]]:
         os.close(writing)
 
 
-def _send(launcher: Launcher, job: Job, box: _Box, stdin: int, stdout: int, patience: float = 0) -> None:
+def _send(launcher: Launcher, job: Job, box: Box, stdin: int, stdout: int, patience: float = 0) -> Job:
+    """Starts a run, and returns the job as it was started."""
+    job = box.enter(job, (stdin, stdout))
     command = job.command
     if box.interpreter:
         message = encode_warm_job(job)
     else:
         message = encode_job(command.argv, command.environment, job.limits, patience)
-    box.folder.prepare(job)
     folder = os.open(command.workspace, os.O_PATH) if command.workspace else box.folder.descriptor
     try:
-        launcher.send(message, stdin, stdout, folder, box.ruleset)
+        launcher.send(message, box.ids, stdin, stdout, folder, box.ruleset)
     finally:
         if command.workspace:
             os.close(folder)
+    return job
 
 
-def _facts(job: Job, box: _Box, report: Report, stdout: int | None) -> Run:
+def _facts(job: Job, box: Box, report: Report, stdout: int | None) -> Run:
     if report.error:
         raise JudgeError(f"cannot start {job.command.argv[0]}: {os.strerror(report.error)}")
     output, flooded = (b"", False) if stdout is None else read_output(stdout, job.limits)
     outputs, flooded_files = box.folder.collect(job)
     code = os.waitstatus_to_exitcode(report.status)
-    return Run(
+    run = Run(
         exit_code=code if code >= 0 else None,
         signal=-code if code < 0 else None,
         cpu_seconds=report.cpu_microseconds / 1e6,
@@ -235,6 +249,7 @@ def _facts(job: Job, box: _Box, report: Report, stdout: int | None) -> Run:
         outputs=outputs,
         refused_allocation=bool(report.refused_allocation),
     )
+    return box.leave(job, run)
 
 
 def _memory_file() -> int:
@@ -249,4 +264,7 @@ def _fill_and_seal(descriptor: int, content: bytes) -> None:
     written = 0
     while written < len(content):
         written += os.pwrite(descriptor, content[written:], written)
-    fcntl.fcntl(descriptor, _ADD_SEALS, _NO_SHRINKING | _NO_GROWING | _NO_MORE_WRITES)
+    try:
+        fcntl.fcntl(descriptor, _ADD_SEALS, _NO_SHRINKING | _NO_GROWING | _NO_MORE_WRITES)
+    except OSError:  # Before Linux 5.1 there is only the older seal, which also forbids a shared mapping.
+        fcntl.fcntl(descriptor, _ADD_SEALS, _NO_SHRINKING | _NO_GROWING | _NO_WRITING)

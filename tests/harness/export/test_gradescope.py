@@ -108,7 +108,7 @@ def test_a_damaged_bundle_still_leaves_results(autograder):
 def test_without_a_sandbox_nothing_runs_unless_the_staff_allow_it(autograder):
     root = autograder()
     with (root / "source/lib/harness/running/choose.py").open("a") as chooser:
-        chooser.write('\ndef sandbox_obstacle():\n    return "the kernel has no Landlock"\n')
+        chooser.write('\ndef sandbox_obstacle(*private):\n    return "the kernel has no Landlock"\n')
     results, log = submit(root, "a.c", doubler())
     assert "cannot confine programs, so yours was not run" in results["output"] and "no Landlock" in log
     script = root / "source/run_autograder"

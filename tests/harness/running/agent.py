@@ -10,10 +10,13 @@ import sys
 from functools import cache
 
 from harness.errors import JudgeError
+from harness.running.choose import confines_by_user, open_runner
 from harness.running.portable import PortableRunner
 from harness.running.sandbox.runner import SandboxRunner
 
 RUNNERS = {"portable": PortableRunner, "sandbox": SandboxRunner, "old-kernel": lambda: SandboxRunner(1)}
+if confines_by_user():
+    RUNNERS |= dict.fromkeys(("sandbox", "old-kernel"), lambda: open_runner(sandbox=True))
 
 
 @cache

@@ -13,25 +13,40 @@ from harness.support.blob import Blob
 
 LIMITS = Limits(time_seconds=20, memory_mib=256)
 NOBODY = 65534
-USERS = {"root": 0, "ordinary": NOBODY} if os.getuid() == 0 else {"ordinary": os.getuid()}
+ON_OLD_KERNEL = (sys.executable, str(Path(__file__).with_name("old_kernel.py")))
+
+
+class RootWithoutLandlock(int):
+    """User 0 on what looks like Linux 4.14, where each run gets a user id of its own."""
+
+
+USERS = {"ordinary": os.getuid()}
+if os.getuid() == 0:
+    USERS = {"root": 0, "ordinary": NOBODY, "root-without-landlock": RootWithoutLandlock(0)}
 
 
 class Agent:
     """The test's end of agent.py."""
 
     def __init__(self, stage, user, prelude=""):
+        prefix = ON_OLD_KERNEL * isinstance(user, RootWithoutLandlock)
         home = stage / f"home-{user}"
-        home.mkdir(exist_ok=True)
+        home.mkdir(mode=0o700, exist_ok=True)
+        temporary = stage / f"tmp-{user}"
+        temporary.mkdir(exist_ok=True)
+        give(temporary, user)
         give(home, user)
         self.process = subprocess.Popen(
-            [sys.executable, "-c", f"import agent\n{prelude}\nagent.main({user})"],
+            [*prefix, sys.executable, "-c", f"import agent\n{prelude}\nagent.main({user})"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=stage,
-            env={"PATH": os.defpath, "HOME": str(home), "HARNESS_CACHE": str(home / "cache"), "SECRET": "hunter2"},
+            env={"PATH": os.defpath, "HOME": str(home), "HARNESS_CACHE": str(home / "cache"), "SECRET": "hunter2"}
+            | {"TMPDIR": str(temporary)},
             start_new_session=True,
         )
         self.cache = home / "cache"
+        self.runs = temporary / "judge-harness-runs" if prefix else self.cache / "runs"
 
     def send(self, runner, job):
         pickle.dump((runner, job), self.process.stdin)

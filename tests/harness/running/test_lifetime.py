@@ -29,7 +29,7 @@ def lingering(stage, act, workspace=None, limits=LIMITS):
 
 def find_pid(agent, place):
     def look():
-        files = [*agent.cache.glob("runs/*/pid"), *place.glob("pid")]
+        files = [*agent.cache.glob("runs/*/pid"), *agent.runs.rglob("pid"), *place.glob("pid")]
         with suppress(FileNotFoundError):  # A run that is repeated makes the file anew.
             return next((pid for file in files if (pid := int(file.read_text() or 0)) and is_alive(pid)), None)
 

@@ -6,13 +6,14 @@
 #include <sys/socket.h>
 
 struct policy policy;
-int channel, harness_pidfd = -1, listener = -1;
+int channel, harness_pidfd = -1, listener = -1, child_signals = -1;
 static struct program programs[2];
 
 static void receive(struct program *program) {
     /* The end of the channel is not enough, as the harness's forked workers hold copies of it. */
     struct pollfd events[] = {{channel, POLLIN, 0}, {harness_pidfd, POLLIN, 0}};
-    while (poll(events, 2, -1) < 0) continue;
+    while (poll(events, 2, harness_pidfd < 0 ? 250 : -1) <= 0)
+        if (getppid() != policy.harness) quit();
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof program->descriptors)];
     struct iovec body = {&program->job, sizeof program->job};
     struct msghdr message = {.msg_iov = &body, .msg_iovlen = 1, .msg_control = control};

@@ -25,7 +25,9 @@ enum descriptor { STDIN, STDOUT, FOLDER, RULESET, DESCRIPTORS };
 
 /* The first message. */
 struct policy {
-    int64_t kind, harness, max_threads, max_files;
+    int64_t kind;
+    int64_t own_users; /* Each run has a user of its own, in place of Landlock. Nothing newer than Linux 4.14 is used. */
+    int64_t harness, max_threads, max_files;
     uint64_t password; /* As a fifth argument, it unlocks the calls that only the launcher may make. */
     int64_t shared_length, own_length;
     struct sock_filter filters[1024]; /* The shared filter, then the one that each program adds. */
@@ -33,6 +35,7 @@ struct policy {
 
 /* Comes with one of each `enum descriptor`. */
 struct job {
+    int64_t user, group; /* With `policy.own_users`. */
     int64_t patience; /* If not zero, the next job is its interactor, which may spend this long on answering it. */
     int64_t time, backstop, memory, output, disk, stack, argc, envc;
     char words[128 << 10]; /* The arguments, then the environment, each ending in a zero. */
@@ -66,10 +69,12 @@ struct sample {
 
 extern struct policy policy;
 extern int channel, harness_pidfd, listener;
+extern int child_signals; /* With `policy.own_users`, a signalfd for SIGCHLD stands in for each program's pidfd. */
 
 /* confine.c */
 int confine_launcher(void);
 bool start(struct program *program, bool is_interactor);
+void open_files_as(int64_t user, int64_t group);
 int64_t take_start_error(void);
 int exec_interpreter(int ruleset, int64_t stack, char **argv);
 

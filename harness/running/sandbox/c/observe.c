@@ -61,7 +61,12 @@ static void add_process(pid_t pid, struct sample *sample) {
            ticks, ticks + 1, ticks + 2, ticks + 3);
     sample->cpu += (ticks[0] + ticks[1] + ticks[2] + ticks[3]) * 1000000 / sysconf(_SC_CLK_TCK);
     add_threads(pid, sample);
-    if (policy.kind != COMPILER) return;
+    if (policy.kind != COMPILER) {
+        /* Without Landlock it can also write outside its folder, as in /tmp. */
+        const char *io = policy.own_users ? proc_file(pid, 0, "io") : "";
+        sample->written = field(io, "\nwrite_bytes:") - field(io, "\ncancelled_write_bytes:");
+        return;
+    }
     /* The first count misses writes through a mapping, and the second misses folders in memory. */
     const char *io = proc_file(pid, 0, "io");
     int64_t by_calls = field(io, "\nwchar:"), to_disk = field(io, "\nwrite_bytes:");

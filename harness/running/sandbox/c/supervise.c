@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
+#include <sys/signalfd.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 
@@ -96,6 +97,21 @@ static void charge_idle_time(struct program *programs, struct sample *samples, i
 
 static bool is_ready(int descriptor, short event) { return poll(&(struct pollfd){descriptor, event, 0}, 1, 0) > 0; }
 
+static bool has_ended(struct program *program) {
+    if (!program->pid) return false;
+    if (!policy.own_users) return is_ready(program->pidfd, POLLIN);
+    siginfo_t ending = {0};
+    return waitid(P_PID, program->pid, &ending, WEXITED | WNOHANG | WNOWAIT) == 0 && ending.si_pid;
+}
+
+/* One SIGCHLD may stand for several children, or for one that has only stopped. */
+static void sort_out_endings(struct program *programs, int count, struct pollfd *end_event) {
+    struct signalfd_siginfo signal;
+    while (read(child_signals, &signal, sizeof signal) > 0) continue;
+    for (int i = 0; i < count; i++) end_event[i].revents = has_ended(&programs[i]);
+    if (getppid() != policy.harness) quit();
+}
+
 /* A program looks asleep while it waits for our leave to start a thread, or for us to read its stderr. */
 static bool waits_for_launcher(struct program *programs, int count) {
     for (int i = 0; i < count; i++)
@@ -137,11 +153,14 @@ static void follow_dialogue(struct program *submission, struct program *interact
 static void inspect(struct program *programs, int count, int64_t now, int64_t elapsed) {
     struct sample samples[2] = {0};
     int64_t cpu_before = cpu_used(programs, count);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
+        open_files_as(programs[i].job.user, programs[i].job.group);
         if (programs[i].pid) samples[i] = sample_of(programs[i].pid);
+        open_files_as(0, 0);
+    }
     /* One that has only just ended is reaped first, or the other might see it go and seem to have ended before it. */
     for (int i = 0; i < count; i++)
-        if (programs[i].pid && is_ready(programs[i].pidfd, POLLIN)) return;
+        if (has_ended(&programs[i])) return;
     /* Threads that take turns can each be seen asleep, but then the CPU clock moves meanwhile. */
     bool asleep = !samples[0].busy && !samples[1].busy && cpu_used(programs, count) == cpu_before;
     if (asleep && !waits_for_launcher(programs, count)) charge_idle_time(programs, samples, count, elapsed);
@@ -210,6 +229,7 @@ void supervise(struct program *programs, int count) {
         }
         poll(events, 4 + 2 * count, (inspected + tick - now + 999) / 1000);
         if (events[0].revents || events[1].revents) quit();
+        if (policy.own_users) sort_out_endings(programs, count, end_event);
         if (events[2].revents) answer_filter(programs, count);
         if (unheard->revents) discard_input(&programs[0]);
         for (int i = 0; i < count; i++) {

@@ -136,7 +136,7 @@ def test_what_can_safely_be_left_out_is_a_warning(load):
         | cases("extra/1")
         | {
             "input_validators/format.ctd": "INT(1, 9)",
-            "submissions/accepted/a.kt": "",
+            "submissions/accepted/a.ml": "",
             "submissions/accepted/old.py": "#!/usr/bin/env python2\nprint 3",
             "submissions/accepted/upper.C": "int main() {}",
             "submissions/drafts/a.py": RIGHT,
@@ -146,7 +146,7 @@ def test_what_can_safely_be_left_out_is_a_warning(load):
     assert problem.warnings == (
         "input_validators/format.ctd: this input validator is left out: .ctd is not a supported language",
         "data/extra: 1 case left out: only sample and secret are judged",
-        "submissions/accepted/a.kt: this solution is left out: .kt is not a supported language",
+        "submissions/accepted/a.ml: this solution is left out: .ml is not a supported language",
         "submissions/accepted/old.py: this solution is left out: Python 2 is not supported",
         "submissions/drafts/a.py: this solution is left out: nothing says what the folder drafts demands",
     )
