@@ -19,7 +19,7 @@ def read(folder: Path) -> Problem:
         raise InputError(f"{folder} is not a problem: it has no problem.yaml, and no NAME.in with NAME.ans or NAME.out")
     for case in cases:
         if case.answer is None:
-            raise InputError(f"{case.origin} has no .ans or .out beside it")
+            raise InputError(f"{case.origin} has no .ans or .out beside it, nor a matching output file")
     if (folder / "manifest.json").exists():
         warnings.append(
             "manifest.json: not used; for its problem's points and limits, give this folder to that problem as --cases"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.errors import InputError
+from harness.formats.case_names import input_twin, may_be_case_file, pair_by_words
 from harness.model.problem import GroupPlan, GroupRules, StoredCase
 from harness.programs.program import Files
 from harness.support.blob import Blob
@@ -54,18 +55,28 @@ def read_stored_cases(
     """Every case in the folder and below, in natural order, named by its path without the extension.
 
     No link may lead out of `root`, where one is given. Files that look like part of a case, but are left out, are
-    named in `warnings`.
+    named in `warnings`. A folder with no NAME.in may instead have input1.txt and output1.txt, or input/ and output/.
     """
     if (folder / JOURNAL).exists():
         raise InputError(f"{folder} is half written: run `harness generate` into it again")
     files: dict[str, dict[str, Path]] = {}
+    worded: list[Path] = []
     strays, start = [], len(str(folder / "x")) - 1  # Much quicker than `relative_to`.
     for path in files_below(folder, within=root, max_files=MAX_FILES, max_depth=MAX_DEPTH, skip=_is_irrelevant):
         stem, _, extension = str(path)[start:].rpartition(".")
         if path.name.lower().endswith(_NOTEPAD_ENDINGS):
             strays.append(path)
+        elif not path.name.lower().endswith(_CASE_ENDINGS):
+            worded.append(path)
         elif (other := files.setdefault(stem, {}).setdefault(extension.lower(), path)) != path:
             raise InputError(f"{path} and {other.name} are the same part of one case; keep one")
+    for name in [name for name, paths in files.items() if "in" not in paths]:
+        if twin := next((each for each in input_twin(name) if files.get(each, {}).keys() == {"in"}), None):
+            files[twin] |= files.pop(name)
+    if any("in" in paths for paths in files.values()):
+        strays += worded
+    else:
+        files |= pair_by_words(worded, folder)
     strays += [paths["out"] for paths in files.values() if paths.keys() == {"out"} and not _is_compiled(paths["out"])]
     if strays and warnings is not None:
         first, *others = sorted(map(str, strays), key=natural_order)
@@ -115,11 +126,17 @@ def _is_compiled(path: Path) -> bool:
     return False
 
 
+def _is_worded_case(path: Path) -> bool:
+    """A link or a pipe of such a name is passed over, since beside NAME.in it would be no fault."""
+    return may_be_case_file(path) and path.is_file() and not path.is_symlink()
+
+
 def _is_irrelevant(path: Path) -> bool:
     """Whatever else lies among the cases, even a broken link or a pipe, is no concern of ours."""
     if path.suffix == DATA_FOLDER and any(path.with_suffix(ending).exists() for ending in (".in", ".IN")):
         return True
-    return is_junk(path.name) or not (path.name.lower().endswith(_CASE_ENDINGS + _NOTEPAD_ENDINGS) or path.is_dir())
+    is_case = path.name.lower().endswith(_CASE_ENDINGS + _NOTEPAD_ENDINGS)
+    return is_junk(path.name) or not (is_case or path.is_dir() or _is_worded_case(path))
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,9 +14,15 @@ from harness.running.facts import Command
 from harness.support.blob import digest_of
 
 _COLLECTOR = "-XX:+UseSerialGC"
-# JDK 17 can map ready-made objects from its class archive only under G1, which with no optimising compiler halves the
+# JDK 17 can map ready-made objects from its class archive only under G1, which with less compiling halves the
 # start. Both slow a long run, and G1 takes more memory, so these flags never decide a TLE or an MLE.
-_QUICK_START = (_COLLECTOR, "-XX:+UseG1GC", "-XX:TieredStopAtLevel=1", "-XX:ParallelGCThreads=1")
+_QUICK_START = (
+    _COLLECTOR,
+    "-XX:+UseG1GC",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:CompileThresholdScaling=10",
+    "-XX:ParallelGCThreads=1",
+)
 _ARCHIVE = "classes.jsa"
 # The classes that this loads go into the archive, parsed and verified once.
 _TYPICAL_PROGRAM = """

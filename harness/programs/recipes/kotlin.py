@@ -14,6 +14,8 @@ from harness.running.facts import Command
 _COMPILER_CLASS = "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler"
 # Seen from the folder above kotlinc's own: JetBrains's archive, then conda-forge, Homebrew and Debian.
 _HOMES = (".", "libexec/kotlin", "libexec", "share/kotlin")
+_SHARED_JARS = ("/usr/share/java", "/usr/share/maven-repo")
+"""Where Debian keeps the libraries that its compiler needs."""
 # How a class file spells the name and the type of `static void main(String[])`.
 _MAIN_MARKS = (b"\x00\x04main", b"([Ljava/lang/String;)V")
 
@@ -30,7 +32,7 @@ def locate(tool: str) -> Toolchain:
         jdk,
         version=f"Kotlin {_version(library)} on {jdk.version}",
         readable=(*jdk.readable, *existing([library])),
-        compiler_readable=existing([home / "lib", home / "build.txt", *home.glob("lib/*.jar")]),
+        compiler_readable=existing([home / "lib", home / "build.txt", *home.glob("lib/*.jar"), *_SHARED_JARS]),
         details={**jdk.details, "kotlin": str(home), "library": str(library.resolve())},
     )
 

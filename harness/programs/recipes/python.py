@@ -105,7 +105,8 @@ def compile(builder: Builder) -> Compiled:
     )
     builder.write(f"{OUTPUT}/{_STARTER}", starter)
     needed = needed_by(builder.entry, sources)
-    check = (builder.toolchain.path, "-I", "-S", "-B", "-Xutf8", "-Xint_max_str_digits=0", "-c", _CHECK_SYNTAX, *needed)
+    real = os.path.realpath(builder.toolchain.path)  # The check needs no virtual environment.
+    check = (real, "-I", "-S", "-B", "-Xutf8", "-Xint_max_str_digits=0", "-c", _CHECK_SYNTAX, *needed)
     return builder.run(*check, start=builder.entry)
 
 

@@ -68,6 +68,10 @@ _NOTIFICATION_IOCTLS = (0xC0502100, 0xC0182101)
 
 
 def shared_rules(kind: Kind, password: int, socket_pairs: bool, own_users: bool = False) -> Iterator[Rule]:
+    if own_users and kind is not Kind.COMPILER:
+        # Any user may open /dev/zero, and a shared mapping of it is shared memory.
+        writable, shared = Test(2, mmap.PROT_WRITE, mmap.PROT_WRITE), Test(3, mmap.MAP_SHARED, mmap.MAP_SHARED)
+        yield Rule("mmap", _DENY, (writable, shared))
     yield from _mapping_rules()
     yield from _opening_rules()
     yield from _each(_HARMLESS + _FOR_THE_LAUNCHER, ALLOW)

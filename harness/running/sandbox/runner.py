@@ -266,5 +266,9 @@ def _fill_and_seal(descriptor: int, content: bytes) -> None:
         written += os.pwrite(descriptor, content[written:], written)
     try:
         fcntl.fcntl(descriptor, _ADD_SEALS, _NO_SHRINKING | _NO_GROWING | _NO_MORE_WRITES)
-    except OSError:  # Before Linux 5.1 there is only the older seal, which also forbids a shared mapping.
+    except OSError:
+        # Before Linux 5.1 there is only the older seal. It allows a shared mapping only of a file opened for reading.
         fcntl.fcntl(descriptor, _ADD_SEALS, _NO_SHRINKING | _NO_GROWING | _NO_WRITING)
+        for_reading = os.open(f"/proc/self/fd/{descriptor}", os.O_RDONLY)
+        os.dup2(for_reading, descriptor, inheritable=False)
+        os.close(for_reading)

@@ -5,10 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 
 from tests.harness.export.helpers import doubler, with_checker
+from tests.harness.running.helpers import ON_OLD_KERNEL
 
 SECRET = "987"
 SECRET_CASE = {"high/hidden-name.in": f"{SECRET}\n", "high/hidden-name.ans": "Is 1974\n"}
@@ -20,15 +23,15 @@ def unpack(bundle, root):
     return root
 
 
-def run_script(root, name):
+def run_script(root, name, prefix=()):
     environment = {key: value for key, value in os.environ.items() if not key.startswith("HARNESS")}
     environment["AUTOGRADER_ROOT"] = str(root)
-    return subprocess.run(["bash", root / "source" / name], env=environment, capture_output=True, text=True)
+    return subprocess.run([*prefix, "bash", root / "source" / name], env=environment, capture_output=True, text=True)
 
 
-def submit(root, name, content):
+def submit(root, name, content, prefix=()):
     (root / "submission" / name).write_text(content)
-    done = run_script(root, "run_autograder")
+    done = run_script(root, "run_autograder", prefix)
     text = (root / "results/results.json").read_text()
     results = json.loads(text)
     assert isinstance(results["score"], int | float) and results["output_format"] == "text"
@@ -127,3 +130,28 @@ def test_setup_makes_all_that_the_bundle_needs(load, exported, tmp_path, needs, 
     assert done.returncode == 0, done.stderr
     right = next(each.program for each in source.problem.solutions if each.accepted and each.program.language == "c")
     assert submit(root, right.entry, right.source)[0]["score"] == 100
+
+
+def test_the_bundle_keeps_and_installs_what_the_problem_says_of_languages(autograder):
+    root = autograder(languages=["python", "kotlin"], python_packages=["numpy"])
+    setup = (root / "source/setup.sh").read_text()
+    assert "kotlinc:kotlin" in setup and "rustc" not in setup
+    assert "\nnumpy==" in (root / "source/requirements.txt").read_text()
+    assert submit(root, "a.py", "import numpy\nprint('Is', numpy.int64(input()) * 2)")[0]["score"] == 100
+    (root / "submission/a.py").unlink()
+    assert "accepts only Python, Kotlin" in submit(root, "a.c", doubler())[0]["output"]
+
+
+if os.getuid() == 0:
+
+    @pytest.mark.verify
+    def test_on_linux_4_14_the_bundle_closes_its_folders_and_grades(twice, exported):
+        bundle = exported(twice(**with_checker("function")), "gradescope", "bundle.zip")[0]
+        with tempfile.TemporaryDirectory() as name:
+            root = unpack(bundle, Path(name))
+            root.chmod(0o755)
+            (root / "venv").symlink_to(sys.prefix)
+            answer = next(root.glob("source/cases/*/*.ans"))
+            opened = f'fopen("{answer}", "r") || fopen("{root}/results/results.json", "r")'
+            results, log = submit(root, "a.c", doubler(opened), ON_OLD_KERNEL)
+        assert results["score"] == 100 and "not confined" not in results["output"], log

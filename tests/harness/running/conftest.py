@@ -8,7 +8,7 @@ import pytest
 
 import harness
 from harness.running.choose import open_runner
-from tests.harness.running.helpers import USERS, Agent, give
+from tests.harness.running.helpers import USERS, Agent, RootWithoutLandlock, give
 
 HERE = Path(__file__).parent
 
@@ -43,7 +43,13 @@ def stage(needs):
         yield folder
 
 
-@pytest.fixture(scope="session", params=USERS.values(), ids=USERS.keys())
+@pytest.fixture(
+    scope="session",
+    params=[
+        pytest.param(user, id=name, marks=[pytest.mark.verify] * isinstance(user, RootWithoutLandlock))
+        for name, user in USERS.items()
+    ],
+)
 def user(request):
     return request.param
 

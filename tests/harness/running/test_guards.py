@@ -16,16 +16,26 @@ from harness.running.facts import Command, Job, Limits
 from harness.running.sandbox.landlock import shared_libraries
 from harness.support.blob import Blob
 from harness.work.machine import Machine
-from tests.harness.running.helpers import LIMITS, Agent, build, give, shell
+from tests.harness.running.helpers import LIMITS, Agent, RootWithoutLandlock, build, give, shell
 
 CONFINED = ("sandbox", "old-kernel")
 
 
+@pytest.fixture(scope="session")
+def unconfined(stage, agent, user):
+    """Shows that an act can work. Some cannot for a container's root on an old kernel, sandbox or none."""
+    if isinstance(user, RootWithoutLandlock):
+        with closing(Agent(stage, 0)) as ordinary_root:
+            yield ordinary_root
+    else:
+        yield agent
+
+
 @pytest.fixture
-def attempt(stage, agent):
+def attempt(stage, agent, unconfined):
     def run(runner, act, *target, **options):
         command = Command((str(stage / "attempt"), act, *map(str, target)), **options)
-        done = agent.run(runner, Job(command, LIMITS))
+        done = (unconfined if runner == "portable" else agent).run(runner, Job(command, LIMITS))
         assert done.exit_code == 0, done
         return done.stdout.decode().strip()
 
@@ -54,7 +64,7 @@ def answer(place, user):
 
 def state_of(path):
     status = path.stat()
-    return path.read_bytes(), status.st_mode, status.st_mtime_ns, status.st_ctime_ns, sorted(path.parent.iterdir())
+    return path.read_bytes(), status.st_mode, status.st_mtime_ns, status.st_uid, sorted(path.parent.iterdir())
 
 
 @pytest.fixture
@@ -95,14 +105,19 @@ def test_a_readable_file_cannot_be_changed(guarded, attempt, answer, act):
     guarded(act, answer, readable=(answer,), unharmed=lambda: state_of(answer))
 
 
-def test_the_home_folder_the_cache_and_the_project_are_hidden(guarded, agent, stage):
+def test_the_home_folder_the_cache_and_the_project_are_hidden(guarded, agent, stage, user):
+    if isinstance(user, RootWithoutLandlock):  # What is open to all users stays so.
+        for folder in (agent.cache.parent, agent.cache, agent.runs):
+            guarded("list", folder)
+        return
     for folder in (agent.cache.parent, agent.cache, agent.cache / "runs", stage / "harness"):
         guarded("list", folder)
     guarded("read", stage / "harness" / "errors.py")
 
 
-def test_a_listable_folder_keeps_its_contents(guarded, attempt, answer):
-    assert attempt("sandbox", "list", answer.parent, listable=(answer.parent,)) == "worked"
+def test_a_listable_folder_keeps_its_contents(guarded, attempt, answer, user):
+    listing = attempt("sandbox", "list", answer.parent, listable=(answer.parent,))
+    assert listing == ("failed" if isinstance(user, RootWithoutLandlock) else "worked")
     guarded("read", answer, listable=(answer.parent,))
 
 
@@ -178,6 +193,8 @@ assert libc.syscall(toolkit.call_numbers()["seccomp"], 1, 8, struct.pack("HP", 1
     job = Job(Command((str(stage / "attempt"), "hold-threads")), Limits(20, 1024))
     with closing(Agent(stage, user)) as first:  # Builds the launcher, so that the cache belongs to the user.
         assert first.run("sandbox", job).stdout == b"failed\n"
+    if isinstance(user, RootWithoutLandlock):  # It never has a listener, and the limit on processes does the counting.
+        return
     with closing(Agent(stage, user, prelude)) as crowded:
         assert crowded.run("sandbox", job).stopped_for == "memory"
 
@@ -187,7 +204,7 @@ def test_a_compiler_keeps_to_its_workspace(guarded, attempt, answer, place, user
     workspace = place / "workspace"
     workspace.mkdir()
     give(workspace, user)
-    assert attempt("sandbox", "create-here", workspace=workspace) == "worked"
+    assert attempt("sandbox", "folder-here", workspace=workspace) == "worked"
     assert attempt("sandbox", "fork", workspace=workspace) == "worked"
     guarded(act, answer, workspace=workspace, unharmed=lambda: state_of(answer))
 

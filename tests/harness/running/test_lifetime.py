@@ -29,7 +29,8 @@ def lingering(stage, act, workspace=None, limits=LIMITS):
 
 def find_pid(agent, place):
     def look():
-        files = [*agent.cache.glob("runs/*/pid"), *agent.runs.rglob("pid"), *place.glob("pid")]
+        folders = [folder for top in {agent.cache / "runs", agent.runs, place} for folder, _, _ in os.walk(top)]
+        files = filter(Path.exists, (Path(folder, "pid") for folder in folders))
         with suppress(FileNotFoundError):  # A run that is repeated makes the file anew.
             return next((pid for file in files if (pid := int(file.read_text() or 0)) and is_alive(pid)), None)
 
