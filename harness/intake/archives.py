@@ -71,7 +71,7 @@ def list_archive(file: IO[bytes], label: str, max_members: int, max_bytes: int, 
     if not kind and (start.startswith(b"PK") or label.lower().endswith(".zip")):
         return list_zip(file, label, max_members, encoding)
     try:
-        import libarchive
+        import libarchive  # type: ignore[import-untyped]
     except (OSError, AttributeError, TypeError) as error:  # How it fails without the C library, by platform.
         raise InputError(f"{label} needs libarchive (Debian and Ubuntu: apt install libarchive-tools)") from error
 

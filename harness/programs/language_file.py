@@ -61,7 +61,7 @@ def _fields(name: str, table: Any, names: set[str], taken: set[str]) -> dict[str
         if key not in _KINDS:
             raise ValueError(f"has no key {key}; {did_you_mean(key, _KINDS)}")
         kind, expected = _KINDS[key]
-        if not isinstance(value, kind) or (kind is list and not all(isinstance(item, str) for item in value)):
+        if not isinstance(value, kind) or (isinstance(value, list) and {type(item) for item in value} - {str}):
             raise ValueError(f"{key} should be {expected}")
     extensions = tuple(f".{each.lower().lstrip('.')}" for each in table.get("extensions", ()))
     build, run = (tuple(shlex.split(table.get(key, ""))) for key in ("compile", "run"))

@@ -34,7 +34,8 @@ def test_inputs_are_paired_with_their_outputs(write, tmp_path, input, output, na
 def test_beside_ordinary_cases_such_files_are_left_out_with_a_warning(write, tmp_path):
     for name in ("1.in", "1.ans", "input2.txt", "output2.txt"):
         write(name, "1\n")
-    assert [case.name for case in read_stored_cases(tmp_path, False, warnings=(warnings := []))] == ["1"]
+    cases = read_stored_cases(tmp_path, free_spacing=False, warnings=(warnings := []))
+    assert [case.name for case in cases] == ["1"]
     assert "input2.txt is left out" in warnings[0]
 
 
