@@ -34,7 +34,10 @@ _LEFT_ALONE = {
     "type",
     "enumerator_list",
 }
-_SET_UP = re.compile(r"[\w:.]*\b(sync_with_stdio|tie|setrecursionlimit|stack_size|assert|freopen|close|reserve)\s*\(.*")
+_SET_UP = re.compile(
+    r"[\w:.]*(?<![a-z])"
+    r"(sync_with_stdio|tie(?=\((0|NULL|nullptr)\))|setrecursionlimit|stack_size|assert|freopen|close|reserve)\s*\("
+)
 _LONGEST_QUOTE = 60
 
 
