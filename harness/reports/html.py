@@ -10,7 +10,7 @@ from harness.analysis.similarity.results import Evidence
 from harness.model.marks import AssignmentResult
 from harness.model.results import Counterexample, GradeResult, SubmissionResult
 from harness.model.verdict import Verdict
-from harness.reports import totals, wording
+from harness.reports import anonymity, totals, wording
 from harness.reports.listings import Listings
 from harness.reports.pages import Drawings, render_page
 from harness.support.store import Store
@@ -23,7 +23,8 @@ def render(result: GradeResult) -> str:
         "class.html",
         result=result,
         title=result.title or result.problem,
-        numbers={graded.submission.id: number for number, graded in enumerate(result.submissions, 1)},
+        numbers=anonymity.numbers([graded.submission for graded in result.submissions]),
+        masker=anonymity.Masker(result.submissions),
         by_group=overview.by_group,
         verdict_counts=overview.verdict_counts(result),
         middle=overview.mean_and_median(result),
@@ -43,7 +44,8 @@ def render_assignment(result: AssignmentResult) -> str:
         result=result,
         title=result.title,
         totals=totals,
-        numbers={student.submission.id: number for number, student in enumerate(result.students, 1)},
+        numbers=anonymity.numbers([student.submission for student in result.students]),
+        masker=anonymity.Masker(graded for grading in result.problems for graded in grading.submissions),
         middle=overview.mean_and_median(result),
         unscored=[student for student in result.students if student.score is None],
         distribution=score_distribution(result),

@@ -5,6 +5,7 @@ Every value is shown as text, and no script but our own can run.
 
 import base64
 import hashlib
+import re
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
@@ -19,6 +20,10 @@ from harness.support.text import count_of
 
 LARGEST_DRAWING = MIB
 ALL_DRAWINGS = 8 * MIB
+_LEAST_SCALE = 0.75
+_SVG_TAG = re.compile(r"<svg\s[^<>]{0,2000}>")
+_WIDTH = re.compile(r"""\swidth=["'](\d{1,5})(?:\.\d*)?(?:px|pt)?["']""")
+_VIEW_BOX_WIDTH = re.compile(r"""\sviewBox=["'](?:[-\d.]+[\s,]+){2}(\d{1,5})[\s,.]""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +56,14 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(asset=asset, MEANINGS=wording.MEANINGS)
+    environment.globals.update(asset=asset, MEANINGS=wording.MEANINGS, masker=None)
     environment.filters.update(
         points=wording.points,
         seconds=wording.seconds,
         mebibytes=wording.mebibytes,
         clipped=wording.clipped,
         place=wording.place,
+        tally=wording.tally,
         count_of=count_of,
         group_of=overview.group_of,
         slowest=overview.slowest,
@@ -77,6 +83,8 @@ class Picture:
     id: str
     address: str | None
     """None when the page holds it already, under that id."""
+    least_width: int
+    """In pixels. With less room it scrolls, so that its text stays legible."""
 
 
 class Drawings:
@@ -89,10 +97,17 @@ class Drawings:
     def picture(self, svg: str) -> Picture | None:
         """Returns the image, or None when there is no drawing or no room for it."""
         if svg in self._ids:
-            return Picture(self._ids[svg], None)
+            return Picture(self._ids[svg], None, _least_width(svg))
         data = svg.strip().encode(errors="replace")
         if not data or len(data) > min(LARGEST_DRAWING, self._room):
             return None
         self._room -= len(data)
         self._ids[svg] = f"drawing-{len(self._ids) + 1}"
-        return Picture(self._ids[svg], "data:image/svg+xml;base64," + base64.b64encode(data).decode())
+        address = "data:image/svg+xml;base64," + base64.b64encode(data).decode()
+        return Picture(self._ids[svg], address, _least_width(svg))
+
+
+def _least_width(svg: str) -> int:
+    tag = _SVG_TAG.search(svg)
+    width = tag and (_WIDTH.search(tag[0]) or _VIEW_BOX_WIDTH.search(tag[0]))
+    return round(int(width[1]) * _LEAST_SCALE) if width else 0

@@ -1,6 +1,6 @@
 """The words and number formats that all reports share."""
 
-from harness.model.results import CaseResult, SubmissionResult
+from harness.model.results import CaseResult, GroupResult, SubmissionResult
 from harness.model.verdict import Verdict
 from harness.support.text import printable
 
@@ -55,6 +55,14 @@ def place(case: CaseResult) -> str:
     """The case's name and, in a file of several, which of them went wrong."""
     position = case.mismatch.position if case.mismatch else None
     return case.name if position is None else f"{case.name}, case {position} of the file"
+
+
+def tally(group: GroupResult) -> str:
+    """How many of the cases that ran were passed, and how many did not run."""
+    passed = sum(case.verdict is Verdict.AC for case in group.cases)
+    skipped = sum(case.verdict is Verdict.SKIPPED for case in group.cases)
+    ran = len(group.cases) - skipped
+    return ", ".join([f"{passed} of {ran} passed"] * bool(ran) + [f"{skipped} not run"] * bool(skipped))
 
 
 def clipped(text: str, *, lines: int, characters: int) -> str:

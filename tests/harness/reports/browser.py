@@ -52,11 +52,19 @@ class Browser:
         message, self.unread = self.unread.split(b"\0", 1)
         return json.loads(message)
 
-    def open(self, path, *, scheme="light", width=1366, height=768):
+    def open(self, path, *, suffix="", scheme="light", width=1366, height=768):
         self.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+        # By way of another page, since to go to the same address would keep its place in the history.
+        self.load("Page.navigate", url="about:blank")
+        self.load("Page.navigate", url=path.as_uri() + suffix)
+
+    def reload(self):
+        self.load("Page.reload")
+
+    def load(self, method, **params):
         self.events.clear()
-        self.call("Page.navigate", url=path.as_uri())
+        self.call(method, **params)
         while not self.seen("Page.loadEventFired"):
             self.events.append(self.receive())
 
@@ -85,6 +93,24 @@ class Browser:
         self.focus(selector)
         self.press("Enter")
 
+    def filter(self, text):
+        """Types in the class page's filter, and returns the names that are left."""
+        self.evaluate("document.getElementById('filter').select()")
+        self.focus("#filter")
+        self.call("Input.insertText", text=text)
+        return self.texts("#results tbody a")
+
+    def until_history_moves(self, action):
+        self.evaluate("void (window.moved = new Promise(done => addEventListener('popstate', () => done())))")
+        action()
+        self.evaluate("window.moved")
+
+    def go(self, distance):
+        self.until_history_moves(lambda: self.evaluate(f"history.go({distance})"))
+
+    def close_dialog(self):
+        self.until_history_moves(lambda: self.press("Escape"))
+
     def complaints(self):
         """Script errors, breaches of the page's policy, and requests for anything outside the page."""
         addresses = [event["request"]["url"] for event in self.seen("Network.requestWillBeSent")][1:]
@@ -93,6 +119,10 @@ class Browser:
 
     def screenshot(self):
         return base64.b64decode(self.call("Page.captureScreenshot")["data"])
+
+    def pdf(self):
+        """On A4, with the print dialog's defaults."""
+        return base64.b64decode(self.call("Page.printToPDF", paperWidth=8.27, paperHeight=11.69)["data"])
 
     def close(self):
         self.send({"id": 0, "method": "Browser.close"})

@@ -1,11 +1,8 @@
 from dataclasses import replace
 
-import pytest
-
-from harness.model.results import Diagnosis
+from harness.model.results import CaseResult, Diagnosis
 from harness.model.verdict import Verdict
 from harness.reports import feedback, html, listings
-from tests.harness.reports.browser import Browser
 from tests.harness.reports.helpers import (
     COUNTEREXAMPLE,
     START_KEYS,
@@ -39,24 +36,6 @@ LEAST_CONTRAST = """(() => {
 })()"""
 
 
-@pytest.fixture(scope="module")
-def browser(needs, tmp_path_factory):
-    needs("chromium")
-    chromium = Browser(tmp_path_factory.mktemp("profile"))
-    yield chromium
-    chromium.close()
-
-
-@pytest.fixture
-def show(browser, write):
-    def open_page(*submissions, **screen):
-        browser.open(write("class.html", html.render(result_of(*submissions))), **screen)
-        return browser
-
-    yield open_page
-    assert browser.complaints() == []
-
-
 def numbers(page):
     return [int(name.split()[1]) for name in page.texts(NAMES)]
 
@@ -84,6 +63,72 @@ def test_the_table_is_filtered_by_name_verdict_or_bug(show):
     assert page.texts("#shown") == ["2 of 5 shown"]
 
 
+def test_the_filter_knows_a_verdict_from_a_name(show):
+    wanted = [
+        ("RE", ["Zoë O'Neil"]),
+        ("re", ["Zoë O'Neil"]),
+        ("AC", ["Andrea Reed"]),
+        ("OLE", []),
+        ("Ole", ["Ole Søndergård"]),
+        ("wrong answer", ["Grace Wang"]),
+        ("runtime error", ["Zoë O'Neil"]),
+        ("run-time error", ["Zoë O'Neil"]),
+        ("time limit", ["Ole Søndergård"]),
+        ("zoe oneil", ["Zoë O'Neil"]),
+        ("sondergard", ["Ole Søndergård"]),
+        ("Wang, Grace", ["Grace Wang"]),
+        ("ace", ["Grace Wang"]),
+        ("keys", ["Grace Wang"]),
+        ("late", ["Andrea Reed"]),
+        ("美", ["李美玲"]),
+    ]
+    page = show(
+        graded("Andrea Reed", late=True),
+        diagnosed("Grace Wang"),
+        graded("Ole Søndergård", {"large": Verdict.TLE}),
+        graded("Zoë O'Neil", {"large": Verdict.RE}),
+        uncompiled("李美玲"),
+    )
+    assert [(typed, page.filter(typed)) for typed, _ in wanted] == wanted
+
+
+def test_back_closes_a_student_and_forward_opens_them_again(show):
+    page = show(*CLASS)
+    page.activate(NAMES)
+    page.activate("[data-step='1']")
+    page.go(-1)
+    assert (page.texts(".panel"), len(page.texts(NAMES))) == ([], 5)
+    page.go(1)
+    assert page.texts("dialog h2") == ["Student 2"]
+    page.close_dialog()
+    assert page.evaluate("history.state") is None
+
+
+def test_next_stays_within_the_bug_that_it_came_from(show):
+    page = show(*CLASS)
+    page.activate(".bugs .members a")
+    for _ in range(2):
+        page.activate("[data-step='1']")
+        assert page.texts("dialog h2, #place") == ["2 of 2", "Student 5"]
+
+
+def test_a_link_opened_in_a_new_tab_shows_its_student(visit):
+    assert visit(html.render(result_of(diagnosed("Ann"))), suffix="#submission-1").texts("dialog h2") == ["Ann"]
+
+
+def test_skipped_cases_are_not_counted_as_failed():
+    work = graded("a", {"large": Verdict.WA})
+    skipped = (CaseResult("large/later", Verdict.SKIPPED),) * 20
+    last = replace(work.groups[-1], cases=work.groups[-1].cases + skipped)
+    result = result_of(replace(work, groups=(*work.groups[:-1], last)))
+    for page in (html.render(result), feedback.pages(result)[0].render()):
+        assert "1 of 2 passed, 20 not run" in page
+
+
+def test_the_mean_has_the_terminals_two_decimals():
+    assert "<dd>33.33</dd>" in html.render(result_of(*(graded(f"s{n}", score=s) for n, s in enumerate((0, 0, 100)))))
+
+
 def test_a_submission_opens_steps_and_closes_from_the_keyboard(show):
     page = show(*CLASS)
     page.activate(NAMES)
@@ -94,7 +139,7 @@ def test_a_submission_opens_steps_and_closes_from_the_keyboard(show):
     assert page.texts("dialog .listing .k") == ["int", "return"]
     page.activate("[data-step='1']")
     assert page.texts("dialog h2") == ["Student 2"]
-    page.press("Escape")
+    page.close_dialog()
     assert page.texts(".panel") == []
     assert page.evaluate("document.activeElement.innerText") == "Student 10"
 
@@ -116,7 +161,7 @@ def test_both_themes_are_readable_and_the_button_swaps_them(show):
         page.activate(NAMES)
         page.activate("dialog details:last-of-type summary")
         assert page.evaluate(LEAST_CONTRAST) >= 4.5
-    page.press("Escape")
+    page.close_dialog()
     page.activate("#dark")
     assert page.evaluate(ground) == grounds[0] != grounds[1]
 
