@@ -4,12 +4,12 @@ from pathlib import Path
 
 from harness.intake import limits
 from harness.intake.read import read_program
+from harness.intake.repair import repair
 from harness.programs.languages import LANGUAGES, extension_of, language_of
 from harness.programs.program import Program
 from harness.support.blob import Blob
 from harness.support.files import read_limited
 from harness.support.folders import files_below
-from harness.support.text import unwrap
 
 
 def read_starter(path: Path) -> list[Program]:
@@ -20,8 +20,8 @@ def read_starter(path: Path) -> list[Program]:
     by_language: dict[str, list[tuple[str, Blob]]] = {}
     for file in files_below(path) if path.is_dir() else [path]:
         if language := _language(file.name):
-            content = Blob.of(unwrap(read_limited(file, limits.SOURCE_BYTES)).data)
-            by_language.setdefault(language, []).append((str(file), content))
+            text, _ = repair(str(file), language, read_limited(file, limits.SOURCE_BYTES))
+            by_language.setdefault(language, []).append((str(file), Blob.of(text.encode())))
     return [Program(language, tuple(files), files[0][0]) for language, files in by_language.items()]
 
 

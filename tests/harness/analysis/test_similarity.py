@@ -7,6 +7,7 @@ from benchmarks.similarity.disguises import LEVELS, disguised, tasks
 from harness.analysis.similarity import scoring
 from harness.analysis.similarity.compare import rank_pairs
 from harness.analysis.similarity.features import features_of
+from harness.analysis.similarity.starter import read_starter
 from harness.programs.languages import language_of
 from harness.programs.program import Program
 from harness.support.blob import Blob
@@ -91,6 +92,13 @@ def test_starter_code_is_not_evidence():
     assert scores("a.py", sources, starters=[program("a.py", MARKS[0])])[0, 1] < 0.3
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_starter_code_is_repaired_as_a_submission_is(tmp_path, encoding):
+    source = 'print("Größe der Klasse, für alle Schüler")\n' + MARKS[0]
+    (tmp_path / "a.py").write_bytes(source.replace("n = ", "n\xa0= ").replace("\n", "\r\n").encode(encoding))
+    assert [starter.source for starter in read_starter(tmp_path)] == [source]
+
+
 def test_only_rare_wrong_outputs_raise_a_score():
     plain = scores("a.py", MARKS)
     outputs = {str(n): [("1", "common"), ("2", f"{n // 2}"), ("3", f"x{min(n, 1) and n}")] for n in range(6)}
@@ -137,6 +145,7 @@ def test_the_command_lists_pairs_and_shows_them_as_text(harness, write, tmp_path
     assert pairs[-1]["score"] == 0 == next(p["score"] for p in pairs if (p["a"], p["b"]) == ("copy.py", "s2.py"))
 
 
+@pytest.mark.verify
 def test_graded_classes_count_shared_wrong_outputs(harness, write, tmp_path):
     make_problem(write)
     read = "a, b = map(int, input().split())\n"
