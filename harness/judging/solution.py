@@ -65,7 +65,7 @@ def run_solution(
         # A copy that came with the program is a leftover of its author's own runs.
         job = replace(job, files={name: data for name, data in job.files.items() if name != rules.output_file})
     prompting = program if rules.comparison.ignore_prompts else None
-    run = _run_pressing_enter(machine, job, prompting) if prompting else machine.runner.run(job)
+    run = _run_prompting(machine, job, prompting) if prompting else machine.runner.run(job)
     if rules.output_file:
         output = run.outputs.get(rules.output_file, b"")
         return Attempt(replace(run, stdout=output, outputs={}), unwritten="" if output else rules.output_file)
@@ -117,14 +117,16 @@ def _call_function(
     return Attempt(run, crash=describe_crash(function, input, run))
 
 
-def _run_pressing_enter(machine: Machine, job: Job, program: Program) -> Run:
-    """Runs a program that may end with "Press Enter to exit", which would meet the end of the input.
+def _run_prompting(machine: Machine, job: Job, program: Program) -> Run:
+    """Runs a program whose prompts are ignored. It may end with "Press Enter to exit", at the end of the input.
 
     There Python and Java crash, and a loop in C never ends, so such a program gets empty lines after the input. Not
     every program does, since they would upset one that reads to the end of its input.
     """
-    from harness.judging.prompts import ends_waiting
+    from harness.judging.prompts import MARKING, can_mark_prompts, ends_waiting
 
+    if not job.outputs and can_mark_prompts(program):
+        job = replace(job, command=replace(job.command, environment=(*job.command.environment, MARKING)))
     pressing = replace(job, stdin=job.stdin + b"\n\n")
     if ends_waiting(program):
         return machine.runner.run(pressing)

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import takewhile
 
 from harness.judging.prompts.statements import Statement, parse, split
@@ -12,6 +12,8 @@ from harness.judging.prompts.texts import COUNTER, VALUE, Texts
 from harness.programs.languages import language_of
 from harness.programs.program import Program
 
+MOST_STATEMENTS = 2000
+"""A program of more is not searched at all."""
 MOST_SOURCE_BYTES = 64 << 10
 """Of a larger program, only the files that fit are searched, the entry first."""
 _LONGEST_STATEMENT = 4000
@@ -42,6 +44,9 @@ _PASSED_THROUGH = re.compile(r"(?:try|with)\b|$")
 _JUMP = re.compile(r"(?:break|continue|return|raise|throw|goto|case|default)\b|(?:\w+\.)?(?:exit|quit)\(")
 _ASSIGNMENT = re.compile(r"(?:[^=(]*?[ *&])??(\w+)(?: ?\[\w*\])*(?: ?:[^=]+)? ?:?=(?!=) ?(.*)")
 _RESULT_THEN_PROMPT = re.compile(rf"(?s)(.*{VALUE}[^{VALUE}]*?[.!] +|{VALUE} *(?=[A-Z]))(\S[^{VALUE}]*)")
+_NAMES_KEY = re.compile(r"(?i)enter|return|key|intro|entrée|invio|tecla|touche|tast|клавиш|键|鍵|キー|키|\.\.\.|…")
+_NEXT_POSITION = re.compile(r"(?:str)?\(?(?:len\(\w+\)|\w+\.size\(\)) ?\+ ?1\)?")
+_STEP = re.compile(r"\b(\w+) ?(?:\+\+|\+= ?1\b|= ?\1 ?\+ ?1\b)|\+\+(\w+)")
 _ASKS = re.compile(
     r"[:?>：？؟»→=][\s>\])]*(?:\x1b\[[0-9;]*m\s*)*\Z|\? ?[(\[][^\n]*[)\]]\s*\Z"
     r"|\A\W*(?i:please|enter|press|choose|select|ingres[ae]|introdu[cz]|digite|entrez|saisi|geben|gib|inserisci|podaj"
@@ -73,6 +78,8 @@ class Line:
     """It ends in a newline if the program ends the line there."""
     certainty: Certainty
     blank_lines_before: int = 0
+    is_argument: bool = False
+    """It is given to a reading call."""
 
 
 @lru_cache(maxsize=256)
@@ -98,6 +105,8 @@ class _Source:
             if program.language != "executable" and language_of(name) and (room := room - blob.size) >= 0:
                 parse(program.language, blob.text(), root.add("file"), strings)
         self.statements = list(root.walk())
+        if len(self.statements) > MOST_STATEMENTS:
+            self.statements = []
         for each in self.statements:
             each.text = each.text[:_LONGEST_STATEMENT]
         self._texts = Texts(program.language, strings)
@@ -107,6 +116,7 @@ class _Source:
             if each.body and (named := _FUNCTION.match(each.text))
             if not re.search(r"\.\w+ ?\(", named[0]) or each.text.startswith("func")
         }
+        self._headers = set(self._functions.values())
         self._assignments: dict[str, list[str]] = {}
         for each in self.statements:
             if assigned := re.match(r"for ?\(?(?:\w+ )?(\w+) ?(?:in|of|:) (.*)", each.text) or _ASSIGNMENT.match(
@@ -114,6 +124,17 @@ class _Source:
             ):
                 self._assignments.setdefault(assigned[1], []).append(assigned[2])
         self._reads = self._reading_pattern()
+        # Each is asked about the same statements again and again.
+        for method in (
+            "is_read",
+            "_printed",
+            "_is_quiet",
+            "_arguments_for",
+            "_stepped_by",
+            "_jumps",
+            "_prompts_itself",
+        ):
+            setattr(self, method, cache(getattr(self, method)))
         self._resolving: list[str] = []
         self._resolved: dict[tuple[str, Statement], list[str]] = {}
 
@@ -149,7 +170,7 @@ class _Source:
             streams += found
 
     def is_read(self, statement: Statement) -> bool:
-        return statement not in self._functions.values() and bool(self._reads.search(statement.text))
+        return statement not in self._headers and bool(self._reads.search(statement.text))
 
     def _is_print(self, statement: Statement) -> bool:
         return self._printed(statement) is not None
@@ -170,19 +191,15 @@ class _Source:
 
     def _calls(self, statement: Statement, functions: set[str]) -> list[str]:
         called = [name for name in re.findall(r"\b(\w+) ?\(", statement.text) if name in functions]
-        return [] if called and statement in self._functions.values() else called
+        return [] if called and statement in self._headers else called
 
     def _resolve(self, expression: str, place: Statement) -> list[str]:
         """Returns COUNTER for a sum of loop counters, the texts that a prompt's variable may hold, or else VALUE."""
         names = set(re.findall(r"[A-Za-z_]\w*", expression)) - {"str", "to_string", "std"}
         if expression.isdigit():
             return [expression]
-        if (
-            names
-            and "[" not in expression
-            and not re.search(r"[*/%]", expression)
-            and all(self._is_counter(name, place) for name in names)
-        ):
+        is_sum = names and not re.search(r"[*/%[]", expression)
+        if _NEXT_POSITION.fullmatch(expression) or (is_sum and all(self._is_counter(name, place) for name in names)):
             return [COUNTER]
         named = re.fullmatch(r"&?(\w+)(?:\[.*\]|\.c_str\(\))?", expression)
         if not named or named[1] in self._resolving or len(self._resolving) > 2:
@@ -197,23 +214,8 @@ class _Source:
         """Returns the texts that a variable is given, if it is given nothing else and cannot be a computed result."""
         values = [(value, place) for value in self._assignments.get(name, [])]
         is_chosen = len(values) > 1 or any("[" in place.text.partition(name)[2][:1] for _ in values)
-        for function, header in self._functions.items():
-            parameters = [each for each in split(header.text.partition("(")[2], ",") if each != "self"]
-            index = next((at for at, each in enumerate(parameters) if name in re.findall(r"\w+", each)), None)
-            if index is not None and header in place.around():
-                calls = (
-                    (each, call)
-                    for each in self.statements
-                    if each is not header
-                    for call in re.finditer(rf"\b{function} ?\(", each.text)
-                )
-                given = ((split(each.text[call.end() :], ",")[index:], each) for each, call in calls)
-                values = [
-                    (arguments[0], each)
-                    for arguments, each in given
-                    if arguments and '"' in arguments[0] + '"' * (arguments[0] in self._assignments)
-                ]
-                is_chosen = False
+        if given := self._arguments_for(name, place):
+            values, is_chosen = given, False
         texts = []
         for value, where in values[:_FURTHEST]:
             listed = re.match(r"(?:new \w+\[\] ?|\[\]string|vec!|listOf|arrayOf)?[\[({]", value)
@@ -224,19 +226,47 @@ class _Source:
         # `word = "even"` here and `word = "odd"` there is a result, unless the texts ask or are a reading call's.
         if is_chosen and not _TAKES_PROMPT.search(place.text) and not all(map(_ASKS.search, texts)):
             return []
-        return texts[:_FURTHEST] if any(text.strip(VALUE + COUNTER) for text in texts) else []
+        return list(dict.fromkeys(texts))[:_FURTHEST] if any(text.strip(VALUE + COUNTER) for text in texts) else []
+
+    def _arguments_for(self, name: str, place: Statement) -> list[tuple[str, Statement]]:
+        """Returns what each call gives to the parameter of this name, if `place` lies in a function that has one."""
+        function = next((key for key, header in self._functions.items() if header in place.around()), None)
+        if function is None:
+            return []
+        header = self._functions[function]
+        parameters = [each for each in split(header.text.partition("(")[2], ",") if each != "self"]
+        index = next((at for at, each in enumerate(parameters) if name in re.findall(r"\w+", each)), None)
+        found = []
+        for each in self.statements if index is not None else ():
+            for call in re.finditer(rf"\b{function} ?\(", each.text) if each is not header else ():
+                arguments = split(each.text[call.end() :], ",")
+                named = [one.partition("=")[2] for one in arguments if re.match(rf"{name} ?=", one)]
+                default = parameters[index or 0].partition("=")[2]
+                value = next(iter([*named, *(one for one in arguments[index:][:1] if "=" not in one)]), default).strip()
+                if (
+                    value
+                    and value != parameters[index or 0]
+                    and not re.fullmatch(r"[\w:]+[ *&]+\w[\w:*& ]*|[\w: ]+[*&]", value)
+                ):
+                    found.append((value, each))  # Unless it is a parameter in C's declaration of the function.
+        return found
 
     def _is_counter(self, name: str, place: Statement) -> bool:
-        step = re.compile(rf"\b{name} ?(?:\+\+|\+= ?1\b|= ?{name} ?\+ ?1\b)|\+\+{name}\b")
+        """Whether a variable only counts passes through a loop, or is a constant."""
         counted = re.compile(rf"for ?\(?{name}(?:, ?\w+\)? in enumerate| in (?:range\b|\d+ ?(?:\.\.|until)))")
-        if counted.search(place.text):
+        values = self._assignments.get(name, [])
+        if counted.search(place.text) or (name.isupper() and len(values) == 1 and values[0].isdigit()):
             return True
-        for loop in (header for header in place.around() if _LOOP.match(header.text)):
-            if counted.match(loop.text) or any(
-                step.search(each.text) for each in (loop, *loop.body) if each is loop or not each.body
-            ):
-                return True
-        return False
+        given = self._arguments_for(name, place)
+        if given and all(re.fullmatch(r"\d+|[ijk](?: ?\+ ?1)?", value) for value, _ in given):
+            return True
+        loops = (header for header in place.around() if _LOOP.match(header.text))
+        return any(counted.match(loop.text) or name in self._stepped_by(loop) for loop in loops)
+
+    def _stepped_by(self, loop: Statement) -> set[str]:
+        """Returns the variables that go up by one in every pass through a loop."""
+        texts = (each.text for each in (loop, *loop.body) if each is loop or not each.body)
+        return {name for text in texts for names in _STEP.findall(text) for name in names if name}
 
     def _prompts_of(self, read: Statement) -> Iterator[Line]:
         own = [
@@ -247,7 +277,10 @@ class _Source:
             if text.strip()
         ]
         for text in own:
-            yield from _graded(text, Certainty.ASKS, Certainty.ASKS, is_argument=True)
+            lines = list(_graded(text, Certainty.ASKS, Certainty.ASKS, is_argument=True))
+            if VALUE in text.rstrip().rpartition("\n")[0]:
+                lines.append(Line(text, Certainty.ANSWER))
+            yield from (replace(line, is_argument=True) for line in lines)
         is_pause = bool(_PAUSE.match(read.text))
         is_prompted = bool(own) or any(self._prompts_itself(name) for name in self._calls(read, self._reading))
         if self._depends_on_input(read):
@@ -257,7 +290,9 @@ class _Source:
         else:
             last, earlier = Certainty.INTRODUCES if is_prompted else Certainty.PRECEDES, Certainty.INTRODUCES
         for text in self._printed_before(read):
-            yield from _graded(text, last, earlier, may_hold_values=not is_pause)
+            # What precedes a pause may well be the program's last word, unless it speaks of a key.
+            is_last_word = is_pause and not _NAMES_KEY.search(text.strip().rpartition("\n")[2])
+            yield from _graded(text, Certainty.DOUBTFUL if is_last_word else last, earlier)
         # Less directly before it: the end of a branch just above, or of the loop that comes round to it.
         for block in self._blocks_ending_before(read):
             for text in self._printed_by(block.body[::-1]):
@@ -276,16 +311,11 @@ class _Source:
         targets = set(re.findall(r"\b[A-Za-z_]\w*\b(?! ?[(.])", read.text)) - {"cin", "std"}
         for inner in (read, *read.around()):
             header = inner.parent
-            if not header or inner in self._functions.values():
+            if not header or inner in self._headers:
                 return False
             if _BRANCH.match(header.text):
                 return True
-            if any(
-                _JUMP.match(each.text)
-                for earlier in inner.before()[:_FURTHEST]
-                if earlier not in self._functions.values() and not _LOOP.match(earlier.text)
-                for each in earlier.walk()
-            ):
+            if any(map(self._jumps, inner.before()[:_FURTHEST])):
                 return True
             if header.text.startswith(("while", "for ")) and not re.search(r";| in ", header.text):
                 tested = targets & set(re.findall(r"\w+", header.text))
@@ -293,6 +323,11 @@ class _Source:
                 if self.is_read(header) or any(tested & set(re.findall(r"\w+", each.text)) for each in primed):
                     return True
         return False
+
+    def _jumps(self, statement: Statement) -> bool:
+        """Whether it may leave the block that it stands in."""
+        is_closed = statement in self._headers or _LOOP.match(statement.text)
+        return not is_closed and any(_JUMP.match(each.text) for each in statement.walk())
 
     def _leading_to(self, read: Statement) -> list[Statement]:
         """Returns the statements that run before a read, the nearest first, out through loops and `try`."""
@@ -305,7 +340,7 @@ class _Source:
 
     def _is_quiet(self, statement: Statement) -> bool:
         """Whether it neither reads, prints nor jumps."""
-        if statement in self._functions.values():
+        if statement in self._headers:
             return True
         noisy = self._reading | self._printing
         return not any(
@@ -348,9 +383,7 @@ class _Source:
                 return
 
 
-def _graded(
-    text: str, last: Certainty, earlier: Certainty, *, is_argument: bool = False, may_hold_values: bool = True
-) -> Iterator[Line]:
+def _graded(text: str, last: Certainty, earlier: Certainty, *, is_argument: bool = False) -> Iterator[Line]:
     """Yields the lines of a text that a read follows, back to the first that holds a result.
 
     `last` is the certainty of its last line unless that asks, and `earlier` that of the lines above.
@@ -377,6 +410,6 @@ def _graded(
         elif VALUE not in line and re.search(r"[^\W\d]", line if COUNTER in line else "a"):
             yield Line(line, last, blanks)
         else:
-            if may_hold_values and last is Certainty.PRECEDES and re.search(r"[^\W\d]\W*\Z", line.rpartition(VALUE)[2]):
+            if last is Certainty.PRECEDES and re.search(r"[^\W\d]", line):
                 yield Line(line, Certainty.DOUBTFUL, blanks)
             return

@@ -11,6 +11,10 @@ _MOST_LINES = 300
 _LONGEST_OUTPUT = 2 << 20
 """Of a longer output, the rest is left as it is."""
 _SHORTEST_DISTINCT = 5
+_MARK = "\x02"
+_MARKED = re.compile("\x02[^\x02\x03]*\x03")
+MARKING = ("HARNESS_MARK_PROMPTS", "1")
+"""The variable on which Python's starter (programs/recipes/python.py) puts each of `input`'s prompts between marks."""
 
 
 def readings(program: Program, output: bytes) -> list[bytes]:
@@ -19,13 +23,33 @@ def readings(program: Program, output: bytes) -> list[bytes]:
     The readings are nested. Each leaves out all that a more cautious one does, so none offers another answer instead.
     """
     text, rest = output[:_LONGEST_OUTPUT].decode(errors="surrogateescape"), output[_LONGEST_OUTPUT:]
-    found = (remover.apply(text).encode(errors="surrogateescape") + rest for remover in _removers(program))
-    return list(dict.fromkeys([*found, output]))
+    is_marked = can_mark_prompts(program) and _MARK in text
+    marked = _MARKED.sub(_collapsed, text) if is_marked else text
+    found = [remover.apply(marked).encode(errors="surrogateescape") + rest for remover in _removers(program, is_marked)]
+    return list(dict.fromkeys([*found, output.translate(None, b"\x02\x03") if is_marked else output]))
 
 
 @lru_cache(maxsize=256)
-def _removers(program: Program) -> list["_Remover"]:
+def can_mark_prompts(program: Program) -> bool:
+    """Whether a run should mark the prompts of Python's `input`, which finds them however they were built.
+
+    Not if one holds a result too, as `Total 7. Next: ` does: only the source shows where that ends.
+    """
+    arguments = (line for line in lines_printed_by(program) if line.is_argument)
+    return program.language == "python" and all(line.certainty is Certainty.ASKS for line in arguments)
+
+
+def _collapsed(prompt: re.Match[str]) -> str:
+    """Returns one mark in place of a marked prompt, which still ends any line of results that the prompt ended."""
+    ends_line = "\n" in prompt[0] and prompt.string[prompt.start() - 1 : prompt.start()] not in ("", "\n", "\x03")
+    return "\n" * ends_line + _MARK
+
+
+@lru_cache(maxsize=256)
+def _removers(program: Program, is_marked: bool) -> list["_Remover"]:
     lines = sorted(lines_printed_by(program), key=lambda line: line.certainty)[:_MOST_LINES]
+    if is_marked:
+        lines = [Line(_MARK, Certainty.ASKS), *(line for line in lines if not line.is_argument)]
     order = (Certainty.INTRODUCES, Certainty.DOUBTFUL, Certainty.UNPLACED, Certainty.PRECEDES, Certainty.ASKS)
     choices = dict.fromkeys(tuple(line for line in lines if line.certainty <= certainty) for certainty in order)
     return [_Remover(prompts, lines) for prompts in choices]
@@ -45,7 +69,7 @@ class _Remover:
         distinct = [
             pattern
             for pattern, template in zip(patterns, templates, strict=True)
-            if len(start := _literal_start(template)) >= _SHORTEST_DISTINCT
+            if (len(start := _literal_start(template)) >= _SHORTEST_DISTINCT or start == _MARK)
             and not any(
                 start in answer and not template.startswith(answer)
                 for answer in answers
@@ -91,7 +115,7 @@ class _Remover:
 
     def _is_answer(self, line: str, start: int, end: int) -> bool:
         """Whether a result starts as a prompt does, as `Name: Ann` after the prompt `Name: `."""
-        for answer in self._answers:
+        for answer in () if _MARK in line[start:end] else self._answers:
             found = answer.match(line, start)
             if found and found.end() >= end:
                 values = (found.start(group) for group in range(1, answer.groups + 1))

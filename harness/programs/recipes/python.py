@@ -35,7 +35,8 @@ for name in sys.argv[1:]:
         sys.excepthook(type(error), error.with_traceback(None), None)
         sys.exit(1)
 """
-# -S keeps installed packages out of reach but takes exit() away, so this gives it back.
+# -S keeps installed packages out of reach but takes exit() away, so this gives it back. Marked prompts are
+# for judging/prompts.
 _START = """
 import os, site, sys
 site.setquit()
@@ -44,6 +45,8 @@ path = sys.argv[0] = os.path.join(os.path.dirname(os.path.abspath(__file__)), {s
 sys.path[:] = [folder for folder in sys.path if folder != os.path.dirname(os.path.abspath(__file__))]
 sys.path += [os.path.join(os.path.dirname(os.path.abspath(__file__)), name) for name in {packages!a}]
 sys.path.insert({position}, os.path.dirname(path))
+if os.environ.pop("HARNESS_MARK_PROMPTS", None):
+    sys.modules["builtins"].input = lambda prompt="", ask=input: ask(prompt and "\\x02%s\\x03" % (prompt,))
 starter = sys.modules["__main__"]
 main = sys.modules["__main__"] = type(sys)("__main__")
 main.__file__, main.__builtins__ = path, sys.modules["builtins"]

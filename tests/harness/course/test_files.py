@@ -54,6 +54,7 @@ def test_the_problems_data_files_win(rates, marks):
     assert {name: each["score"] for name, each in graded.items()} == {"own": 100, "stale": 100, "three": 50}
 
 
+@pytest.mark.verify
 def test_data_files_go_with_their_cases(rates, harness, write, tmp_path):
     harness("generate", "./p", "-o", "data")
     assert (tmp_path / "data/cases/c.files/rate.txt").read_text() == "5"
@@ -79,6 +80,7 @@ def test_the_kit_holds_only_what_is_public(rates, harness, write, tmp_path):
 
 
 @pytest.mark.parametrize("tool", ["check.py:check", "checker.py"])
+@pytest.mark.verify
 def test_the_kit_keeps_a_checker(harness, write, tool):
     write("p/problem.yaml", f"format: 1\ntools: {{check: {json.dumps(tool)}}}\n")
     write("p/check.py", "def check(input, answer, output, parameters):\n    return int(output) % 2 == 0\n")

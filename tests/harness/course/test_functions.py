@@ -47,12 +47,14 @@ def test_a_class(median, marks):
     assert "`return`" in str(graded["prints"]["notes"])
 
 
+@pytest.mark.verify
 def test_shrinking_needs_no_description(median, harness, write):
     write("upper.py", UPPER)
     write("big.in", "[7]\n[10, 40, 30, 20, 70, 90]\n")
     assert "median([1, 2]) gave 2, expected 1.5" in harness("shrink", "./p", "upper.py", "big.in", status=1).stdout
 
 
+@pytest.mark.verify
 def test_fuzzing_goes_through_the_description(harness, write):
     write("p/problem.yaml", "function: median\ninput: |\n  n: 1..9\n  a[n]: 0..99\n")
     write("p/solutions/accepted/model.py", MEDIAN)
