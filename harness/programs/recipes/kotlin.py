@@ -14,8 +14,8 @@ from harness.running.facts import Command
 _COMPILER_CLASS = "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler"
 # Seen from the folder above kotlinc's own: JetBrains's archive, then conda-forge, Homebrew and Debian.
 _HOMES = (".", "libexec/kotlin", "libexec", "share/kotlin")
-_SHARED_JARS = ("/usr/share/java", "/usr/share/maven-repo")
-"""Where Debian keeps the libraries that its compiler needs."""
+# The compiler's manifest names the last two, but the JVM does not find them through Debian's links.
+_COMPILER_JARS = ("kotlin-compiler.jar", "trove4j.jar", "annotations-13.0.jar")
 # How a class file spells the name and the type of `static void main(String[])`.
 _MAIN_MARKS = (b"\x00\x04main", b"([Ljava/lang/String;)V")
 
@@ -32,7 +32,7 @@ def locate(tool: str) -> Toolchain:
         jdk,
         version=f"Kotlin {_version(library)} on {jdk.version}",
         readable=(*jdk.readable, *existing([library])),
-        compiler_readable=existing([home / "lib", home / "build.txt", *home.glob("lib/*.jar"), *_SHARED_JARS]),
+        compiler_readable=existing([home / "lib", home / "build.txt", *home.glob("lib/*.jar")]),
         details={**jdk.details, "kotlin": str(home), "library": str(library.resolve())},
     )
 
@@ -46,7 +46,7 @@ def compile(builder: Builder) -> Compiled:
         *java.starter(toolchain),
         *java.COMPILER_JVM_FLAGS,
         *(f"-Djava.io.tmpdir={builder.folder / SCRATCH}", "-Dkotlin.colors.enabled=false"),
-        *("-cp", f"{home}/lib/kotlin-compiler.jar", _COMPILER_CLASS, "-kotlin-home", home),
+        *("-cp", ":".join(f"{home}/lib/{name}" for name in _COMPILER_JARS), _COMPILER_CLASS, "-kotlin-home", home),
         *(*builder.flags, "-d", OUTPUT, *sources.values()),
         environment=java.environment(toolchain),
     )
