@@ -91,6 +91,10 @@ def answer_of(
         is_slow = judgement.verdict is Verdict.TLE
         setting = ", which is `limits.tool_time` times its language's factor" if is_slow else ""
         raise JudgeError(f"{solver.name} failed: {judgement.message}{setting}\n{excerpt(attempt.run.stderr)}".strip())
+    sources = (content.read() for _, content in solver.program.files)
+    if attempt.unwritten and not any(attempt.unwritten.encode() in source for source in sources):
+        # Every answer would be empty, and a program that does nothing would get full marks.
+        raise JudgeError(f"{solver.name} does not write {attempt.unwritten}, which `files` names as the output")
     return as_text(attempt.run.stdout)
 
 

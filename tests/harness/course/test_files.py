@@ -148,3 +148,10 @@ def test_drivers_in_other_languages(needs, harness, write, tool, driver, source,
     write("p/cases/a.in", "\n")
     write("p/cases/a.ans", "3\n")
     harness("grade", "./p", write(name, own))
+
+
+def test_the_model_must_write_the_output_file(harness, write):
+    write("p/problem.yaml", "format: 1\nfiles: {output: sum.txt}\n")
+    write("p/solutions/accepted/model.py", "print(3)")
+    write("p/cases/1.in", "1 2\n")
+    assert "model.py does not write sum.txt" in harness("grade", "./p", status=3).stderr
