@@ -119,7 +119,7 @@ class Grader:
 
 def _deciding(rules: Rules) -> Rules:
     """Returns the rules without anything that cannot change a verdict on a case that already has its answer."""
-    tools = {role: rules.tools[role] for role in (Role.CHECK, Role.INTERACT) if role in rules.tools}
+    tools = {role: rules.tools[role] for role in (Role.CHECK, Role.INTERACT, Role.KNOWN_RIGHT) if role in rules.tools}
     rules = replace(rules, problem="", tools=tools, validators=(), reference_effort_limit=None, free_spacing=False)
     return rules if tools else replace(rules, parameters={}, tool_limits=TOOL_LIMITS)
 

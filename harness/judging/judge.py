@@ -19,10 +19,12 @@ from harness.model.roles import Role
 from harness.model.verdict import Judgement, Verdict, decide, is_near_miss
 from harness.programs.build import Executable
 from harness.programs.program import Files
-from harness.running.facts import Job, Limits, Run
+from harness.running.facts import Dialogue, Job, Limits, Run, patience_seconds
 from harness.work.machine import Machine
 
 _NO_RUN = Run(None, None, cpu_seconds=0, wall_seconds=0, idle_seconds=0, peak_mib=0, stdout=b"", stderr=b"")
+_SLOW_REPLY_SECONDS = 0.04
+_TIMES_THE_MODEL = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,8 +92,10 @@ def interact(
             raise JudgeError("the `interact` tool must be a program, not a function")
         interactor = _interactor_job(machine, rules, tool, input, answer, submission.limits, checker_args)
         dialogue = machine.runner.connect(submission, interactor)
+        if dialogue.cut_off_after and _may_be_right(machine, rules, submission, interactor, dialogue):
+            dialogue = machine.runner.connect(submission, replace(interactor, patient=True))
         run = dialogue.submission
-        if dialogue.endless:
+        if dialogue.cut_off_after:
             message = f"was still talking to the interactor long after {submission.limits.time_seconds:g} s"
             return Judgement(Verdict.TLE, message=message), run
         judgement = read_judgement(tool.program, tool.convention, "interactor", dialogue.interactor, interactor.limits)
@@ -108,6 +112,27 @@ def interact(
         return judgement
 
     return decide(run, submission.limits, check_outcome), run
+
+
+def _may_be_right(machine: Machine, rules: Rules, submission: Job, interactor: Job, dialogue: Dialogue) -> bool:
+    """Whether a dialogue that was cut off may have been long because the interactor is slow, and so deserves more time.
+
+    It does if the replies were few and slow, or if the accepted solution keeps the interactor busy for long too.
+    """
+    patience = patience_seconds(submission, interactor)
+    if patience >= interactor.limits.time_seconds:
+        return False
+    if patience / dialogue.cut_off_after > _SLOW_REPLY_SECONDS:
+        return True
+    model = rules.tools.get(Role.KNOWN_RIGHT)
+    if not isinstance(model, ProgramTool):
+        return False
+    try:
+        job = replace(model.job(machine, "accepted solution", submission.limits), files=submission.files)
+    except JudgeError:
+        return True
+    usual = machine.runner.connect(job, interactor)
+    return usual.interactor.charged_seconds * _TIMES_THE_MODEL > patience
 
 
 def _interactor_job(

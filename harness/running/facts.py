@@ -68,6 +68,8 @@ class Job:
     """Relative paths that the program may write, returned in `Run.outputs`."""
     warm: bool = False
     """The command is `python [OPTIONS] SCRIPT.py [ARGUMENTS]`, and may be forked from a started interpreter."""
+    patient: bool = False
+    """For an interactor: it may spend its whole time limit on answering. See `patience_seconds`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,8 +107,9 @@ class Dialogue:
     interactor: Run
     interactor_ended_first: bool
     """It ended before it could see the submission end, so it judged only what the submission said."""
-    endless: bool = False
-    """The submission kept the interactor answering for longer than `patience_seconds`, and both were stopped."""
+    cut_off_after: int = 0
+    """If the interactor answered for longer than `patience_seconds`, both were stopped, and this is how often the
+    dialogue was seen to move. Exchanges that follow one another within a few milliseconds count as one."""
 
 
 def stack_bytes(limits: Limits) -> int:
@@ -123,6 +126,7 @@ def backstop_seconds(limits: Limits) -> float:
     return 30 + 30 * limits.time_seconds
 
 
-def patience_seconds(submission: Limits, interactor: Limits) -> float:
-    """The time that an interactor may spend on answering one submission. It is less than the interactor's own limit."""
-    return min(4 + 3 * submission.time_seconds, interactor.time_seconds)
+def patience_seconds(submission: Job, interactor: Job) -> float:
+    """Returns the time that an interactor may spend on answering one submission, which its own limit caps."""
+    most = interactor.limits.time_seconds
+    return most if interactor.patient else min(4 + 3 * submission.limits.time_seconds, most)

@@ -205,13 +205,11 @@ class PortableRunner(Runner):
             (questions, ask), (replies, reply) = _pipe(stack), _pipe(stack)
             first = stack.enter_context(closing(Child(submission, replies, ask)))
             second = stack.enter_context(closing(Child(interactor, questions, reply, is_interactor=True)))
-            watch = _DialogueWatch(
-                first, second, (questions, replies), patience_seconds(submission.limits, interactor.limits)
-            )
+            watch = _DialogueWatch(first, second, (questions, replies), patience_seconds(submission, interactor))
             self._supervise([first, second], watch.follow)
             # One that was stopped counts as ended from then, even if the other is quicker to be gone.
             interactor_ended_first = first.hides_its_end or second.ended < (first.stopped or first.ended)
-            return Dialogue(first.facts(), second.facts(), interactor_ended_first, watch.endless)
+            return Dialogue(first.facts(), second.facts(), interactor_ended_first, watch.cut_off_after)
 
     def close(self) -> None:
         if watchdog := self.__dict__.pop("_watchdog", None):
@@ -267,7 +265,7 @@ class _DialogueWatch:
         self._submission, self._interactor, self._pipes, self._patience = submission, interactor, pipes, patience
         self._position: object = None
         self._moved_at = 0.0
-        self.endless = False
+        self._moves = self.cut_off_after = 0
 
     def follow(self) -> None:
         submission, interactor = self._submission, self._interactor
@@ -281,9 +279,10 @@ class _DialogueWatch:
         position = submission.activity, [_unread_bytes(pipe) for pipe in self._pipes if not pipe.closed]
         if position != self._position:
             self._position, self._moved_at = position, interactor.spent_seconds
+            self._moves += 1
             self._patience -= min(silence, GRACE_SECONDS)
         if self._patience < 0:
-            self.endless = True
+            self.cut_off_after = self._moves
             submission.idle += interactor.spent_seconds
             submission.stop("time")
             interactor.stop("time")

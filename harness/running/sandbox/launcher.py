@@ -58,7 +58,7 @@ class Report(NamedTuple):
     breach: int
     refused_allocation: int
     ended_first: int
-    endless: int
+    cut_off_after: int
     stderr: bytes
 
 

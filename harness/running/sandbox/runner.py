@@ -97,12 +97,12 @@ class SandboxRunner(Runner):
             boxes = self._box(submission), self._box(interactor, is_interactor=True)
             launcher = self._launcher(submission, interactor)
             with _pipe() as (questions, ask), _pipe() as (replies, reply):
-                patience = patience_seconds(submission.limits, interactor.limits)
+                patience = patience_seconds(submission, interactor)
                 submission = _send(launcher, submission, boxes[0], replies, ask, patience)
                 interactor = _send(launcher, interactor, boxes[1], questions, reply)
             first, second = launcher.receive(), launcher.receive()
             runs = _facts(submission, boxes[0], first, None), _facts(interactor, boxes[1], second, None)
-            return Dialogue(*runs, interactor_ended_first=bool(second.ended_first), endless=bool(first.endless))
+            return Dialogue(*runs, interactor_ended_first=bool(second.ended_first), cut_off_after=first.cut_off_after)
         except BaseException:
             self.close()
             raise

@@ -130,3 +130,27 @@ def test_endless_questions_to_a_slow_interactor_are_the_submissions_fault(either
     slow = tool("for line in sys.stdin: time.sleep(0.02); print('no', flush=True)", "kattis")
     problem = rules(interact=slow, tool_limits=Limits(1, 256))
     assert converse(either_machine, problem, source, SHORT).verdict == Verdict.TLE
+
+
+def slow_interactor(questions, seconds):
+    """Takes about five seconds in all, which is more than a runner waits at first."""
+    return tool(
+        f"for _ in range({questions}): input(); time.sleep({seconds}); print('no', flush=True)\nsys.exit(42)", "kattis"
+    )
+
+
+def asker(questions):
+    return f"for _ in range({questions}): print('?', flush=True); input()"
+
+
+@pytest.mark.verify
+def test_an_interactors_slow_replies_are_not_a_right_programs_verdict(either_machine):
+    problem = rules(interact=slow_interactor(30, 0.2))
+    assert converse(either_machine, problem, asker(30), SHORT).verdict == Verdict.AC
+
+
+@pytest.mark.verify
+def test_a_long_dialogue_is_allowed_if_the_accepted_solution_needs_one(machine):
+    model = ProgramTool(program(asker(600), name="main.py"))
+    problem = rules(interact=slow_interactor(600, 0.01), known_right=model)
+    assert converse(machine, problem, asker(600), SHORT).verdict == Verdict.AC

@@ -43,7 +43,7 @@ struct job {
 
 /* The answer to each message. */
 struct report {
-    int64_t error, status, cpu, wall, idle, peak, breach, refused_allocation, ended_first, endless;
+    int64_t error, status, cpu, wall, idle, peak, breach, refused_allocation, ended_first, cut_off_after;
     char messages[2 * STDERR_HALF]; /* The start and the end of stderr. */
 };
 

@@ -120,7 +120,7 @@ static bool waits_for_launcher(struct program *programs, int count) {
 }
 
 /* How a dialogue stood when it last moved. Times are the interactor's: its CPU time and its sleep. */
-static struct { int64_t position, moved_at, answering; } dialogue;
+static struct { int64_t position, moved_at, moves, answering; } dialogue;
 
 static int unread_bytes(int descriptor) {
     int count = 0;
@@ -141,9 +141,10 @@ static void follow_dialogue(struct program *submission, struct program *interact
     if (position == dialogue.position || submission->report.breach) return;
     dialogue.position = position;
     dialogue.moved_at = spent;
+    dialogue.moves++;
     dialogue.answering += least(silence, GRACE);
     if (dialogue.answering <= submission->job.patience) return;
-    submission->report.endless = true;
+    submission->report.cut_off_after = dialogue.moves;
     submission->report.idle += dialogue.answering;
     submission->report.breach = interactor->report.breach = TIME;
     kill(submission->pid, SIGKILL);
