@@ -42,7 +42,7 @@ _GUARDS = {
     "reading other files": "open(path).read()",
     "writing other files": "open(path, 'a').write('x')",
     "changing a file's mode": "os.chmod(path, 0o644)",
-    "making files": "open('new.txt', 'w')",
+    "making files elsewhere": "open(path + '.new', 'w')",
     "the network": "socket.socket().connect(('127.0.0.1', int(port)))",
     "signals to other processes": "os.kill(int(pid), 0)",
     "new processes": "os.fork() or os._exit(0)",
@@ -171,7 +171,7 @@ def _describe_sandbox(obstacle: str | None) -> str:
     if confines_by_user():
         return (
             "on (seccomp, and a separate user id for each run, since there is no Landlock)\n"
-            "  Programs can read what any user can, so a problem and a class must be closed to other users."
+            "  Programs can reach what any user can, such as /tmp, so close a problem and a class to other users."
         )
 
     from harness.running.sandbox import landlock

@@ -7,12 +7,12 @@ def states(output, heading):
 
 
 def test_everything_works_in_the_sandbox(harness, needs):
-    needs("gcc", "g++", "javac", "go", "rustc", "node")
-    output = harness("doctor").stdout
-    assert "Sandbox: on" in output
+    needs("gcc", "g++", "javac", "go", "rustc", "node", "mcs")
+    output = harness("doctor", env={"HARNESS_KOTLINC": "absent"}).stdout  # Its compiler is too slow for this test.
+    assert "Sandbox: on (seccomp, and Landlock" in output
     assert list(states(output, "Limits").values()) == ["enforced"] * 4
     assert list(states(output, "Isolation").values()) == ["blocked"] * 9
-    assert list(states(output, "Languages").values()) == ["ok"] * 8
+    assert list(states(output, "Languages").values()) == ["ok"] * 8 + ["missing", "ok"]
 
 
 def test_a_bare_machine_is_described_truthfully(harness, tmp_path):

@@ -154,3 +154,10 @@ def test_a_notebook_gives_way_to_a_script_but_not_to_a_module(read):
 def test_a_notebook_without_a_program_says_why(read, content, reason):
     with pytest.raises(InputError, match=reason):
         read("a.ipynb", content)
+
+
+def test_a_named_file_settles_rival_mains(write, tmp_path):
+    for name in ("ann/draft.py", "ann/Q1-1.py", "bob/only.py", "cy/a.py", "cy/b.py"):
+        write(f"class/{name}", f"print({name!r})\n")
+    rows = read_submissions([tmp_path / "class"], named="q1.*")
+    assert [row.program and row.program.entry for row in rows] == ["Q1-1.py", "only.py", None]

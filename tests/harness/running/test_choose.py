@@ -13,6 +13,7 @@ from harness.running.facts import Limits
 from harness.running.sandbox import bpf, calls, toolkit
 from harness.running.sandbox.runner import SandboxRunner
 
+QUICK_TO_BUILD = {name: row for name, row in LANGUAGES.items() if name != "kotlin"}
 ASK = [sys.executable, "-c", "from harness.running.choose import sandbox_obstacle; print(sandbox_obstacle())"]
 
 
@@ -69,7 +70,7 @@ def test_rivals_build_at_once_and_damage_is_repaired(environment, tmp_path):
 
 @pytest.mark.verify
 @pytest.mark.parametrize("landlock_version", [1, 4])
-@pytest.mark.parametrize("language", LANGUAGES.values(), ids=LANGUAGES.keys())
+@pytest.mark.parametrize("language", QUICK_TO_BUILD.values(), ids=QUICK_TO_BUILD.keys())
 def test_every_language_works_under_an_older_kernels_guards(monkeypatch, tmp_path, language, landlock_version):
     monkeypatch.setenv("HARNESS_CACHE", str(tmp_path))
     with closing(SandboxRunner(landlock_version)) as runner:

@@ -98,3 +98,11 @@ else:
         ids = {int(run.stdout) for run in runs}
         assert len(ids) > 2 and ids <= set(users.IDS)
         assert not stray.exists()
+
+    @pytest.mark.verify
+    def test_doctor_names_the_kind_and_finds_every_guard(public, monkeypatch):
+        for tool in ("CXX", "JAVAC", "RUSTC", "GO", "NODE", "MCS", "KOTLINC"):
+            monkeypatch.setenv(f"HARNESS_{tool}", "absent")
+        done = on_old_kernel(public, "doctor")
+        assert "Sandbox: on (seccomp, and a separate user id for each run" in done.stdout
+        assert done.returncode == 0, done.stdout
