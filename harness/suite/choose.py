@@ -153,13 +153,14 @@ def _cached_suite(problem: Problem, seed: int, executor: Executor, stages: Stage
         table = store.table(_Index, "suite", code_fingerprint(), problem.rules, problem.groups, seed)
         index = table.recall_or_compute(make, has_all_files)
     files = {f"{plan.rules.name}/{case.name}": case.files for plan in problem.groups for case in plan.stored}
-    groups = tuple(
-        Group(
-            rules,
-            tuple(Case(row[0], blobs[row[1]], blobs[row[2]], *row[3:], files=files.get(row[0], ())) for row in rows),
+
+    def case_of(row: _Row) -> Case:
+        name, input, answer, checker_args, family, case_seed, answered_by = row
+        return Case(
+            name, blobs[input], blobs[answer], checker_args, family, case_seed, answered_by, files.get(name, ())
         )
-        for rules, rows in index.groups
-    )
+
+    groups = tuple(Group(rules, tuple(map(case_of, rows))) for rules, rows in index.groups)
     version = next((plan.styled.version for plan in problem.groups if plan.styled), None)
     return Suite(groups, seed, index.warnings, styles=version)
 

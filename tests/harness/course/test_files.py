@@ -155,3 +155,31 @@ def test_the_model_must_write_the_output_file(harness, write):
     write("p/solutions/accepted/model.py", "print(3)")
     write("p/cases/1.in", "1 2\n")
     assert "model.py does not write sum.txt" in harness("grade", "./p", status=3).stderr
+
+
+@pytest.mark.verify
+@pytest.mark.parametrize(
+    ("setting", "model", "opening"),
+    [
+        (
+            "files: {input: input.txt, output: output.txt}",
+            SUM,
+            'freopen("input.txt", "r", stdin); freopen("output.txt", "w", stdout);',
+        ),
+        (
+            "comparison: {ignore_prompts: true}",
+            "print(sum(map(int, input('Give 2: ').split())))",
+            'printf("2 numbers? ");',
+        ),
+    ],
+    ids=["files", "prompts"],
+)
+def test_fuzzing_and_shrinking_a_c_program(needs, harness, write, tmp_path, setting, model, opening):
+    needs("gcc")
+    write("p/problem.yaml", f"{setting}\ninput: 'a: 0..99, b: 0..99'\n")
+    write("p/solutions/accepted/model.py", model)
+    body = 'scanf("%d %d", &a, &b); printf("%d", a + b + (a > 40));'
+    write("a.c", f"#include <stdio.h>\nint main() {{ int a, b; {opening} {body} }}")
+    harness("fuzz", "./p", "a.c", "--seed", 1, "--save", "found", "-j", 1, status=1)
+    harness("shrink", "./p", "a.c", write("big.in", "77 88\n"), "--save", "found", status=1)
+    assert sorted(path.read_text() for path in (tmp_path / "found").glob("found-*")) == ["41\n", "41 0\n"]
