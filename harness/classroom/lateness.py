@@ -9,7 +9,7 @@ from harness.classroom.assignment import LatePolicy, Settings
 from harness.classroom.deadlines import days_late, in_zone
 from harness.classroom.gradebook import Gradebook, Timing
 from harness.classroom.roll import Member
-from harness.classroom.times import read_time
+from harness.classroom.times import read_duration, read_time
 from harness.model.marks import Lateness
 from harness.support.text import count_of, excerpt
 
@@ -44,11 +44,12 @@ class Timekeeper:
         flagged = member.hand_in.late or bool(timing.late_by)
         # Moodle's own flag allows for an extension whose date we cannot read.
         is_due_known = bool(decisions.due or granted or not timing.extension)
+        grace = timedelta(minutes=policy.grace_minutes)
         days: int | None
         if decisions.days_late is not None:
             days = decisions.days_late
         elif due and submitted and is_due_known:
-            days = days_late(submitted, due, self._zone, timedelta(minutes=policy.grace_minutes))
+            days = days_late(submitted, due, self._zone, grace)
             if timing.submitted and self._has_flags() and not (decisions.due or decisions.submitted):
                 self._compare_with_moodle(member, days_late(submitted, due, self._zone) > 0, timing)
         elif flagged and decisions.due:
@@ -57,10 +58,16 @@ class Timekeeper:
                 f"{member}: marked late in the download, which gives no time, so the extension is taken as kept; "
                 "if it was not, give them `submitted`"
             )
+        elif late_by := read_duration(timing.late_by):
+            # Moodle rounds down, so "2 days late" is in the third day.
+            days = max((late_by - grace).days + 1, 0)
         else:
             days = policy.days_if_flagged if flagged else 0
-            if due or self._settings.late:
+            is_on_time_for_moodle = bool(timing.submitted) and self._has_flags() and not flagged and not due
+            if (due or self._settings.late) and not is_on_time_for_moodle:
                 self._untimed[member.hand_in.student.lms if member.hand_in.student else ""] += 1
+        if days and policy.percent(days) and due and submitted == self._of_download(member.files.time):
+            self._point_out_punctual_attempt(member, due, grace)
         if days is not None:
             return Lateness(due, extended, submitted, days, policy.percent(days))
         least = policy.percent(1)
@@ -74,8 +81,28 @@ class Timekeeper:
             self._warnings.append(f'{member}: cannot read the time "{timing.submitted}"; give them `submitted`')
         if time and due and due.tzinfo and not (time.tzinfo or self._download_zone):
             self._assumed_zone = True
+        return self._of_download(time)
+
+    def _of_download(self, time: datetime | None) -> datetime | None:
         time = time and in_zone(time, self._download_zone)
         return time.astimezone(self._zone) if time and self._zone else time
+
+    def _point_out_punctual_attempt(self, member: Member, due: datetime, grace: timedelta) -> None:
+        decisions = member.decisions
+        if not member.hand_in or decisions.attempt or decisions.score is not None or decisions.days_late is not None:
+            return
+        punctual = [
+            number
+            for number, attempt in enumerate(member.hand_in.attempts, 1)
+            if attempt.entries
+            and (time := self._of_download(attempt.time))
+            and not days_late(time, due, self._zone, grace)
+        ]
+        if punctual:
+            self._warnings.append(
+                f"{member}: a late attempt counted, though attempt {punctual[-1]} was on time; "
+                f"to mark that one, give them `attempt: {punctual[-1]}`"
+            )
 
     def _has_flags(self) -> bool:
         return bool(self._gradebook and self._gradebook.layout.lms == "moodle")

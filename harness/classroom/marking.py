@@ -124,6 +124,11 @@ def _warnings(member: Member, student: StudentMark, max_score: float) -> Iterato
             f"has no file for {', '.join(missing)}, and {excerpt(', '.join(member.files.strays), 200)} matches no "
             f"problem; to mark it, give them problems: {{{missing[0]}: {{file: NAME}}}}"
         )
+    elif member.files.newer_strays and not student.overridden:
+        yield (
+            f"{excerpt(', '.join(member.files.newer_strays), 200)} is newer than work that was marked, but matches no "
+            "problem; to mark it instead, choose it with `file`"
+        )
     if student.undecided and student.lateness.percent is None and student.earned:
         yield "late by an unknown time; give them `submitted` or `days_late`, or set `late.days_if_flagged`"
     marks = [(each.name, each.score, each.max_score) for each in student.problems]
@@ -138,7 +143,8 @@ def fill_gradebook(gradebook: Gradebook, roll: Roll, result: AssignmentResult) -
     rows, by_id = {}, {}
     for member, student in zip(roll.members, result.students, strict=True):
         mark = Mark(student.score, student.undecided, totals.in_one_paragraph(student, result.max_score))
-        if member.person and (member.hand_in or student.score is not None):
+        # Where no submission fits, this is the wrong sheet or the wrong download, so not even a set mark goes in.
+        if member.person and roll.matching.pairs and (member.hand_in or student.score is not None):
             rows[member.person] = mark
         elif member.hand_in:
             by_id[member.hand_in.id] = mark

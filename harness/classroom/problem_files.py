@@ -57,6 +57,8 @@ class Sorted:
     """By the problem's name. A problem with no file is left out."""
     strays: list[str] = field(default_factory=list)
     """The files that match no problem, and that no program uses."""
+    newer_strays: list[str] = field(default_factory=list)
+    """Those of them that are code, and from a later attempt than some program that counted."""
     time: datetime | None = None
     """Of the latest attempt that counted."""
 
@@ -128,7 +130,7 @@ def sort_files(hand_in: HandIn, wanted: Mapping[str, Wanted], zip_encoding: str 
             raise ValueError(f"there is no attempt {each.attempt}; the download has {listed or 'only one'}")
     files, unopened = _open(attempts, zip_encoding)
     _find_owners(files, wanted)
-    result, used = Sorted(), set()
+    result, used, taken_from = Sorted(), set(), []
     for name, each in wanted.items():
         allowed = [file for file in files if file.attempt < (each.attempt or len(attempts))]
         own = _latest([file for file in allowed if name in file.owners])
@@ -143,14 +145,19 @@ def sort_files(hand_in: HandIn, wanted: Mapping[str, Wanted], zip_encoding: str 
         elif own:
             result.work[name], taken = _work(own, allowed, attempts, zip_encoding)
             used.update(taken)
+            taken_from.append(own[0].attempt)
     last = max((each.attempt or len(attempts)) - 1 for each in wanted.values())
     result.time = attempts[max((file.attempt for file in used), default=last)].time
-    counted = {last, *(file.attempt for file in used)}
-    result.strays = [
-        file.entry.name
+    # The work for a problem with no file may be in any attempt, under another name.
+    counted = {last, *(file.attempt for file in used)} if len(result.work) == len(wanted) else set(range(last + 1))
+    strays = [
+        file
         for file in files
         if file.attempt in counted and not (file.is_placed or file in used or _PAPERWORK.fullmatch(file.plain_name))
     ]
+    oldest = min(taken_from, default=last)
+    result.strays = list(dict.fromkeys(_names(strays)))
+    result.newer_strays = [file.entry.name for file in strays if file.language and file.attempt > oldest]
     return result
 
 

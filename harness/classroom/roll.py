@@ -151,7 +151,9 @@ def _without_work(matching: Matching, gradebook: Gradebook) -> Iterator[Member]:
     is_sure = matching.absence_is_sure and bool(matching.pairs)
     contested = set(matching.contested)
     for person in (*matching.absent, *matching.contested):
-        doubt = "" if is_sure and person not in contested else "a submission that fits no row surely may be theirs"
+        doubt = (
+            "" if is_sure and person not in contested else "a submission that was not matched to a row may be theirs"
+        )
         if gradebook.timing(person).submitted:
             doubt = "the gradebook has a time for their work, but the download has no files"
         yield Member(_named_after(person, Submission("", "", None)), None, person, may_have_handed_in=doubt)

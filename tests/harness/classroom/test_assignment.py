@@ -116,6 +116,39 @@ def test_a_chosen_attempt_brings_its_own_time(grade):
 
 
 @pytest.mark.verify
+def test_another_attempt_that_might_earn_more_is_pointed_out(grade):
+    files = {
+        **blackboard("al"),
+        **blackboard("al", "03-09-12-00-00"),
+        **blackboard("bo", files={"q1.py": PRODUCT, "q2.py": PRODUCT}),
+        **blackboard("bo", "03-01-13-00-00", {"fixed.py": SUM}),
+        **blackboard("cy", files={"q1.py": SUM, "second.py": PRODUCT}),
+        **blackboard("cy", "03-01-13-00-00", {"q1.py": SUM}),
+        **blackboard("di", files={"q1.py": SUM, "draft.py": PRODUCT}),
+        **blackboard("di", "03-01-13-00-00"),
+    }
+    done = grade(POLICY, files)
+    assert done.scores == {"al": 0, "bo": 20, "cy": 10, "di": 30}
+    assert "al: a late attempt counted, though attempt 1 was on time" in done.stderr
+    assert "bo: fixed.py is newer than work that was marked" in done.stderr
+    assert "cy: has no file for q2, and second.py matches no problem" in done.stderr
+    assert "draft.py" not in done.stdout + done.stderr
+
+
+@pytest.mark.verify
+def test_with_no_deadline_moodles_own_lateness_counts(grade):
+    remarks = ("", " - 2 days 3 hours late", " - 4 mins 2 secs late", " - 20 mins late", " - 1 day 10 hours late")
+    sheet = WORKSHEET + "".join(
+        f'Participant {number},S{number},Submitted{remark},,30.00,Yes,"Monday, 2 March 2026, 9:00 AM",-,\n'
+        for number, remark in enumerate(remarks, 1)
+    )
+    files = {name: text for number in range(1, 6) for name, text in moodle(f"S{number}_{number}").items()}
+    done = grade("late: {percent_a_day: 10, grace_minutes: 5}", files, sheet=sheet)
+    assert list(done.scores.values()) == [30, 21, 30, 27, 24]
+    assert "late flag" not in done.stderr
+
+
+@pytest.mark.verify
 def test_the_download_may_be_in_another_time_zone(grade):
     files = blackboard("al", "03-02-05-59-00") | blackboard("bo", "03-02-06-00-00")
     zones = "timezone: America/New_York\ndownload_timezone: Europe/Berlin\n"
@@ -162,9 +195,10 @@ def test_nobody_is_taken_for_absent_while_their_work_may_be_under_another_name(g
 
 @pytest.mark.verify
 def test_the_wrong_gradebook_gets_no_zeros_and_is_not_announced(grade, tmp_path):
-    done = grade("absent: 0", canvas("al_101"), sheet=CANVAS + "Other,555,1,A,\n", status=1)
+    sheet = CANVAS + "Other,555,1,A,\nAnother,556,2,A,\n"
+    done = grade("absent: 0\nstudents: {556: 5}", canvas("al_101"), sheet=sheet, status=1)
     assert "to upload" not in done.stdout
-    assert rows_of(tmp_path / "upload.csv")[1]["HW (7)"] == ""
+    assert [row["HW (7)"] for row in rows_of(tmp_path / "upload.csv")[1:]] == ["", ""]
 
 
 @pytest.mark.verify

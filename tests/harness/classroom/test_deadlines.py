@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from harness.classroom.deadlines import days_late, written_time
-from harness.classroom.times import read_time
+from harness.classroom.times import read_duration, read_time
 
 NEW_YORK = ZoneInfo("America/New_York")
 
@@ -88,3 +88,9 @@ def test_a_time_just_after_midnight_or_noon():
 @pytest.mark.parametrize("text", ["03/04/2025 21:07", "4.3.2025, 21:07", "-", "4 March 2025", "March 2025, 21:07"])
 def test_a_time_in_doubt_is_not_guessed(text):
     assert read_time(text) is None
+
+
+def test_a_length_of_time_is_read_whole_or_not_at_all():
+    for text in ("2 days 3 hours late", "2 Tage 3 Stunden zu spät", "2 дн. 3 час.", "迟交 2 天 3 小时"):
+        assert read_duration(text) == timedelta(days=2, hours=3)
+    assert (read_duration("2 days 3 blorps"), read_duration("late")) == (None, None)
