@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from harness.fuzzing.batch import Batch
+from harness.fuzzing.guided import ExtremeAnswers, Guided
 from harness.inputs.description import Description
-from harness.inputs.packing import cases_a_file
+from harness.inputs.packing import cases_a_file, has_cases
 from harness.inputs.streams import (
     EnumeratedCases,
     FamilyInputs,
@@ -19,6 +20,7 @@ from harness.inputs.streams import (
 )
 from harness.model.problem import Family, GroupPlan, Rules, StyledCases
 from harness.model.roles import Role, Space
+from harness.support.text import as_text
 
 # Sizes, and how many cases of each. Every round climbs to the bounds. Tiny cases show most faults and cost least, so
 # a round ends with batches of them: few until the largest cases have been tried once, and then many.
@@ -53,6 +55,13 @@ _DESCRIBED_ROUND: tuple[tuple[tuple[float, ...] | str, int], ...] = (
     ("large", 1),
 )
 
+# Guided episodes start once a round has found nothing, so that an easy bug never waits for a traced build. They double
+# in length. Where a problem's own cases go hundreds to a launch, each of theirs is dear, so they come seldom.
+_FIRST_EFFORT, _MOST_DOUBLINGS = 2500, 3
+_PACKED_EFFORT, _PACKED_ROUNDS = 1000, 6
+_EXTREME_STEPS = 100
+_LONGEST_START, _MOST_STARTS = 3000, 20
+
 _MOST_LAUNCHES_A_SIZE = 8
 _STORED_CASES_A_BATCH = 8
 _FAMILIES_A_BATCH = 14
@@ -74,6 +83,7 @@ def random_plan(rules: Rules, groups: Sequence[GroupPlan], seed: int, *, stored_
     family_batches = _family_batches(families, seed)
     has_own_cases = Role.RANDOM_CASES in rules.tools and not is_derived(rules, Role.RANDOM_CASES)
     described = _described_rounds(rules, groups, seed)
+    guided = _guided_rounds(rules, groups, seed, is_packed=has_own_cases and cases_a_file(rules) > 1)
     yield from itertools.islice(stored, int(stored_first))
     if Role.RANDOM_CASES in rules.tools:
         yield _random_batch(rules, derive_seed(seed), *_OPENING, hard=0)
@@ -90,12 +100,15 @@ def random_plan(rules: Rules, groups: Sequence[GroupPlan], seed: int, *, stored_
         unseen = math.ceil(len(families) / _FAMILIES_A_BATCH) - _FIRST_HARD_ROUND
         for draws in itertools.islice(family_batches, max(1, unseen) if round_number == _FIRST_HARD_ROUND else 1):
             yield Batch(FamilyInputs(draws, check_repeatable=True), hard=min(hard, 1))
+        yield from next(guided, ())
 
 
 def described_plan(rules: Rules, groups: Sequence[GroupPlan], seed: int) -> Iterator[Batch]:
     """Yields batches from the description alone."""
     yield _random_batch(rules, derive_seed(seed), *_OPENING, hard=0)
-    yield from itertools.chain.from_iterable(_described_rounds(rules, groups, seed))
+    guided = _guided_rounds(rules, groups, seed, is_packed=False)
+    for batches in _described_rounds(rules, groups, seed):
+        yield from (*batches, *next(guided, ()))
 
 
 def exhaustive_plan(rules: Rules, space: Space) -> Iterator[Batch]:
@@ -127,6 +140,23 @@ def _described_rounds(rules: Rules, groups: Sequence[GroupPlan], seed: int) -> I
                 batches.append(Batch(stream, large=kind == "large"))
             elif is_random:
                 batches.append(_random_batch(rules, derive_seed(seed, round_number, step), kind, count, 0))
+        yield batches
+
+
+def _guided_rounds(rules: Rules, groups: Sequence[GroupPlan], seed: int, is_packed: bool) -> Iterator[list[Batch]]:
+    """Yields the episodes that end each round. They need a way to make one legal input from another."""
+    if Role.MUTATE not in rules.tools and not (rules.validators and Role.RANDOM_CASES in rules.tools):
+        return
+    # A stored file may hold several cases, or need data files or arguments, and then it is no parent.
+    stored = [case for group in groups for case in group.stored if not (case.checker_args or case.files)]
+    small = [case for case in stored if case.input.size <= _LONGEST_START and not has_cases(rules)]
+    starts = tuple(as_text(case.input.read()) for case in small[:_MOST_STARTS])
+    for number in itertools.count():
+        effort = _PACKED_EFFORT if is_packed else _FIRST_EFFORT << min(number, _MOST_DOUBLINGS)
+        is_due = not is_packed or number % _PACKED_ROUNDS == _PACKED_ROUNDS - 1
+        batches = [Batch(Guided(derive_seed(seed, "guided", number), effort, starts))] * is_due
+        if is_derived(rules, Role.RANDOM_CASES) and rules.mode.needs_answer:
+            batches.append(Batch(ExtremeAnswers(derive_seed(seed, "extreme", number), _EXTREME_STEPS), large=True))
         yield batches
 
 

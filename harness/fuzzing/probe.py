@@ -16,8 +16,8 @@ from harness.work.machine import Machine
 class Probe:
     """Runs a target's traced build, or its ordinary one if there is no such build."""
 
-    def __init__(self, machine: Machine, rules: Rules, target: Target) -> None:
-        tester = _traced_tester(machine, rules, target)
+    def __init__(self, machine: Machine, rules: Rules, target: Target, traces: bool = True) -> None:
+        tester = _traced_tester(machine, rules, target) if traces else None
         self.is_traced = tester is not None
         self.tester = tester or target.tester(machine, rules)
 

@@ -19,6 +19,7 @@ _MOST_DRAWN_LINES = 150
 _MOST_ERROR_LINES = 14
 _WIDEST_LINE = 400
 _WIDEST_COMPARISON, _COMPARED_LINES = 160, 30
+_LONGEST_COMPARED_IF_CUT_OFF = 10_000
 _LONGEST_OUTPUT_IN_JSON = 1 << 20
 
 
@@ -89,7 +90,9 @@ def describe(found: Counterexample) -> Iterator[str]:
     yield _section("Input", found.input, _MOST_LINES)
     if found.explanation:
         yield _section("Explanation", found.explanation, _MOST_DRAWN_LINES)
-    if outputs := side_by_side(found.expected, found.actual, _WIDEST_COMPARISON, _COMPARED_LINES, numbered=True):
+    is_cut_off = found.verdict in (Verdict.TLE, Verdict.MLE) and len(found.input) > _LONGEST_COMPARED_IF_CUT_OFF
+    outputs = side_by_side(found.expected, found.actual, _WIDEST_COMPARISON, _COMPARED_LINES, numbered=True)
+    if outputs and not is_cut_off:
         yield "\n".join(outputs)
     if found.stderr.strip():
         yield _section("Standard error", found.stderr, _MOST_ERROR_LINES, from_end=found.sanitizer is None)
