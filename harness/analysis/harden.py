@@ -5,15 +5,18 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from harness.analysis.strength_results import Status, Strength, Subject
+from harness.analysis.strength_results import INFERRED_ORIGIN, Status, Strength, Subject
+from harness.fuzzing.fuzz import guess_if_needed, slow_search
 from harness.fuzzing.plan import random_plan
 from harness.fuzzing.results import save
 from harness.fuzzing.search import Search
 from harness.fuzzing.target import Target
+from harness.grading.margin import must_break
 from harness.grading.schedule import Grader
 from harness.inputs.streams import Input
 from harness.model.problem import GroupPlan, Problem, Rules
 from harness.model.results import Counterexample
+from harness.model.verdict import Verdict
 from harness.programs.program import Program
 from harness.support.progress import Stages
 from harness.support.store import recall_or_compute
@@ -32,18 +35,28 @@ class FindCase:
     program: Program
     witness: str | None
     seconds: float
+    is_slow: bool = False
+    """It is labelled as breaking the time or memory limit, so large inputs are sought first."""
+    inferred: bool = False
 
     def run(self, machine: Machine) -> Counterexample | None:
-        finding = Search(
+        finding = None
+        if self.is_slow:
+            search = slow_search(self.rules, self.groups, Target("", self.program), 0, self.seconds, self.inferred)
+            finding = search.counterexample(machine)
+        finding = finding or Search(
             self.rules,
             (Target("", self.program),),
             shrink_seconds=self.seconds,
             start=Input(self.witness) if self.witness else None,
             plan=partial(random_plan, self.rules, self.groups, 0),
             seconds=self.seconds,
+            inferred=self.inferred,
         ).counterexample(machine)
         # A case that catches a program only now and then would make its verdict a matter of luck.
-        return finding if finding and finding.repeats and finding.answered else None
+        if not (finding and finding.repeats and finding.answered):
+            return None
+        return replace(finding, origin=INFERRED_ORIGIN) if self.inferred else finding
 
 
 def find_cases(
@@ -55,7 +68,15 @@ def find_cases(
     folder: Path | None = None,
 ) -> Iterator[Counterexample | None]:
     """Returns a case for each subject, or None. A new one is saved in `folder` at once, so Ctrl-C does not lose it."""
-    units = [FindCase(problem.rules, problem.groups, each.program, each.witness, seconds) for each in subjects]
+    guessed = guess_if_needed(problem) if folder and subjects else None
+    slow = {
+        each.program for each in problem.solutions if must_break(each, Verdict.TLE) or must_break(each, Verdict.MLE)
+    }
+    rules, groups = (guessed or problem).rules, (guessed or problem).groups
+    units = [
+        FindCase(rules, groups, each.program, each.witness, seconds, each.program in slow, bool(guessed))
+        for each in subjects
+    ]
     tables = {
         index: grader.table(Counterexample | None, f"case {unit!r}", unit.program) for index, unit in enumerate(units)
     }

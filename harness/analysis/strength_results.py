@@ -6,6 +6,9 @@ from enum import StrEnum
 from harness.model.results import Counterexample
 from harness.programs.program import Program
 
+INFERRED_ORIGIN = "an inferred input description"
+"""The origin of a hardening case that rests on a guess."""
+
 
 class Status(StrEnum):
     """How a suite did against one wrong program."""

@@ -52,7 +52,7 @@ LABELS = {
     "run_time_error": Verdict.RE,
     "compile_error": Verdict.CE,
 }
-_SPELLINGS = LABELS | {verdict.lower(): verdict for verdict in LABELS.values()} | {"runtime_error": Verdict.RE}
+LABEL_SPELLINGS = LABELS | {verdict.lower(): verdict for verdict in LABELS.values()} | {"runtime_error": Verdict.RE}
 
 
 def path_within(folder: Path, file: YamlFile, location: Location, relative: str) -> Path:
@@ -226,7 +226,7 @@ def read_solutions(folder: Path) -> tuple[list[Solution], list[str]]:
         if not label.is_dir():
             warnings.append(f"{label} is left out: a solution lies in a folder such as solutions/accepted")
             continue
-        verdict = _SPELLINGS.get(label.name.lower().replace("-", "_"))
+        verdict = LABEL_SPELLINGS.get(label.name.lower().replace("-", "_"))
         if verdict is None:
             raise InputError(f"{label} does not name a verdict; {did_you_mean(label.name, LABELS)}")
         expectation = Expectation(frozenset({Verdict.AC, verdict}), frozenset({verdict}))

@@ -11,6 +11,7 @@ from harness.errors import InputError
 from harness.formats.course import with_course_settings, without_model_prompts
 from harness.formats.extra_cases import with_extra_cases
 from harness.formats.folder import ProblemFolder, read_faults, read_solutions
+from harness.formats.group_labels import labelled_by_group
 from harness.formats.language_keys import language_settings
 from harness.formats.schema import ProblemFile
 from harness.formats.yaml_file import YamlFile, read_yaml
@@ -102,11 +103,13 @@ def _load(file: YamlFile, ancestors_left: int) -> Problem:
         groups = described.styled_groups(groups, settings.styles, tuple(known.values()))
         groups = described.restricted_groups(file, rules, groups, inherited=bool(keeps_groups))
     built = rules.language_settings.applied_to
+    groups = with_extra_cases(groups, folder, settings.extra_cases, rules.free_spacing)
+    known |= labelled_by_group(file, settings.expect, known, [group.rules.name for group in groups])
     return Problem(
         name=name,
         title=settings.title or parent.title or name,
         rules=rules,
-        groups=with_extra_cases(groups, folder, settings.extra_cases, rules.free_spacing),
+        groups=groups,
         solutions=tuple(replace(solution, program=built(solution.program)) for solution in known.values()),
         faults=tuple(replace(fault, program=built(fault.program)) for fault in faults.values()),
         statement=folder.statement() or parent.statement,

@@ -176,6 +176,7 @@ class ProblemFile(_Section):
     extra_cases: Annotated[list[str], BeforeValidator(_as_list)] = []
     solution_parameters: list[str] | None = None
     skip_solutions: list[str] = []
+    expect: dict[str, dict[str, Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)]]] = {}
     languages: Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)] | None = None
     flags: dict[str, Annotated[list[str], BeforeValidator(_as_list), Field(max_length=100)]] = {}
     python_packages: Annotated[list[PackageName], BeforeValidator(_as_list), Field(max_length=100)] | None = None

@@ -151,15 +151,17 @@ def climb(
     seed: int,
     is_over: Callable[[], bool],
 ) -> list[Scalable]:
-    """Scores the starts and then `steps` variations of the leaders. Returns the leaders, the best first.
+    """Scores the starts and then `steps` variations of the leaders. Returns the best, the best start, and the rest.
 
     An infinite score cannot be bettered, so it ends the climb.
     """
     leaders: list[tuple[float, Scalable]] = []
+    best_start: list[Scalable] = []
     seen: set[int] = set()
 
     def candidates() -> Iterator[Scalable]:
         yield from starts
+        best_start.extend(shape for _, shape in leaders[:1])
         for step in range(steps):
             choice = derive_seed(seed, "climb", step)
             # Half of the steps go on from the best, and some start afresh, so that a flat stretch is crossed.
@@ -173,4 +175,6 @@ def climb(
         if (text := shape.text(room)) is not None and hash(text) not in seen:
             seen.add(hash(text))
             leaders = sorted([(score(text), shape), *leaders], key=lambda leader: -leader[0])[:_KEPT]
-    return [shape for _, shape in leaders]
+    ranked = [shape for _, shape in leaders]
+    # A variation may win only because the room is small, as fewer rows that are longer do.
+    return list({id(shape): shape for shape in (*ranked[:1], *best_start, *ranked[1:])}.values())

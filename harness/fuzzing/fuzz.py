@@ -100,20 +100,27 @@ def fuzz_slow(
     """Searches for an input on which the target breaks the problem's time or memory limit."""
     if not is_endless(problem.rules, problem.groups):
         _require_stored_cases(problem, Tools(problem.rules, executor.machine))
-    search = slow_search(problem, target, seed, seconds)
+    guessed = guess_if_needed(problem)
+    problem = guessed or problem
+    search = slow_search(problem.rules, problem.groups, target, seed, seconds, bool(guessed))
     result = replace(search.run(executor.machine, executor, watcher), seed=seed)
     if result.failures or not result.covered:
         return result
     return _noting(result, "Only the largest stored cases were tried. New ones need a solution, and `input`.")
 
 
-def slow_search(problem: Problem, target: Target, seed: int, seconds: float) -> Search:
-    """Returns the search behind `fuzz_slow`. A problem that cannot make inputs gets a description inferred."""
-    guessed = None
+def guess_if_needed(problem: Problem) -> Problem | None:
+    """Returns the problem with an inferred description, if it has no other way to make inputs and one can be had."""
     if not is_endless(problem.rules, problem.groups) and _can_guess(problem.rules):
         with suppress(InputError):
-            guessed = _with_guess(problem)
-    rules, groups = (guessed or problem).rules, (guessed or problem).groups
+            return _with_guess(problem)
+    return None
+
+
+def slow_search(
+    rules: Rules, groups: Sequence[GroupPlan], target: Target, seed: int, seconds: float, inferred: bool
+) -> Search:
+    """Returns the search behind `fuzz_slow`."""
     return Search(
         rules,
         (target,),
@@ -121,7 +128,7 @@ def slow_search(problem: Problem, target: Target, seed: int, seconds: float) -> 
         plan=partial(slow_plan, rules, groups, seed),
         seconds=seconds,
         prepare=lambda tools: require_inputs(rules),
-        inferred=bool(guessed),
+        inferred=inferred,
         shrinks=False,
     )
 

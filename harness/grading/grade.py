@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from harness.errors import InputError
+from harness.formats.group_labels import cases_of_group
 from harness.grading.advice import advice
 from harness.grading.schedule import Batch, Grader, Record
 from harness.grading.scoring import overall_verdict, rounded, score_groups
@@ -106,8 +107,18 @@ def own_submissions(problem: Problem) -> list[Submission]:
 
 def with_labels_checked(result: GradeResult, solutions: Sequence[Solution]) -> GradeResult:
     expectations = {solution.name: solution.expectation for solution in solutions}
-    checked = (replace(each, as_labelled=meets(each, expectations[each.submission.id])) for each in result.submissions)
+    checked = (_label_checked(each, expectations[each.submission.id]) for each in result.submissions)
     return replace(result, submissions=tuple(checked))
+
+
+def _label_checked(result: SubmissionResult, expectation: Expectation) -> SubmissionResult:
+    notes = [
+        f"The group {group.rules.name} is labelled {' or '.join(sorted(part.required))}, but got {group.verdict}."
+        for part in expectation.also
+        for group in result.groups
+        if part.cases == cases_of_group(group.rules.name) and not _verdicts_fit(result, part)
+    ]
+    return replace(result, as_labelled=meets(result, expectation), notes=(*result.notes, *notes))
 
 
 def meets(result: SubmissionResult, expectation: Expectation) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from tabulate import tabulate
 
-from harness.analysis.strength_results import Status, Strength, Subject
+from harness.analysis.strength_results import INFERRED_ORIGIN, Status, Strength, Subject
 from harness.support.text import count_of
 
 _MOST_LISTED = 12
@@ -119,7 +119,9 @@ def _mutant_lines(strength: Strength) -> Iterator[str]:
 
 def _fate(subject: Subject) -> str:
     if subject.saved_as:
-        return f"survived; {subject.saved_as} catches it"
+        is_guessed = subject.hardening and subject.hardening.origin == INFERRED_ORIGIN
+        caution = f" (from {INFERRED_ORIGIN}: check that it is legal)" if is_guessed else ""
+        return f"survived; {subject.saved_as} catches it{caution}"
     return subject.status if subject.status is Status.NO_DIFFERENCE else ""
 
 

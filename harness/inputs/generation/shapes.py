@@ -3,6 +3,7 @@
 A search climbs on shapes at a small size and then draws the best at the bounds. No suite uses them, so they may change.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ from itertools import chain, islice
 
 from harness.inputs.description import DescriptionError, Pass, Passes, restrict
 from harness.inputs.generation.catalogue import Catalogue
+from harness.inputs.generation.columns import is_grid
 from harness.inputs.generation.dice import Dice
 from harness.inputs.generation.drawing import Drawing, OutOfSteps
 from harness.inputs.generation.generator import Generator, generator_for
@@ -50,6 +52,8 @@ class Shape:
     """One of `NETWORKS`, to replace the edges."""
     backwards: bool = False
     """The items of each list are in reverse order."""
+    far_apart: bool = True
+    """A map's start and goal are at its two ends."""
 
     @property
     def name(self) -> str:
@@ -86,6 +90,8 @@ class Shapes:
             return replace(shape, seed=dice.between(0, 2**31))
         if way < 0.16:
             return replace(shape, backwards=not shape.backwards)
+        if way < 0.2 and "grid" in self._topics:
+            return replace(shape, far_apart=not shape.far_apart)
         if way < 0.4 or not self._generator.root.cells:
             topic = dice.pick(self._topics)
             choice = dice.pick(_TOPICS[topic])
@@ -135,18 +141,38 @@ class Shapes:
 
     def _rework(self, shape: Shape, dice: Dice, body: Body, values: Pass, outer: Pass) -> None:
         scope = outer | values
-        for loop in (node for node in body.nodes if isinstance(node, Loop) and (shape.network or shape.backwards)):
+        for loop in (node for node in body.nodes if isinstance(node, Loop)):
             held = values[loop.key]
             if loop.is_tests:
-                for test in held:
+                for test in held if shape.network or shape.backwards or "grid" in self._topics else ():
                     self._rework(shape, dice, loop.inner, test, scope)
                 continue
             for pair, weight in self._weighted if shape.network else ():
                 if pair.first.body is loop.inner:
                     _lay_network(shape.network, dice, pair, weight, held, scope)
+            for cell in loop.inner.cells if shape.far_apart and isinstance(held, Passes) else ():
+                if cell.pattern and cell.body is loop.inner and is_grid(cell):
+                    _move_marks_apart(held.columns[cell.key])
             if shape.backwards and not any(isinstance(node, Choice) for node in loop.inner.nodes):
                 for column in held.columns.values() if isinstance(held, Passes) else [held]:
                     column.reverse()
+
+
+def _move_marks_apart(rows: list[str]) -> None:
+    """Moves two letters that occur once each to the first and the last open cell."""
+    cells = list("".join(rows))
+    counts = Counter(cells)
+    marks = [letter for letter, count in counts.items() if count == 1]
+    floor = "." if "." in counts else max(counts, key=counts.__getitem__, default="")
+    if not 0 < len(marks) <= 2 or floor in marks:
+        return
+    for mark in marks:
+        cells[cells.index(mark)] = floor
+    for mark in marks:
+        cells[cells.index(floor)] = mark
+        cells.reverse()
+    whole, width = "".join(cells if len(marks) == 2 else reversed(cells)), len(rows[0])
+    rows[:] = [whole[start : start + width] for start in range(0, len(whole), width)]
 
 
 def _counts(cell: Cell, pair: Pair) -> bool:
