@@ -251,7 +251,7 @@ def _observation(text: str, answer: str, traces: list[Trace | None]) -> Observat
 
 
 def _kind_of(word: str) -> str:
-    """Returns what a word of an answer shares with others like it: a number's sign and length, or a short word itself."""
+    """Returns the class of a word in an answer: a number's sign and length, or a short word itself."""
     if _NUMBER.fullmatch(word) and abs(number := int(word)) > 3:
         return f"{'-' * (number < 0)}{number.bit_length()} bits"
     return (
