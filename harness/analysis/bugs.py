@@ -69,11 +69,15 @@ def gather(grader: Grader, suspects: Iterable[Suspect], stages: Stages) -> list[
         confirmed = _confirmed(grader, pairs, stages)
         for member, leader in confirmed:
             groups[leader].append(member)
-            if leader.condition and member.example and leader.example:
+            if leader.explanation.meeting and member.example and leader.example:
                 member.explanation.fails_when = leader.explanation.fails_when
         refused |= set(pairs) - set(confirmed)
         waiting = [member for member, leader in pairs if (member, leader) in refused]
     return list(groups.values())
+
+
+def as_case(text: str, answer: str) -> Case:
+    return Case("new", Blob.of(as_bytes(text)), Blob.of(as_bytes(answer)))
 
 
 def _most_typical_first(suspects: list[Suspect]) -> list[Suspect]:
@@ -129,8 +133,14 @@ def _may_share(one: Suspect, other: Suspect) -> bool:
         return False
     shared = min((one.failed & other.failed).bit_count(), (one.passed & other.passed).bit_count())
     pairs = zip(one.cases, other.cases, strict=True)
-    outputs = [(ours.output_digest, theirs.output_digest) for ours, theirs in pairs if ours.verdict is Verdict.WA is theirs.verdict]
-    return shared >= _LEAST_CASES_EACH_WAY or (bool(outputs) and all(ours and ours == theirs for ours, theirs in outputs))
+    outputs = [
+        (ours.output_digest, theirs.output_digest)
+        for ours, theirs in pairs
+        if ours.verdict is Verdict.WA is theirs.verdict
+    ]
+    return shared >= _LEAST_CASES_EACH_WAY or (
+        bool(outputs) and all(ours and ours == theirs for ours, theirs in outputs)
+    )
 
 
 def _confirmed(grader: Grader, pairs: list[tuple[Suspect, Suspect]], stages: Stages) -> list[tuple[Suspect, Suspect]]:
@@ -153,7 +163,7 @@ def _failures(
     """Returns whether each program fails each input. A program's runs stop at a timeout, to bound their cost."""
     wanted: dict[Program, dict[tuple[str, str], Case]] = {}
     for program, (text, answer) in runs:
-        wanted.setdefault(program, {})[text, answer] = Case("probe", Blob.of(as_bytes(text)), Blob.of(as_bytes(answer)))
+        wanted.setdefault(program, {})[text, answer] = as_case(text, answer)
     if not wanted:
         return {}
     stop = frozenset({Verdict.TLE})

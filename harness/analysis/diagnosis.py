@@ -31,7 +31,7 @@ Behaviour = dict[str, CaseResult]
 TELLING = (Verdict.WA, Verdict.RE)
 """Verdicts that come of a program's logic. Running out of time or memory depends as much on its language."""
 _SILENT = (Verdict.TLE, Verdict.MLE, Verdict.SKIPPED)
-_COSTLY = frozenset({Verdict.TLE, Verdict.MLE, Verdict.OLE})
+COSTLY = frozenset({Verdict.TLE, Verdict.MLE, Verdict.OLE})
 _FAILURES_TRIED_FIRST = 3
 _LEAST_SHARED_FAILURES = 10
 """For a match that is not exact. A share of fewer could be chance."""
@@ -114,7 +114,7 @@ def _diagnose_afresh(
 
     witnesses = witness_cases(grader, faults)
     probes = sorted(witnesses.values(), key=lambda case: case.input.size)
-    seen = observe(dict.fromkeys(graded, Batch(tuple(probes), _COSTLY)))
+    seen = observe(dict.fromkeys(graded, Batch(tuple(probes), COSTLY)))
     behaviours = {program: graded[program] | seen[program] for program in graded}
     cases = sorted([*probes, *ran], key=lambda case: case.input.size)
 

@@ -10,8 +10,9 @@ from harness.analysis.endings import ending_note
 from harness.analysis.explanation import Explanation
 from harness.analysis.probes import Answerer, Probe, Prober
 from harness.analysis.sanitizers import line_notes
-from harness.analysis.setting import Setting
+from harness.analysis.setting import Setting, rules_for_new_inputs
 from harness.errors import HarnessError
+from harness.fuzzing.growth import growth_of
 from harness.fuzzing.results import FuzzResult
 from harness.fuzzing.target import Target, input_of
 from harness.grading.advice import advice
@@ -21,11 +22,12 @@ from harness.inputs.description import parse
 from harness.inputs.packing import cases_a_file
 from harness.inputs.streams import Input
 from harness.judging.tools import Tools
-from harness.model.problem import Rules
+from harness.model.problem import Problem, Rules
 from harness.model.results import CaseResult, Counterexample
 from harness.model.suite import Case
 from harness.model.verdict import Verdict
 from harness.programs.program import Program
+from harness.support.blob import Blob
 from harness.support.clock import Clock
 from harness.support.text import as_bytes, as_text
 from harness.work.machine import Machine
@@ -75,6 +77,11 @@ class ExplainFailure:
         with _noting_errors(result):
             if self.verdict in _WRONG:
                 result.notes += line_notes(machine, rules, self.program, input_of(found) if found else start)
+            elif self.verdict is Verdict.TLE:
+                growth = growth_of(machine, self.setting.rules, self.program, self.setting.seconds)
+                result.notes += (
+                    [growth.sentence] if growth and (growth.exponent is None or growth.exponent > 0.25) else []
+                )
         if found:
             if found.verdict is Verdict.RE:
                 result.ending = ending_note(self.program, _as_case_result(found))
@@ -88,7 +95,7 @@ class ExplainFailure:
         """Returns a counterexample, and adds to `result` what varying it shows."""
         setting, target = self.setting, Target("", self.program)
         finder = Finder(machine, setting, target)
-        found = finder.shrunk(start)
+        found = replace(finder, setting=setting.within(self.case)).shrunk(start)
         if found is None or found.verdict not in _WRONG:
             return found
         with _noting_errors(result):
@@ -100,7 +107,9 @@ class ExplainFailure:
                 stand_in = finder.first_open(prober, learnt.meeting) or finder.first_open(prober, prober.failures)
                 found = stand_in or (finder.fresh() if len(found.input) <= _LONGEST_KEPT else None) or found
             result.notes += _carried_over(prober, found)
-            result.fails_when = learnt.condition
+            if learnt.condition:
+                is_secret = all(finder.is_secret(probe.text) for probe in learnt.meeting)
+                result.fails_when = replace(learnt.condition, secret=is_secret)
             result.meeting = [(each.text, each.answer) for each in learnt.meeting if len(each.text) <= _LONGEST_KEPT]
             del result.meeting[_KEPT_INPUTS:]
             result.probes = [prober.results.get(probe) for probe in self.probes]
@@ -108,11 +117,11 @@ class ExplainFailure:
 
 
 def explain_findings(
-    result: FuzzResult, rules: Rules, targets: Sequence[Target], machine: Machine, seconds: float
+    result: FuzzResult, problem: Problem, targets: Sequence[Target], machine: Machine, seconds: float
 ) -> FuzzResult:
     """Returns a search's result with the notes and conditions that grading gives. Ctrl-C keeps the failures."""
-    failures = dict(result.failures)
-    if result.inferred and failures:
+    failures, rules = dict(result.failures), problem.rules
+    if result.inferred:
         rules = with_description(rules, replace(parse(result.inferred), tidied=True))
     try:
         for at, found in result.failures.items():
@@ -121,7 +130,7 @@ def explain_findings(
                     failures[at] = found = _with_notes(found, _advice(machine, rules, program, found))
                     if seconds and found.verdict in _WRONG and found.answered and not result.interrupted:
                         failures[at] = found = _with_notes(found, line_notes(machine, rules, program, input_of(found)))
-                        failures[at] = _with_condition(machine, rules, program, found, bool(result.inferred), seconds)
+                        failures[at] = _with_condition(machine, problem, rules, program, found, seconds)
     except KeyboardInterrupt:
         machine.close()  # Its runner may be in the middle of a run.
         return replace(result, failures=failures, interrupted=True)
@@ -141,13 +150,15 @@ def _with_notes(found: Counterexample, notes: Sequence[str]) -> Counterexample:
 
 
 def _with_condition(
-    machine: Machine, rules: Rules, program: Program, found: Counterexample, inferred: bool, seconds: float
+    machine: Machine, problem: Problem, rules: Rules, program: Program, found: Counterexample, seconds: float
 ) -> Counterexample:
     if not rules.can_judge_new_inputs or found.checker_args or found.files:
         return found
+    stored = [case.input for group in problem.groups for case in group.stored]
+    rules = rules_for_new_inputs(rules, [*stored, Blob.of(as_bytes(found.input))])
     prober = Prober(machine, rules, Target("", program), found.seconds)
     probes = prober.random_probes(seconds) if rules.description else ()
-    learnt = _learn(prober, found, probes, inferred, seconds)
+    learnt = _learn(prober, found, probes, problem.rules.description is None, seconds)
     return replace(_with_notes(found, _carried_over(prober, found)), fails_when=learnt.condition)
 
 

@@ -9,6 +9,7 @@ from harness.analysis.bugs import Suspect, gather
 from harness.analysis.diagnosis import TELLING, diagnose
 from harness.analysis.endings import ending_note
 from harness.analysis.explanation import Explanation
+from harness.analysis.resemblance import resemblances
 from harness.errors import HarnessError
 from harness.grading.schedule import Grader
 from harness.model.includes import as_judged
@@ -69,6 +70,11 @@ def with_insight(
             with warning_on_error("counterexamples", warnings):
                 explanations = _explain_all(grader, problem, suite, starts, shrink_seconds, stages)
                 warnings += list(dict.fromkeys(filter(None, map(_trouble, explanations.values()))))[:_MOST_WARNINGS]
+        with warning_on_error("hints from known faults", warnings):
+            examples = {key: found for key in behaviours if (found := explanations[key].counterexample)}
+            unnamed = {key: (behaviours[key], found) for key, found in examples.items() if key not in diagnoses}
+            for program, like in resemblances(grader, problem.faults, graded, unnamed).items():
+                explanations[program].notes.append(f"it may have the known fault {like.name}: {like.hint}")
         with warning_on_error("shared bugs", warnings):
             suspects = (Suspect(key, each.cases, explanations[key], diagnoses.get(key)) for key, each in failed.items())
             groups = gather(grader, suspects, stages)

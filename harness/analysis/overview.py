@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from harness.model.marks import AssignmentResult
-from harness.model.results import CaseResult, Diagnosis, GradeResult, GroupResult, SubmissionResult
+from harness.model.results import CaseResult, Counterexample, Diagnosis, GradeResult, GroupResult, SubmissionResult
 from harness.model.verdict import Verdict
 
 
@@ -56,23 +56,31 @@ def mean_and_median(result: GradeResult | AssignmentResult) -> tuple[float, floa
 
 
 def shared_bugs(result: GradeResult) -> list[SharedBug]:
-    """Groups the submissions by the known fault that they behave like, the commonest first."""
-    members: dict[Diagnosis, list[SubmissionResult]] = {}
+    """Returns the bugs that submissions share, and the known faults that only one has, the commonest first."""
+    members: dict[int | Diagnosis, list[SubmissionResult]] = {}
     for graded in result.submissions:
-        for diagnosis in graded.diagnosis:
-            members.setdefault(diagnosis, []).append(graded)
-    bugs = [SharedBug(diagnosis, tuple(found)) for diagnosis, found in members.items()]
-    return sorted(bugs, key=lambda bug: (-len(bug.members), bug.diagnosis.name))
+        for key in [graded.bug] if graded.bug else graded.diagnosis:
+            members.setdefault(key, []).append(graded)
+    bugs = [SharedBug(_described(key, found), tuple(found)) for key, found in members.items()]
+    return sorted(bugs, key=lambda bug: (-len(bug.members), bug.members[0].bug or 0, bug.diagnosis.name))
 
 
-def look_alikes(result: GradeResult) -> list[SharedBug]:
-    """Groups the wrong answers that match no known fault, but match each other on every case."""
-    members: dict[tuple[tuple[Verdict, str], ...], list[SubmissionResult]] = {}
+def challenged(result: GradeResult) -> list[tuple[Counterexample, list[SubmissionResult]]]:
+    """Returns each input that accepted submissions fail, with those submissions, the commonest first."""
+    members: dict[str, list[SubmissionResult]] = {}
     for graded in result.submissions:
-        if graded.verdict is Verdict.WA and not graded.diagnosis:
-            behaviour = tuple((case.verdict, case.output_digest) for case in graded.cases)
-            if all(digest for verdict, digest in behaviour if verdict is Verdict.WA):
-                members.setdefault(behaviour, []).append(graded)
-    sets = sorted((found for found in members.values() if len(found) > 1), key=len, reverse=True)
-    hint = "These match no known fault, but print the same as each other on every case."
-    return [SharedBug(Diagnosis(f"Unnamed bug {n}", hint), tuple(found)) for n, found in enumerate(sets, 1)]
+        if graded.challenge:
+            members.setdefault(graded.challenge.input, []).append(graded)
+    largest_first = sorted(members.values(), key=len, reverse=True)
+    return [(found[0].challenge, found) for found in largest_first if found[0].challenge]
+
+
+def _described(key: int | Diagnosis, members: list[SubmissionResult]) -> Diagnosis:
+    """Returns the group's known fault, or else its number and condition."""
+    if isinstance(key, Diagnosis):
+        return key
+    if known := next((diagnosis for graded in members for diagnosis in graded.diagnosis), None):
+        return known
+    conditions = (graded.fails_when for graded in members)
+    sentence = next((each.sentence for each in conditions if each and not each.secret), None)
+    return Diagnosis(f"Bug {key}", sentence or "These fail on the same inputs.")

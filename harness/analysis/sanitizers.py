@@ -60,7 +60,9 @@ def line_notes(machine: Machine, rules: Rules, program: Program, given: Input) -
         zeroed = _run(machine, rules, _with_flags(replace(program, sanitize=False), _ZEROING_FLAG), given)
         if zeroed and zeroed.verdict is Verdict.AC:
             suspects = ", ".join(unset[:_MOST_VARIABLES])
-            notes.insert(0, f"it passes once its local variables start at 0, so one is used uninitialised: see {suspects}")
+            notes.insert(
+                0, f"it passes once its local variables start at 0, so one is used uninitialised: see {suspects}"
+            )
     return notes
 
 
@@ -87,7 +89,9 @@ def _warnings(program: Program, messages: str) -> Iterator[tuple[bool, str]]:
             is_unset = "uninitialized" in found["kind"]
             # GCC follows the warning with a note that points at the declaration.
             variable = re.match(r"'\w+'", text) if is_unset else None
-            declared = variable and re.search(rf":(\d+):\d+: note: {variable[0]} (?:was )?declared", messages[found.end() :])
+            declared = variable and re.search(
+                rf":(\d+):\d+: note: {variable[0]} (?:was )?declared", messages[found.end() :]
+            )
             cure = f"; give it a value where it is declared, on line {declared[1]}" if declared else ""
             yield is_unset, f"{name} line {found['line']}: warning: {text}{cure}"
 
@@ -98,7 +102,11 @@ def _maybe_unset(program: Program) -> list[str]:
     ranked = []
     for node in descendants(parse(program.language, source)):
         block = node.parent if node.type == "declaration" else None
-        if not block or block.type != "compound_statement" or re.match(r"static\b|(std::)?(string|vector)", text_of(node)):
+        if (
+            not block
+            or block.type != "compound_statement"
+            or re.match(r"static\b|(std::)?(string|vector)", text_of(node))
+        ):
             continue
         rest = source[node.end_byte : min(block.end_byte, node.end_byte + 5000)].decode(errors="replace")
         for declarator in node.children_by_field_name("declarator"):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from harness.errors import InputError, JudgeError
-from harness.inputs.derived import with_description
+from harness.inputs.derived import validators_with, with_description
 from harness.inputs.streams import require_inputs
 from harness.judging.tools import Tools
 from harness.model.problem import GroupPlan, Problem, Rules
@@ -36,9 +36,18 @@ class Setting:
     def inferred(self) -> bool:
         return self.rules.description is not None and self.own_rules.description is None
 
+    def within(self, case: Case) -> "Setting":
+        """Returns the setting with the `where` of the case's group, so that shrinking stays in its subtask."""
+        name = case.name.partition("/")[0]
+        narrowed = next((group.description for group in self.groups if group.rules.name == name), None)
+        if narrowed is None:
+            return self
+        rules = replace(self.own_rules, validators=validators_with(self.own_rules, narrowed))
+        return replace(self, own_rules=rules, rules=rules)
+
 
 def setting_for(problem: Problem, suite: Suite, machine: Machine, seconds: float) -> Setting:
-    rules = rules_for_new_inputs(problem.rules, suite.cases)
+    rules = rules_for_new_inputs(problem.rules, [case.input for case in suite.cases])
     tools = Tools(rules, machine)
     texts = (as_text(case.input.read()) for case in secret_cases(suite))
     secrets = frozenset(digest for text in texts for digest in digests_of_whole_and_parts(tools, text))
@@ -46,16 +55,16 @@ def setting_for(problem: Problem, suite: Suite, machine: Machine, seconds: float
     return Setting(problem.rules, rules, groups, secrets, seconds)
 
 
-def rules_for_new_inputs(rules: Rules, cases: Sequence[Case]) -> Rules:
-    """Returns the rules with a description inferred from the smaller cases, where they lack one and could use it."""
+def rules_for_new_inputs(rules: Rules, inputs: Sequence[Blob]) -> Rules:
+    """Returns the rules with a description inferred from the smaller inputs, where they lack one and could use it."""
     if rules.description or not (rules.mode.needs_answer and Role.SOLVE in rules.tools):
         return rules
     from harness.inputs.inference import infer  # Slow to import, and seldom needed.
 
     texts, room = [], _MOST_BYTES_INFERRED_FROM
-    for case in sorted(cases, key=lambda case: case.input.size):
-        if (room := room - case.input.size) >= 0:
-            texts.append(as_text(case.input.read()))
+    for blob in sorted(inputs, key=lambda blob: blob.size):
+        if (room := room - blob.size) >= 0:
+            texts.append(as_text(blob.read()))
     with suppress(InputError):
         guessed = with_description(rules, infer(texts))
         require_inputs(guessed)

@@ -20,8 +20,10 @@ if TYPE_CHECKING:
     from harness.fuzzing.target import Target
     from harness.model.problem import Problem
     from harness.programs.program import Program
+    from harness.work.executor import Executor
 
 DEFAULT_SECONDS = 10.0
+_MOST_EXPLAINING_SECONDS = 10.0
 PROGRAM = click.Path(path_type=Path)
 SECONDS = Amount(min=0, min_open=True)
 
@@ -88,6 +90,17 @@ class ConsoleWatcher:
 
     def found(self, program: str, verdict: str) -> None:
         say(f"{program} fails with {verdict}. Looking for a smaller input...\n")
+
+
+def explained(
+    result: "FuzzResult", problem: "Problem", targets: Sequence["Target"], executor: "Executor", seconds: float
+) -> "FuzzResult":
+    """Adds the notes and the condition that `grade` would give."""
+    if not result.failures:
+        return result
+    from harness.analysis.explain import explain_findings
+
+    return explain_findings(result, problem, targets, executor.machine, min(seconds, _MOST_EXPLAINING_SECONDS))
 
 
 def deliver(result: "FuzzResult", last_line: str, save: Path | None, json_path: Path | None) -> int:

@@ -77,4 +77,5 @@ def command(
         else:
             seconds = seconds or findings.DEFAULT_SECONDS
             result = fuzz(*common, seed=findings.announce_seed(seed), seconds=seconds, shrink_seconds=shrink_seconds)
+        result = findings.explained(result, loaded, targets, executor, shrink_seconds)
         return findings.deliver_search(result, save, json_path)

@@ -7,8 +7,10 @@ import click
 
 from harness.cli import options
 from harness.cli.console import stage, warn
+from harness.cli.grade_challenge import DEFAULT_FOLDER, challenged, choose_folder
 from harness.cli.grade_reports import Reports, report_options
 from harness.cli.options import Amount, open_cases, open_problem, workers
+from harness.cli.outputs import FOLDER
 from harness.errors import JudgeError
 
 if TYPE_CHECKING:
@@ -36,7 +38,16 @@ if TYPE_CHECKING:
     type=Amount(0),
     default=2,
     metavar="S",
-    help="Time for each counterexample; 0 for none.  [default: 2]",
+    help="Time for each counterexample, and for each hint; 0 for none.  [default: 2]",
+)
+@click.option(
+    "--challenge",
+    type=Amount(0, min_open=True),
+    metavar="SECONDS",
+    help="Fuzz each accepted submission this long, and report those that are wrong. No mark changes.",
+)
+@click.option(
+    "--save", type=FOLDER, metavar="DIR", help=f"Where --challenge saves its cases.  [default: {DEFAULT_FOLDER}]"
 )
 @report_options
 @click.option("--no-cache", is_flag=True, help="Run every case again.")
@@ -59,6 +70,8 @@ def command(
     ignore_prompts: bool,
     max_score: float | None,
     shrink_seconds: float,
+    challenge: float | None,
+    save: Path | None,
     reports: Reports,
     no_cache: bool,
     cluster: str | None,
@@ -93,6 +106,7 @@ def command(
     from harness.suite.checker_probe import checker_flaws
 
     loaded = with_comparison(open_problem(problem), compare, tolerance, ignore_prompts)
+    folder = choose_folder(click.get_current_context(), [Path(problem), cases])
     reports.prepare(one_student=only is not None)
     submissions = read_submissions(paths, single, zip_encoding, named) if paths else own_submissions(loaded)
     matching = None
@@ -121,6 +135,7 @@ def command(
             keep_details=only is not None,
             stages=stage,
         )
+        result = challenged(click.get_current_context(), result, loaded, suite, executor, folder)
     if not paths:
         result = with_labels_checked(result, loaded.solutions)
     matched = reports.deliver(result, matching, every_case=only is not None)

@@ -13,6 +13,7 @@ from harness.classroom.roll import Roll, call_roll
 from harness.classroom.submissions import open_hand_ins
 from harness.cli import options
 from harness.cli.console import show, stage, wants_colour, warn
+from harness.cli.grade_challenge import challenged, choose_folder
 from harness.cli.grade_reports import Reports, terminal_width
 from harness.cli.outputs import check_outputs
 from harness.errors import InputError
@@ -25,7 +26,7 @@ from harness.work.executor import Executor
 # The flags that mean the same with an assignment. Any other could change a mark, so it belongs in the file.
 _SHARED_FLAGS = {
     *("single", "only", "zip_encoding", "shrink_seconds", "no_cache", "cluster", "jobs", "no_sandbox"),
-    *("json", "csv", "junit", "html", "feedback", "feedback_zip", "gradebook", "column", "feedback_column"),
+    *("save", "json", "csv", "junit", "html", "feedback", "feedback_zip", "gradebook", "column", "feedback_column"),
 }
 _KEYS = {
     "seed": "set `seed`",
@@ -46,6 +47,7 @@ def grade_assignment(ctx: click.Context, reports: Reports) -> int:
         raise InputError(f"name the class too, as in: harness grade {flags['problem']} submissions.zip")
     folders = [(path, part) for part in assignment.parts for path in (part.path, part.cases) if path]
     check_outputs(ctx, {path: f"the problem {part.name}" for path, part in folders})
+    folder = choose_folder(ctx, [path for path, _ in folders])
     reports.prepare(one_student=flags["only"] is not None)
     with open_hand_ins(flags["paths"], flags["single"], flags["zip_encoding"]) as hand_ins:
         roll = call_roll(assignment, hand_ins, reports.gradebook, flags["only"], flags["zip_encoding"])
@@ -53,7 +55,7 @@ def grade_assignment(ctx: click.Context, reports: Reports) -> int:
     with options.workers(
         flags["jobs"], flags["no_sandbox"], flags["cluster"], untrusted=True, private=private
     ) as executor:
-        gradings = [_grade(part, assignment.settings.seed, roll, executor, ctx) for part in assignment.parts]
+        gradings = [_grade(part, assignment.settings.seed, roll, executor, ctx, folder) for part in assignment.parts]
     result = add_up(assignment, roll, gradings, reports.gradebook)
     regrades = [
         warning
@@ -79,13 +81,16 @@ def _refuse_conflicts(ctx: click.Context, assignment: Assignment) -> None:
             raise InputError(f"{param.opts[-1]} does not go with an assignment, whose file decides the marks; {remedy}")
 
 
-def _grade(part: Part, seed: int, roll: Roll, executor: Executor, ctx: click.Context) -> GradeResult:
+def _grade(part: Part, seed: int, roll: Roll, executor: Executor, ctx: click.Context, folder: Path) -> GradeResult:
     settings, use_cache = part.settings, not ctx.params["no_cache"]
     for warning in part.problem.warnings:
         warn(f"{part.name}: {warning}")
     suite = options.open_cases(part.problem, executor, seed, part.cases)
+    problem = options.with_limits(
+        part.problem, executor, settings.time_limit, settings.memory_limit, use_cache=use_cache
+    )
     result = grade_class(
-        options.with_limits(part.problem, executor, settings.time_limit, settings.memory_limit, use_cache=use_cache),
+        problem,
         suite,
         submissions_for(part, roll),
         executor,
@@ -95,6 +100,7 @@ def _grade(part: Part, seed: int, roll: Roll, executor: Executor, ctx: click.Con
         keep_details=ctx.params["only"] is not None,
         stages=lambda description, total, unit: stage(f"{part.name}: {description}", total, unit),
     )
+    result = challenged(ctx, result, problem, suite, executor, folder / Path(part.name).name)
     return replace(result, problem=part.name, title="" if result.title == result.problem else result.title)
 
 

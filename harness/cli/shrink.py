@@ -59,6 +59,7 @@ def command(
             start = start._replace(answer=read_input(answer, free_spacing=False).text)
         loaded = options.with_limits(loaded, executor, time_limit, memory_limit)
         result = shrink_file(loaded, target, executor.machine, start, seconds=shrink_seconds)
+        result = findings.explained(result, loaded, [target], executor, shrink_seconds)
         if result.failures:
             smallest = result.failures[0].input
             last_line = smallest and f"{saved.name} had {_size(saved.text)}; this input has {_size(smallest)}."

@@ -65,6 +65,7 @@ class Outcome(NamedTuple):
     near_miss: bool = False
     sanitizer: SanitizerReport | None = None
     peak_mib: float = 0.0
+    signal: int | None = None
 
 
 class Tester(ABC):
@@ -121,6 +122,7 @@ class Tester(ABC):
             message=outcome.message,
             stderr=outcome.stderr.decode(errors="replace"),
             sanitizer=outcome.sanitizer,
+            signal=outcome.signal,
             checker_args=given.checker_args,
             seconds=outcome.seconds,
             origin=given.origin,
@@ -159,7 +161,9 @@ class _ProgramTester(Tester):
         report = _read_sanitizer_report(self._program, run.stderr) if self._program.sanitize else None
         verdict, message = (Verdict.RE, str(report)) if report else (judgement.verdict, judgement.message)
         seconds = run.charged_seconds
-        return Outcome(verdict, message, run.stdout, run.stderr, seconds, judged.near_miss, report, run.peak_mib)
+        return Outcome(
+            verdict, message, run.stdout, run.stderr, seconds, judged.near_miss, report, run.peak_mib, run.signal
+        )
 
     def is_conclusive(self, quick: Outcome) -> bool:
         # Unless it was warm, that run was an ordinary one, and no load on the machine makes an answer wrong.

@@ -82,6 +82,27 @@ class SanitizerReport:
 
 
 @dataclass(frozen=True, slots=True)
+class Condition:
+    """A condition on the input, under which a program failed at least 9 fresh inputs in 10."""
+
+    where: str | None
+    """As a group's `where` would state it. None if it cannot."""
+    words: str
+    nearly_all: bool = False
+    """Nearly every input meets it."""
+    failed: int = 0
+    tried: int = 0
+    secret: bool = False
+    """Only secret cases were seen to meet it, so it may give one away."""
+
+    @property
+    def sentence(self) -> str:
+        if self.nearly_all:
+            return "It fails on nearly every input" + (f": whenever {self.words}." if self.words else ".")
+        return f"It fails when {self.words}."
+
+
+@dataclass(frozen=True, slots=True)
 class Counterexample:
     """A legal input on which an ordinary run of a program failed."""
 
@@ -110,6 +131,9 @@ class Counterexample:
     notes: tuple[str, ...] = ()
     tool_error: str = field(default="", compare=False)
     """How a tool of the problem failed once this failure was in hand, which may have left the input larger."""
+    signal: int | None = None
+    fails_when: Condition | None = None
+    """Set by `fuzz`. A graded submission holds its own."""
     files: Files = ()
     """The data files of the stored case that it came from."""
 
@@ -131,6 +155,11 @@ class SubmissionResult:
     counterexample: Counterexample | None = None
     as_labelled: bool | None = None
     """For a problem's own solution: whether it got the verdict that its folder names."""
+    fails_when: Condition | None = None
+    bug: int | None = None
+    """Equal for the submissions that share a bug, from 1 for the commonest."""
+    challenge: Counterexample | None = None
+    """An input that it fails, though it passed the tests. For the teacher only, who may make it a secret case."""
 
     @property
     def cases(self) -> list[CaseResult]:
@@ -159,3 +188,5 @@ class GradeResult:
     sandboxed: bool = True
     warnings: tuple[str, ...] = ()
     """For the teacher only. They change no mark."""
+    challenge_folder: str = ""
+    """Where a challenge that ran saves its cases."""

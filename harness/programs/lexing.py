@@ -77,6 +77,10 @@ def _evaluate(condition: str, defined: set[str]) -> bool | None:
     """None where it cannot be told: compilers define many names that start with an underscore."""
     if condition in ("0", "1"):
         return condition == "1"
+    if bare := re.fullmatch(r"(!?)\s*([A-Za-z]\w*)", condition):
+        # A name that is not defined counts as 0. Of the defined ones, only the judge's own has a known value.
+        is_known = bare[2] == "ONLINE_JUDGE" or bare[2] not in {*defined, "true"}
+        return (bare[2] in defined) != bool(bare[1]) if is_known else None
     match = _DEFINED.fullmatch(condition)
     if not match or (match[2].startswith("_") and match[2] not in defined):
         return None

@@ -21,6 +21,9 @@ def render(result: AssignmentResult, *, colour: bool, width: int, every_case: bo
         graded = (each for each in result.problems if each.submissions)
         parts += [[terminal.render(each, colour=colour, width=width, every_case=True).rstrip()] for each in graded]
     else:
+        for grading in result.problems:
+            sections = terminal.shared_bugs(grading, style, brief=False), terminal.challenged(grading, style)
+            parts += [[f"{one_line(grading.problem)}: {lines[0]}", *lines[1:]] for lines in sections if lines]
         parts.append(_summary(result, style))
     return "\n\n".join("\n".join(part) for part in parts) + "\n"
 

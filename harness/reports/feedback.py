@@ -99,12 +99,18 @@ def _assignment_page(student: StudentMark, title: str, max_score: float) -> str:
 
 
 def _without_secrets(graded: SubmissionResult) -> SubmissionResult:
-    example = graded.counterexample
+    example = None if graded.counterexample and graded.counterexample.secret else graded.counterexample
+    notes = [note for note in graded.notes if note not in graded.submission.teacher_notes]
+    if graded.first_failure and graded.score is not None and not (example or _public_failures(graded)):
+        notes.append("the inputs that it is known to fail are secret cases, so they are withheld")
     return replace(
         graded,
-        notes=tuple(note for note in graded.notes if note not in graded.submission.teacher_notes),
+        notes=tuple(notes),
         groups=tuple(map(_as_students_see, graded.groups)),
-        counterexample=None if example is None or example.secret else example,
+        counterexample=example,
+        fails_when=None if graded.fails_when and graded.fails_when.secret else graded.fails_when,
+        bug=None,
+        challenge=None,
     )
 
 

@@ -9,6 +9,8 @@ from typing import Any
 from harness.fuzzing.results import FuzzResult
 from harness.model.results import Counterexample
 from harness.model.verdict import Verdict
+from harness.reports import wording
+from harness.reports.json_report import condition_keys
 from harness.reports.terminal import side_by_side
 from harness.support.text import count_of, excerpt, printable
 
@@ -107,6 +109,8 @@ def _failure_parts(program: str, found: Counterexample) -> Iterator[str]:
         yield found.stderr.rstrip()
         return
     yield from describe(found)
+    if found.fails_when:
+        yield wording.condition(found.fails_when)
     if found.origin:
         yield f"First seen on {found.origin}."
     yield from (f"Note: {note}" for note in _notes(program, found))
@@ -138,6 +142,7 @@ def _failure_object(program: str, found: Counterexample) -> dict[str, Any]:
         "repeats": found.repeats,
         "origin": found.origin,
         "explanation": found.explanation,
+        **condition_keys(found.fails_when),
         "notes": _notes(program, found),
     }
 

@@ -32,6 +32,7 @@ def render(result: GradeResult) -> str:
         distribution=score_distribution(result),
         pass_rates=pass_rates(result),
         bugs=_bugs(result),
+        challenged=_challenged([result]),
         drawings=Drawings(),
         sources=_sources([result]),
         similar=_similar([result]),
@@ -51,6 +52,7 @@ def render_assignment(result: AssignmentResult) -> str:
         distribution=score_distribution(result),
         pass_rates=[_acceptance(grading) for grading in result.problems],
         bugs=[bug for grading in result.problems for bug in _bugs(grading, grading.problem)],
+        challenged=_challenged(result.problems),
         drawings=Drawings(),
         sources=_sources(result.problems),
         similar=_similar(result.problems),
@@ -77,8 +79,12 @@ def _similar(results: Sequence[GradeResult]) -> list[tuple[str, Evidence, dict[s
 
 
 def _bugs(result: GradeResult, problem: str = "") -> list[tuple[overview.SharedBug, Counterexample | None, str]]:
+    return [(bug, _clearest_example(bug), problem) for bug in overview.shared_bugs(result)]
+
+
+def _challenged(results: Sequence[GradeResult]) -> list[tuple[Counterexample, list[SubmissionResult], str]]:
     return [
-        (bug, _clearest_example(bug), problem) for bug in overview.shared_bugs(result) + overview.look_alikes(result)
+        (*found, result.problem * (len(results) > 1)) for result in results for found in overview.challenged(result)
     ]
 
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import asdict
 from typing import Any
 
-from harness.model.results import CaseResult, Counterexample, GradeResult, GroupResult, SubmissionResult
+from harness.model.results import CaseResult, Condition, Counterexample, GradeResult, GroupResult, SubmissionResult
 
 FORMAT = 1
 # Indenting is several times slower than not, and only a small report is read by eye.
@@ -59,8 +59,16 @@ def submission_entry(graded: SubmissionResult, max_score: float) -> dict[str, An
         "diagnosis": [diagnosis.name for diagnosis in graded.diagnosis],
         "hints": [diagnosis.hint for diagnosis in graded.diagnosis],
         "counterexample": _counterexample(graded.counterexample) if graded.counterexample else None,
+        **condition_keys(graded.fails_when),
+        "bug": graded.bug,
+        "challenge": _counterexample(graded.challenge) if graded.challenge else None,
         "cases": [_case(case) for case in graded.cases],
     }
+
+
+def condition_keys(condition: Condition | None) -> dict[str, str | None]:
+    where, words = (condition.where, condition.sentence) if condition else (None, None)
+    return {"fails_when": where, "fails_when_words": words}
 
 
 def _group(group: GroupResult) -> dict[str, Any]:

@@ -101,6 +101,7 @@ def _add_fault(test: Element, verdict: Verdict, detail: str) -> None:
 
 def _remarks(graded: SubmissionResult) -> str:
     lines = [f"behaves like: {diagnosis.name}: {diagnosis.hint}" for diagnosis in graded.diagnosis]
+    lines += [wording.condition(graded.fails_when)] if graded.fails_when else []
     if found := graded.counterexample:
         parts = {"counterexample:\n": found.input, "expected:\n": found.expected, "actual:\n": found.actual}
         lines.append(_labelled(parts))

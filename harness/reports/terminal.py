@@ -32,7 +32,7 @@ def render(result: GradeResult, *, colour: bool, width: int, every_case: bool = 
         parts.append(_submissions_table(result, style))
     details = _details(result, style, brief, every_case)
     parts += [[line for lines in details for line in lines]] if brief else details
-    parts += [_shared_bugs(result, style, brief), _summary(result, style, brief)]
+    parts += [shared_bugs(result, style, brief), challenged(result, style), _summary(result, style, brief)]
     return "\n\n".join("\n".join(part) for part in parts if part) + "\n"
 
 
@@ -57,17 +57,35 @@ def _details(result: GradeResult, style: Style, brief: bool, every_case: bool) -
             yield [_heading(graded, result.max_score, style), *lines]
 
 
-def _shared_bugs(result: GradeResult, style: Style, brief: bool) -> list[str]:
+def shared_bugs(result: GradeResult, style: Style, brief: bool) -> list[str]:
     """Lists the bugs that several students share. A brief report lists all, since it gives their hints only here."""
     lines = []
     for bug in overview.shared_bugs(result):
         if brief or len(bug.members) > 1:
-            names = [graded.submission.name for graded in bug.members[:_MOST_NAMES_A_BUG]]
-            others = len(bug.members) - len(names)
             lines.append(f"  {one_line(bug.diagnosis.name)}: {count_of(len(bug.members), 'submission')}")
-            lines += style.wrap(bug.diagnosis.hint, "    ") if brief else []
-            lines += style.wrap(", ".join(names) + (f" and {others} more" if others else ""), "    ")
-    return [style.bold("Known bugs"), *lines] if lines else []
+            lines += style.wrap(bug.diagnosis.hint, "    ") if brief or not bug.members[0].diagnosis else []
+            lines += _members(bug.members, _MOST_NAMES_A_BUG, style)
+    return [style.bold("Shared bugs"), *lines] if lines else []
+
+
+def challenged(result: GradeResult, style: Style) -> list[str]:
+    """Lists the accepted submissions that fail a new input, by input."""
+    lines = []
+    for number, (found, members) in enumerate(overview.challenged(result), 1):
+        lines.append(f"  New case {number}: {count_of(len(members), 'submission')}")
+        lines += _members(members, len(members), style)
+        lines += _counterexample(found, style) if number <= MOST_FAILURES_IN_FULL else []
+    if not lines:
+        return ["The challenge found no fault in an accepted submission."] if result.challenge_folder else []
+    adoption = "To adopt them, move that folder into the problem and list it under `extra_cases` in problem.yaml."
+    lines += style.wrap(f"The cases are saved in {result.challenge_folder}. {adoption}", "  ")
+    return [style.bold("Passed the tests, but wrong (no mark is changed)"), *lines]
+
+
+def _members(members: Sequence[SubmissionResult], most: int, style: Style) -> list[str]:
+    names = [graded.submission.name for graded in members[:most]]
+    others = len(members) - len(names)
+    return style.wrap(", ".join(names) + (f" and {others} more" if others else ""), _INDENT)
 
 
 def _summary(result: GradeResult, style: Style, brief: bool) -> list[str]:
@@ -232,6 +250,8 @@ def _in_full(graded: SubmissionResult, style: Style, shown: dict[Counterexample,
     for diagnosis in graded.diagnosis:
         lines.append(f"  behaves like: {style.bold(one_line(diagnosis.name))}")
         lines += style.wrap(diagnosis.hint, _INDENT)
+    if graded.fails_when:
+        lines += style.wrap(wording.condition(graded.fails_when), "  hint: ")
     if found := graded.counterexample:
         owner = shown.setdefault(found, graded)
         repeated = [f"  counterexample: the same as for {one_line(wording.who(owner))}"]
@@ -249,6 +269,8 @@ def _in_brief(graded: SubmissionResult, style: Style) -> list[str]:
         message = safe_lines(graded.compiler_message)
         lines.append(cut("  " + next((line for line in message if "error" in line.lower()), message[0]), style.width))
     lines += [f"  behaves like: {one_line(diagnosis.name)}" for diagnosis in graded.diagnosis]
+    if graded.fails_when and not (graded.diagnosis or graded.bug):
+        lines += style.wrap(graded.fails_when.sentence, "  hint: ")
     return lines + _notes(graded, style)
 
 

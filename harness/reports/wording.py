@@ -1,6 +1,6 @@
 """The words and number formats that all reports share."""
 
-from harness.model.results import CaseResult, GroupResult, SubmissionResult
+from harness.model.results import CaseResult, Condition, GroupResult, SubmissionResult
 from harness.model.verdict import Verdict
 from harness.support.text import printable
 
@@ -43,7 +43,15 @@ def name_and_id(name: str, identifier: str) -> str:
 def feedback(graded: SubmissionResult, max_score: float) -> str:
     """One paragraph for the student, with nothing of a secret case or of other students."""
     hints = [diagnosis.hint for diagnosis in graded.diagnosis]
+    if graded.fails_when and not (graded.fails_when.secret or hints):
+        hints.append(graded.fails_when.sentence)
     return " ".join(" ".join([f"{outcome(graded, max_score)}.", *hints]).split())
+
+
+def condition(found: Condition) -> str:
+    """The condition in words, with its evidence and its `where`."""
+    where = f" As a `where`: {found.where}" if found.where and found.words else ""
+    return f"{found.sentence} It failed {found.failed} of {found.tried} fresh inputs of that kind.{where}"
 
 
 def outcome(graded: SubmissionResult, max_score: float) -> str:

@@ -14,13 +14,14 @@ from typing import Any, NamedTuple
 
 from harness.analysis.conditions.columns import Column, Columns
 from harness.inputs.description import show
-from harness.inputs.description.expressions import Constant, Name
+from harness.inputs.description.expressions import Constant
 from harness.inputs.description.values import Number, Scalar
 
 ANSWER = "#answer"
 """The key of the right answer's tokens among a test's columns."""
 
 _MOST_FIELDS, _MOST_PAIRS, _MOST_VALUES, _LONGEST_VALUE = 14, 20, 4, 24
+_LARGEST_NUMBER = 10**24
 _COMPARE = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -132,7 +133,7 @@ class _Proposer:
             yield from _quantified(column, f"{name} % 1 != 0", "not whole", lambda value: value % 1 != 0, 1.3)
         if column.many:
             yield from _about_order(column)
-            if not (column.span and isinstance(column.span.last, Name)):
+            if not column.last:
                 noun = f"the number of values of {name}"
                 yield from self._measure(f"sum(1 if {name} == {name} else 0)", noun, lambda test: len(test[name]), 1.3)
 
@@ -182,14 +183,16 @@ class _Proposer:
         """Returns comparisons worth trying on such values. A constant that means something costs less."""
         bounds = [_Bound(sign, 0, 0 if sign in ("==", "<", ">") else 0.1) for sign in _COMPARE]
         for value in values:
-            if abs(value) >= 10**_LONGEST_VALUE:
+            if not -_LARGEST_NUMBER < value < _LARGEST_NUMBER:
                 continue
-            is_plain = abs(value) <= 3 or value in self._constants
+            is_plain = -3 <= value <= 3 or value in self._constants
             bounds += [_Bound("==", value, 0.05 if is_plain else 0.6)]
             bounds += [_Bound(sign, value, 0.2 if is_plain else 0.7) for sign in (">=", "<=")]
             bounds += [_Bound(">", limit, 0.1) for limit in _TYPE_LIMITS if limit < value]
             bounds += [_Bound("<", limit, 0.1) for limit in _TYPE_FLOORS if limit > value]
-            below, above = ([each for each in self._constants if side(each, value)] for side in (operator.lt, operator.gt))
+            below, above = (
+                [each for each in self._constants if side(each, value)] for side in (operator.lt, operator.gt)
+            )
             bounds += [_Bound(sign, each, 0.4) for each in below[-2:] for sign in (">", ">=")]
             bounds += [_Bound(sign, each, 0.4) for each in above[:2] for sign in ("<", "<=")]
         return list(dict.fromkeys(bounds))
@@ -224,19 +227,20 @@ class _Proposer:
             yield from clauses(bound)
 
     def _about_ends(self, column: Column) -> Iterator[Clause]:
-        name, span = column.name, column.span
+        name, first, last = column.name, column.first, column.last
 
         def about(place: str, index: int, written: str | None) -> Iterator[Clause]:
             noun = f"the {place} of {name}"
             yield from self._measure(written, noun, lambda test: test[name][index] if test[name] else None, 1.5)
             for extreme, adjective in ((max, "largest"), (min, "smallest")):
-                where = written and f"({written} == {extreme.__name__}({name}))"
-                holds = partial(_is_extreme, name, index, extreme)
-                yield from _either(where, f"{noun} is the {adjective}", f"{noun} is not the {adjective}", holds, 1.6)
+                for sign in ("==", "!="):
+                    where = written and f"{written} {sign} {extreme.__name__}({name})"
+                    holds = partial(_compare_with_extreme, name, index, sign, extreme)
+                    yield Clause(where, f"{noun} is {_RELATIONS[sign]}the {adjective}", holds, 1.6)
 
-        yield from about("first", 0, span and f"{name}[{show(span.first)}]")
-        yield from about("last", -1, span and f"{name}[{show(span.last)}]")
-        if span and span.first == Constant(1) and span.last == Constant(2):
+        yield from about("first", 0, first and f"{name}[{first}]")
+        yield from about("last", -1, last and f"{name}[{last}]")
+        if (first, last) == ("1", "2"):
             for sign in ("==", "<", ">"):
                 words = f"the first {name} is {_RELATIONS[sign] or 'equal to '}the second"
                 yield Clause(f"{name}[1] {sign} {name}[2]", words, partial(_compare_ends, name, sign), 1.3)
@@ -314,7 +318,9 @@ def _divisibility(top: str, bottom: str) -> Iterator[Clause]:
 
 def _about_order(column: Column) -> Iterator[Clause]:
     name = column.name
-    yield from _either(f"distinct({name})", f"no two of {name} are equal", f"two of {name} are equal", _distinct(name), 1.1)
+    yield from _either(
+        f"distinct({name})", f"no two of {name} are equal", f"two of {name} are equal", _distinct(name), 1.1
+    )
     if column.is_text:
         return
     same, rising = f"all of {name} are equal", f"{name} is in rising order"
@@ -324,8 +330,10 @@ def _about_order(column: Column) -> Iterator[Clause]:
     falling = f"{name} is in falling order", f"{name} is not in falling order"
     yield from _either(f"sorted(-{name})", *falling, partial(_is_sorted, name, -1), 1.4)
     for extreme, adjective in ((max, "largest"), (min, "smallest")):
-        where, noun = f"(count({name}, {extreme.__name__}({name})) > 1)", f"the {adjective} of {name}"
-        yield from _either(where, f"{noun} occurs more than once", f"{noun} occurs once", partial(_ties, name, extreme), 1.5)
+        count, noun = f"count({name}, {extreme.__name__}({name}))", f"the {adjective} of {name}"
+        tied = f"not distinct({name}) and {count} > 1"
+        yield Clause(tied, f"{noun} occurs more than once", partial(_is_tied, name, extreme, True), 1.5)
+        yield Clause(f"{count} == 1", f"{noun} occurs once", partial(_is_tied, name, extreme, False), 1.5)
 
 
 def _related(first: Column, second: Column, sign: str) -> Iterator[Clause]:
@@ -414,12 +422,12 @@ def _is_sorted(name: str, step: int, test: Columns) -> bool:
     return sorted(test[name])[::step] == test[name]
 
 
-def _ties(name: str, extreme: Callable[[list[Any]], Any], test: Columns) -> bool:
-    return bool(test[name]) and test[name].count(extreme(test[name])) > 1
+def _is_tied(name: str, extreme: Callable[[list[Any]], Any], wanted: bool, test: Columns) -> bool:
+    return wanted == (bool(test[name]) and test[name].count(extreme(test[name])) > 1)
 
 
-def _is_extreme(name: str, index: int, extreme: Callable[[list[Any]], Any], test: Columns) -> bool:
-    return bool(test[name] and test[name][index] == extreme(test[name]))
+def _compare_with_extreme(name: str, index: int, sign: str, extreme: Callable[[list[Any]], Any], test: Columns) -> bool:
+    return bool(test[name] and _COMPARE[sign](test[name][index], extreme(test[name])))
 
 
 def _compare_ends(name: str, sign: str, test: Columns) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from harness.inputs.description import Description, Pass, Passes, read, show
 from harness.inputs.description.expressions import Constant
-from harness.inputs.description.syntax import Block, Counted, Field, Integers, Line, OneOf, Repeat, Texts
+from harness.inputs.description.syntax import Block, Counted, Field, Integers, Line, OneOf, Repeat, Texts, Until
 
 Columns = dict[str, list[Any]]
 """All the values of each field in one test. A field that occurs once has a list of one."""
@@ -22,8 +22,9 @@ class Column:
     """It is an array, or stands in a block or an alternative."""
     row: object = None
     """Equal for the fields whose values go side by side."""
-    span: Counted | None = None
-    """The positions of its values, where an index can pick one."""
+    first: str | None = None
+    last: str | None = None
+    """The indexes of its first and last values, where the language can state them."""
 
     @property
     def name(self) -> str:
@@ -55,8 +56,8 @@ def columns_of(description: Description, whole_file: bool) -> list[Column]:
     else:
         block = tests.body if tests else description.body
     found = list(_columns(block, (), optional=False))
-    uses = Counter(column.name for column in found)
-    # Alternatives may share a name and give it different shapes.
+    uses = Counter(field.name.partition("'")[0] for field in description.fields)
+    # A name that alternatives or blocks share has no one meaning.
     return [column for column in found if uses[column.name] == 1]
 
 
@@ -73,8 +74,12 @@ def _columns(block: Block, around: tuple[Repeat, ...], optional: bool) -> Iterat
                     counts = [repeat.count for repeat in around] + ([field.count] if field.count else [])
                     keys = tuple(repeat.key for repeat in around)
                     row = (keys, field.count, id(block) if optional else None)
-                    span = counts[0] if len(counts) == 1 and isinstance(counts[0], Counted) and not optional else None
-                    yield Column(field, bool(counts or optional), row, span)
+                    ends = _ends(counts[0]) if len(counts) == 1 and not optional else (None, None)
+                    yield Column(field, bool(counts or optional), row, *ends)
+
+
+def _ends(count: Counted | Until) -> tuple[str, str | None]:
+    return (show(count.first), show(count.last)) if isinstance(count, Counted) else ("1", None)
 
 
 def tests_of(description: Description, text: str, whole_file: bool) -> list[Columns]:
@@ -101,7 +106,10 @@ def layout(description: Description) -> str:
     """Returns the names of the fields as they lie in the input, such as `n k / a[n]`. It gives away no bound."""
     lines = (statement for statement in description.body.walk() if isinstance(statement, Line))
     rows = (
-        " ".join(each.name + "..." * bool(each.count) if isinstance(each, Field) else each.text for each in line.fields)
+        " ".join(
+            each.name.partition("'")[0] + "..." * bool(each.count) if isinstance(each, Field) else each.text
+            for each in line.fields
+        )
         for line in lines
     )
     return " / ".join(filter(None, rows))

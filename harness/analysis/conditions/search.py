@@ -94,7 +94,9 @@ class ConditionSearch:
 
     def _files_of(self, probes: Sequence[Probe]) -> Iterator[str]:
         for start in range(len(probes)):
-            yield self._prober.tools.join([probe.text for probe in probes[start :: len(probes) // (1 + start % 9) or 1]])
+            yield self._prober.tools.join(
+                [probe.text for probe in probes[start :: len(probes) // (1 + start % 9) or 1]]
+            )
 
     def _vary(self, example: Probe, clock: Clock) -> None:
         """Tries mutations of the example, and then of those that fail."""
@@ -146,7 +148,7 @@ class ConditionSearch:
         return Learnt(self._condition(guess, stated, len(failures), len(failures) + passes), meeting)
 
     def _drawn(self, generator: Generator, number: int) -> Iterator[str]:
-        """Yields inputs that the narrowed description accepts: its own, and the problem's random ones that happen to."""
+        """Yields inputs drawn from the narrowed description, and those of the problem's random ones that fit it."""
         tools, misses = self._prober.tools, 0
         for draw in range(_MOST_DRAWS):
             seed, size = derive_seed("fresh", number, draw), _SIZES[draw % len(_SIZES)]
