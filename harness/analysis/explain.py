@@ -76,7 +76,7 @@ class ExplainFailure:
                 found = self._counterexample(machine, start, result)
         with _noting_errors(result):
             if self.verdict in _WRONG:
-                result.notes += line_notes(machine, rules, self.program, input_of(found) if found else start)
+                result.notes += line_notes(machine, rules, self.program, *([input_of(found)] if found else []), start)
             elif self.verdict is Verdict.TLE:
                 growth = growth_of(machine, self.setting.rules, self.program, self.setting.seconds)
                 result.notes += (

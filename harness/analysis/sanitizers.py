@@ -43,21 +43,22 @@ _ERRORS = {
 }
 
 
-def line_notes(machine: Machine, rules: Rules, program: Program, given: Input) -> list[str]:
-    """Returns notes that name lines, from rerunning the program on an input that it fails."""
+def line_notes(machine: Machine, rules: Rules, program: Program, *failing: Input) -> list[str]:
+    """Returns notes that name lines, from rerunning the program on inputs that it fails, the smallest first."""
     if program.language not in C_FAMILY:
         return []
     checked = _with_flags(replace(program, sanitize=True), *_WARNING_FLAGS)
-    outcome = _run(machine, rules, checked, given)
+    outcomes = (_run(machine, rules, checked, given) for given in failing)
+    report = next((outcome.sanitizer for outcome in outcomes if outcome and outcome.sanitizer), None)
     warnings = list(_warnings(program, machine.build(checked).messages))
     notes = [note for _, note in sorted(warnings, key=lambda warning: not warning[0])][:_MOST_WARNINGS]
-    if outcome and outcome.sanitizer:
-        error = outcome.sanitizer.error
+    if report:
+        error = report.error
         words = next((words for pattern, words in _ERRORS.items() if re.search(pattern, error)), "undefined behaviour")
-        place = place_in(program, outcome.sanitizer.place) or program.entry
+        place = place_in(program, report.place) or program.entry
         notes.insert(0, f"{place}: {words} (found by a sanitizer, on an input that the program fails)")
     elif not any(is_unset for is_unset, _ in warnings) and (unset := _maybe_unset(program)):
-        zeroed = _run(machine, rules, _with_flags(replace(program, sanitize=False), _ZEROING_FLAG), given)
+        zeroed = _run(machine, rules, _with_flags(replace(program, sanitize=False), _ZEROING_FLAG), failing[0])
         if zeroed and zeroed.verdict is Verdict.AC:
             suspects = ", ".join(unset[:_MOST_VARIABLES])
             notes.insert(

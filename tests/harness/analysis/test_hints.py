@@ -5,7 +5,8 @@ import json
 import pytest
 
 from harness.analysis.conditions.clauses import ANSWER, clauses_true_of
-from harness.analysis.conditions.columns import columns_of, tests_of as values_of
+from harness.analysis.conditions.columns import columns_of
+from harness.analysis.conditions.columns import tests_of as values_of
 from harness.inputs.description import DescriptionError, InputError, parse, read, restrict
 from harness.inputs.generation import random_cases
 from tests.harness.adding import graded
@@ -152,20 +153,14 @@ def test_a_problem_with_only_cases_and_a_solution_gives_a_fresh_counterexample(h
     ("source", "notes"),
     [
         (
-            largest(then="best = 9 / (n - 1) * 0 + best + 1 / (n - 1) / 9;"),
+            largest(then="best += 1000 / (n - 1) / 2000 + a[0] % (n - 1) / 9;"),
             ["SIGFPE", "a.c line 9: a division by zero"],
         ),
         (largest(then="int b[2]; for (int i = 0; i < n; i++) b[i] = a[i]; best = b[n - 1];"), ["a.c line 9: an index"]),
         (largest(then="for (int i = 0; i < n; i++) sum += a[i]; best = sum;", declarations="int sum;"), ["on line 4"]),
-        (
-            largest(then="dirty(); best = clean(best, n);", declarations="void dirty(void); int clean(int, int);")
-            + "__attribute__((noinline)) void dirty(void) { volatile int d[64]; for (int i = 0; i < 64; i++) d[i] = 7; }\n"
-            + "__attribute__((noinline)) int clean(int x, int n) {\nint seen[16]; for (int i = 0; i < n; i++) seen[a[i] & 7]++;\n"
-            + "return x + seen[8 + (x & 7)]; }",
-            ["uninitialised: see seen on a.c line 14"],
-        ),
+        (largest(then="if (n == 999) extra = 1; best += extra;", declarations="int extra;"), ["extra", "line 4"]),
     ],
-    ids=["division", "index", "uninitialised", "uninitialised array"],
+    ids=["division", "index", "uninitialised sum", "uninitialised with no warning"],
 )
 def test_the_line_is_named_in_c(harness, write, tmp_path, source, notes):
     make_problem(write)
@@ -231,3 +226,28 @@ def test_a_challenge_clears_a_right_program_and_saves_nothing_in_a_class(harness
     assert "give --save" in harness("grade", "../max", ".", "--challenge", 1, cwd=tmp_path / "class", status=2).stderr
     write("challenge-cases", "a file of mine")
     harness("grade", "max", "class", "--challenge", 1, status=2)
+
+
+@pytest.mark.verify
+def test_a_program_that_prints_other_wrong_answers_gets_a_known_faults_hint(harness, write, tmp_path):
+    make_problem(write)
+    faults = [
+        {
+            "name": "zero",
+            "hint": "Mind negatives.",
+            "edits": [{"find": "= a[0]", "replace": "= 0"}],
+            "witness": "1\n-4\n",
+        },
+        {
+            "name": "last",
+            "hint": "Mind the end.",
+            "edits": [{"find": "n; i++) if", "replace": "n - 1; i++) if"}],
+            "witness": "2\n1 2\n",
+        },
+    ]
+    write("max/faults.yaml", json.dumps({"faults": faults}))
+    write("class/like.c", largest(then="if (best < 0) best = 77;"))
+    write("class/always.c", largest(then="best++;"))
+    found = by_id(graded(harness, tmp_path, "max", "class", "--shrink-seconds", 0.5, status=1))
+    assert "it may have the known fault zero: Mind negatives." in found["like.c"]["notes"]
+    assert not any("known fault" in note for note in found["always.c"]["notes"])

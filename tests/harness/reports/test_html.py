@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from harness.model.results import CaseResult, Diagnosis
+from harness.model.results import CaseResult
 from harness.model.verdict import Verdict
 from harness.reports import feedback, html, listings
 from tests.harness.reports.helpers import (
@@ -204,19 +204,11 @@ def test_a_secret_counterexample_is_not_projected():
     assert "MARK" in panels
 
 
-def test_equal_wrong_outputs_are_gathered_without_a_known_fault():
-    def printing(name, digest, **fields):
-        return graded(name, {"large": Verdict.WA}, case={"output_digest": digest}, **fields)
-
-    members = (
-        printing("a", "1"),
-        printing("b", "1"),
-        printing("c", "2"),
-        printing("d", "1", diagnosis=(Diagnosis("x", ""),)),
-    )
+def test_a_shared_bug_is_shown_without_a_known_fault():
+    members = [graded(name, {"large": Verdict.WA}, bug=bug) for name, bug in zip("abc", (1, None, 1), strict=True)]
     page = html.render(result_of(*members))
-    assert 'Unnamed bug 1 <span class="tag">2 submissions' in page
-    assert "Unnamed bug 2" not in page
+    assert 'Bug 1 <span class="tag">2 submissions' in page
+    assert "Bug 2" not in page
 
 
 def test_when_room_runs_out_the_failed_sources_are_kept(monkeypatch):
