@@ -64,7 +64,7 @@ def _fields(name: str, table: Any, names: set[str], taken: set[str]) -> dict[str
         if not isinstance(value, kind) or (isinstance(value, list) and {type(item) for item in value} - {str}):
             raise ValueError(f"{key} should be {expected}")
     extensions = tuple(f".{each.lower().lstrip('.')}" for each in table.get("extensions", ()))
-    build, run = (tuple(shlex.split(table.get(key, ""))) for key in ("compile", "run"))
+    build, run = (tuple(shlex.split(table.get(key, "").replace("\xa0", " "))) for key in ("compile", "run"))
     if not extensions or not (build or run):
         raise ValueError("needs extensions, and a command: compile, run or both")
     for extension in extensions:

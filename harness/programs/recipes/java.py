@@ -18,10 +18,10 @@ _COLLECTOR = "-XX:+UseSerialGC"
 # start. Both slow a long run, and G1 takes more memory, so these flags never decide a TLE or an MLE.
 _QUICK_START = (
     _COLLECTOR,
-    "-XX:+UseG1GC",
-    "-XX:TieredStopAtLevel=1",
-    "-XX:CompileThresholdScaling=10",
-    "-XX:ParallelGCThreads=1",
+    *("-XX:+UseG1GC", "-Xms40m", "-XX:ParallelGCThreads=1", "-XX:ConcGCThreads=1", "-XX:G1ConcRefinementThreads=0"),
+    # Methods are compiled late, but long loops soon.
+    *("-XX:TieredStopAtLevel=1", "-XX:CompileThresholdScaling=30", "-XX:Tier3BackEdgeThreshold=4000"),
+    "-XX:ReservedCodeCacheSize=16m",
 )
 _ARCHIVE = "classes.jsa"
 # The classes that this loads go into the archive, parsed and verified once.

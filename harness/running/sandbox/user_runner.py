@@ -185,7 +185,7 @@ class UserRunner(SandboxRunner):
 
     def __init__(self) -> None:
         super().__init__(landlock_version=0)
-        self._runtimes: dict[frozenset[Path], _Runtime] = {}
+        self._runtimes: dict[frozenset[tuple[Path, int, int]], _Runtime] = {}
 
     def ask(self, job: Job, line: bytes) -> None:
         return None  # No program is kept alive, since its user would outlast one run.
@@ -203,7 +203,8 @@ class UserRunner(SandboxRunner):
         paths = {path.resolve() for path in (Path(command.argv[0]), *command.readable) if path.exists()}
         built = [path for path in paths if path.is_relative_to(cache)]
         hidden = {path: barrier for path in paths.difference(built) if (barrier := barrier_to(path))}
-        if (key := frozenset(hidden)) not in self._runtimes:
+        key = frozenset((path, path.stat().st_ino, path.stat().st_mtime_ns) for path in hidden)
+        if key not in self._runtimes:
             self._runtimes[key] = _Runtime(hidden)
         return _UserBox(folder, command, built, self._runtimes[key])
 

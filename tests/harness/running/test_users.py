@@ -106,3 +106,11 @@ else:
         done = on_old_kernel(public, "doctor")
         assert "Sandbox: on (seccomp, and a separate user id for each run" in done.stdout
         assert done.returncode == 0, done.stdout
+
+    @pytest.mark.verify
+    def test_the_runners_own_tests_pass_without_landlock():
+        """They cover files, streams, limits and dialogues, and take whichever sandbox their process gets."""
+        tests = (Path(__file__).with_name("test_runners.py"), "-k", "not portable and not starved")
+        command = [*ON_OLD_KERNEL, sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests]
+        done = subprocess.run(command, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout

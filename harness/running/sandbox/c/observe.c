@@ -65,6 +65,7 @@ static void add_process(pid_t pid, struct sample *sample) {
         /* Without Landlock it can also write outside its folder, as in /tmp. */
         const char *io = policy.own_users ? proc_file(pid, 0, "io") : "";
         sample->written = field(io, "\nwrite_bytes:") - field(io, "\ncancelled_write_bytes:");
+        sample->written -= MOST_FILES * (64 << 10); /* The count is in whole pages, with the folder's own. */
         return;
     }
     /* The first count misses writes through a mapping, and the second misses folders in memory. */
