@@ -132,6 +132,7 @@ def test_setup_makes_all_that_the_bundle_needs(load, exported, tmp_path, needs, 
     assert submit(root, right.entry, right.source)[0]["score"] == 100
 
 
+@pytest.mark.verify
 def test_the_bundle_keeps_and_installs_what_the_problem_says_of_languages(autograder):
     root = autograder(languages=["python", "kotlin"], python_packages=["numpy"])
     setup = (root / "source/setup.sh").read_text()

@@ -62,6 +62,7 @@ for act in ("import click", "open(jinja2.__file__, 'a')", "open(site + '/click/c
     assert output(machine, program).split() == ["ModuleNotFoundError", *["PermissionError"] * 2]
 
 
+@pytest.mark.verify
 def test_the_model_solution_answers_with_the_packages(problem, write, harness):
     folder = problem("python_packages: numpy")
     (folder / "cases/1.ans").unlink()
@@ -81,12 +82,14 @@ def test_flags_change_the_verdict_despite_the_cache(graded):
     assert graded("flags: {c: -Wall -Werror}", "a.c", source)["verdict"] == "CE"
 
 
+@pytest.mark.verify
 def test_a_flag_that_the_compiler_refuses_is_the_judges_fault(graded):
     result = graded("flags: {c: [-std=c77]}", "a.c", C_SUM)
     assert result["verdict"] == "JE"
     assert "check the problem's flags (-std=c77)" in result["notes"][0]
 
 
+@pytest.mark.verify
 def test_a_chosen_standard_is_the_only_one_tried(machine):
     source = (
         'extern "C" int printf(const char *, ...);\nint main() { auto n = 42uz; printf("%d", __cplusplus > 202002); }'
