@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from harness.cli import options
-from harness.cli.console import stage, warn
+from harness.cli.console import say, stage, warn
 from harness.cli.grade_challenge import DEFAULT_FOLDER, challenged, choose_folder
 from harness.cli.grade_reports import Reports, report_options
 from harness.cli.options import Amount, open_cases, open_problem, workers
@@ -103,6 +103,8 @@ def command(
     from harness.formats.course import with_comparison
     from harness.formats.native import locate
     from harness.grading.grade import own_submissions, with_labels_checked
+    from harness.grading.margin import margin_of
+    from harness.reports.margin import margin_lines
     from harness.suite.checker_probe import checker_flaws
 
     loaded = with_comparison(open_problem(problem), compare, tolerance, ignore_prompts)
@@ -139,6 +141,8 @@ def command(
     if not paths:
         result = with_labels_checked(result, loaded.solutions)
     matched = reports.deliver(result, matching, every_case=only is not None)
+    if not paths and only is None and (margin := margin_of(result, loaded.solutions)):
+        say("\n".join(["", *margin_lines(margin, result.limits.time_seconds)]))
     for warning in (*result.warnings, *(_regrade_warnings(result, problem, paths) if paths and not groups else ())):
         warn(warning)
     return _exit_status(result) or int(not matched)

@@ -34,6 +34,8 @@ _FIRST_SEEDS = 40
 _GAP_SHARE = 0.4
 _WAITING = 200
 _MOST_IDLE_STEPS = 300
+_SHORT_RUN_STEPS = 40
+"""So short a run has few paths, so each counts as a feature. That finds faults that need several conditions at once."""
 
 # An episode's length is counted in launches of a C program, not in seconds, so that a seed repeats it.
 _EFFORT = {"python": 5, "javascript": 40, "csharp": 40, "java": 60, "kotlin": 60}
@@ -245,6 +247,8 @@ def _observation(text: str, answer: str, traces: list[Trace | None]) -> Observat
     for position, trace in enumerate(traces):
         if trace:
             features += [(position, feature) for feature in trace.features]
+            if trace.steps <= _SHORT_RUN_STEPS:
+                features.append(("path", position, trace.path))
             gaps.update(((position, site), gap) for site, gap in trace.gaps.items())
             scores["steps", position] = trace.steps / math.sqrt(len(text) + 1)
     return Observation(tuple(features), gaps, scores)

@@ -21,6 +21,7 @@ from harness.programs.tracing.python import traced_python
 _TRAILER = struct.Struct("=QII8s")
 """The steps, the number of features, the number of sites, and `_MARK`."""
 _MARK = b"\0traced\0"
+_NEAR_MISSES = (0x80, 0x82)
 
 
 class Trace(NamedTuple):
@@ -32,6 +33,11 @@ class Trace(NamedTuple):
     """For each comparison's site, its left side less its right, where they came nearest."""
     steps: int
     """Basic blocks or lines. It is the same on every run."""
+
+    @property
+    def path(self) -> int:
+        """A hash of the branches and the equalities together."""
+        return hash(frozenset(feature for feature in self.features if feature & 0xFF not in _NEAR_MISSES))
 
 
 def gap_feature(site: int, gap: int) -> int:
