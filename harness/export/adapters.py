@@ -27,13 +27,12 @@ from harness.support.blob import Blob
 from harness.support.builtin import INSTALL_ROOT, is_builtin_module
 from harness.support.text import as_bytes, as_text, excerpt
 
-ExportedRole = Literal["validate", "check", "interact", "solve"]
 Caller = Literal["kattis", "testlib", "dmoj", "hustoj"]
 """`dmoj` is testlib's convention with partial credit as a fraction; `hustoj` puts the answer before the output."""
 Argument = str | int
 """A text, or the judge's argument at that position."""
 
-NOUNS = {"validate": "validator", "check": "checker", "interact": "interactor", "solve": "solver"}
+NOUNS = {Role.VALIDATE: "validator", Role.CHECK: "checker", Role.INTERACT: "interactor", Role.SOLVE: "solver"}
 _FEEDBACK = "feedback/"
 SUFFIXES = {"c": ".c", "cpp": ".cpp", "python": ".py"}
 _LOCAL_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">].*$', re.M)
@@ -50,7 +49,7 @@ _OLDEST_PYTHON = (3, 9)
 class Call:
     """How the adapter is to call a tool. The adapters in resources/ read these fields."""
 
-    role: ExportedRole
+    role: Role
     caller: Caller
     convention: Convention
     arguments: tuple[Argument, ...]
@@ -60,33 +59,27 @@ class Call:
     """Partial credit goes to a kattis caller as score_multiplier.txt."""
 
 
-def translate(
-    role: ExportedRole, caller: Caller, convention: Convention, args: tuple[str, ...], multiplier: bool
-) -> Call:
+def translate(role: Role, caller: Caller, convention: Convention, args: tuple[str, ...], multiplier: bool) -> Call:
     """Returns the call that gives a tool of `convention` the files that the judge passes in its own way."""
     input, output, answer = _files_given(role, caller)
     arguments: tuple[Argument, ...]
-    if role in ("validate", "solve"):
+    if role in (Role.VALIDATE, Role.SOLVE):
         arguments = args
     elif convention == "kattis":
         arguments = (input, answer, 3 if caller == "kattis" else _FEEDBACK, *args)
-    elif convention == "testlib" and role == "check":
+    elif convention == "testlib" and role is Role.CHECK:
         arguments = (*args, input, output, answer)
     else:
         arguments = (input, output, answer, *args)
-    stdin = output if role == "check" and convention == "kattis" and isinstance(output, int) else None
+    stdin = output if role is Role.CHECK and convention == "kattis" and isinstance(output, int) else None
     return Call(role, caller, convention, arguments, stdin, multiplier)
 
 
-def _files_given(role: ExportedRole, caller: Caller) -> tuple[Argument, Argument, Argument]:
+def _files_given(role: Role, caller: Caller) -> tuple[Argument, Argument, Argument]:
     """Returns where the judge passes the input, the output and the answer."""
     if caller == "kattis":
-        return 1, "/dev/stdin" if role == "check" else "/dev/null", 2
+        return 1, "/dev/stdin" if role is Role.CHECK else "/dev/null", 2
     return (1, 3, 2) if caller == "hustoj" else (1, 2, 3)
-
-
-def language_of(tool: Tool) -> str:
-    return tool.program.language if isinstance(tool, ProgramTool) else "python"
 
 
 def one_file(name: str, language: str, text: str) -> Program:
@@ -95,17 +88,16 @@ def one_file(name: str, language: str, text: str) -> Program:
 
 
 def adapt(
-    export: Export, package: Package, tool: Tool, role: ExportedRole, caller: Caller, *, multiplier: bool = False
+    export: Export, package: Package, tool: Tool, role: Role, caller: Caller, *, multiplier: bool = False
 ) -> Program:
     """Returns the tool as one source file for this kind of judge. Raises UnfitError if that cannot work."""
-    language, noun = language_of(tool), NOUNS[role]
+    language, noun = tool.language, NOUNS[role]
     if language not in SUFFIXES:
         raise UnfitError(
             f"the {noun} {tool.name} ({LANGUAGES[language].title}) follows another calling convention "
             "than this judge's, and only C, C++ and Python can be adapted"
         )
-    convention = tool.convention if isinstance(tool, ProgramTool) else "plain"
-    args = tool.own_args(export.rules) if isinstance(tool, ProgramTool) else ()
+    convention, args = tool.convention, tool.own_args(export.rules)
     call = translate(role, caller, convention, args, multiplier)
     if not isinstance(tool, ProgramTool) or language == "python":
         text = _adapted_python(tool, call, export.rules.parameters, package)
@@ -141,17 +133,15 @@ def require_building(export: Export, program: Program, what: str) -> None:
         raise UnfitError(f"{what} does not build as the one file {program.entry}:\n{excerpt(build.messages, 600)}")
 
 
-def _failure_on_first_case(
-    export: Export, tool: Tool, program: Program, role: ExportedRole, caller: Caller
-) -> str | None:
+def _failure_on_first_case(export: Export, tool: Tool, program: Program, role: Role, caller: Caller) -> str | None:
     """Tries the adapted tool, which shows up a data file or an import that was left behind."""
     adapted = ProgramTool(program, "kattis" if caller == "kattis" else "testlib")
     case = export.suite.cases[0]
     input, answer = case.input.read(), case.answer.read()
-    if role == "validate":
+    if role is Role.VALIDATE:
         return adapted.rejections(export.machine, export.rules, [(as_text(input),)])[0]
     # An adapted kattis checker makes its own feedback folder, which our sandbox forbids.
-    if role != "check" or (isinstance(tool, ProgramTool) and tool.convention == "kattis"):
+    if role is not Role.CHECK or tool.convention == "kattis":
         return None
     before, after = (
         check(
@@ -230,13 +220,14 @@ def _c_literal(argument: Argument) -> str:
 def _adapted_python(tool: Tool, call: Call, parameters: Mapping[str, Any], package: Package) -> str:
     """Returns a Python function or program as one file, with every module of the problem that it imports."""
     if isinstance(tool, ProgramTool):
-        entry, function, files = tool.program.entry, None, dict(tool.program.files)
+        entry, function = tool.program.entry, None
         module = entry.removesuffix(".py").replace("/", ".")
     elif isinstance(tool, BuiltinFunction | UserFunction):
-        entry, function, files = tool.module, tool.function, dict(tool.files if isinstance(tool, UserFunction) else ())
+        entry, function = tool.module, tool.function
         module = entry
     else:
         raise UnfitError(f"{tool.name} has no source code to export")
+    files = dict(tool.sources)
     folders = list(dict.fromkeys(["", posixpath.join(*module.split(".")[:-1], "")]))
     modules = _Modules(files, folders)
     if function is None:
@@ -245,7 +236,7 @@ def _adapted_python(tool: Tool, call: Call, parameters: Mapping[str, Any], packa
         modules.need(module)
     _note_demands(tool.name, modules, package)
     settings = {
-        "call": asdict(call),
+        "call": asdict(call) | {"role": call.role.value},
         "entry": entry,
         "function": function,
         "folders": folders,

@@ -2,9 +2,8 @@
 
 import re
 from dataclasses import replace
-from typing import Literal
 
-from harness.export.adapters import NOUNS, Caller, adapt, language_of, one_file
+from harness.export.adapters import NOUNS, Caller, adapt, one_file
 from harness.export.package import Export, Package, UnfitError, resource
 from harness.judging.calling import ProgramTool
 from harness.judging.compare import with_flags
@@ -13,23 +12,20 @@ from harness.model.roles import Role
 from harness.programs.languages import C_FAMILY
 from harness.programs.program import Program
 
-CheckerRole = Literal["check", "interact"]
 
-
-def own_checker(rules: Rules) -> tuple[CheckerRole, Tool] | None:
+def own_checker(rules: Rules) -> tuple[Role, Tool] | None:
     """Returns the problem's checker or interactor with its role, or None if outputs are simply compared."""
     if rules.further_checkers:
         names = ", ".join(tool.name for tool in (rules.tools[Role.CHECK], *rules.further_checkers))
         raise UnfitError(f"it has several checkers ({names}), and this format has room for one")
     if Role.INTERACT in rules.tools and Role.CHECK in rules.tools:
         raise UnfitError("it has both an interactor and a checker, and this format has room for one of them")
-    roles: tuple[CheckerRole, ...] = ("interact", "check")
-    return next(((role, rules.tools[Role(role)]) for role in roles if Role(role) in rules.tools), None)
+    return next(((role, rules.tools[role]) for role in (Role.INTERACT, Role.CHECK) if role in rules.tools), None)
 
 
-def with_shared_args(export: Export, role: CheckerRole, tool: Tool) -> Tool:
+def with_shared_args(export: Export, role: Role, tool: Tool) -> Tool:
     """The tool with the cases' own arguments added, where it would be given them."""
-    if not isinstance(tool, ProgramTool) or (role == "interact" and tool.convention != "kattis"):
+    if not isinstance(tool, ProgramTool) or (role is Role.INTERACT and tool.convention != "kattis"):
         return tool
     return replace(tool, args=(*tool.args, *_shared_args(export)))
 
@@ -47,11 +43,11 @@ def is_exact(export: Export) -> bool:
     return not comparison.space_sensitive and (comparison.case_sensitive or not any(lettered))
 
 
-def exported_checker(export: Export) -> tuple[CheckerRole, Tool]:
+def exported_checker(export: Export) -> tuple[Role, Tool]:
     """Returns the problem's checker or interactor, or else a checker that applies its comparison rule."""
     if found := own_checker(export.rules):
         return found[0], with_shared_args(export, *found)
-    return "check", comparing_checker(comparison_of(export))
+    return Role.CHECK, comparing_checker(comparison_of(export))
 
 
 def refuse_kattis_features(export: Export) -> None:
@@ -78,8 +74,8 @@ def comparing_checker(comparison: Comparison) -> ProgramTool:
     return ProgramTool(one_file("compare", "cpp", "\n".join([*lines, "", resource("compare.cpp")])), "testlib")
 
 
-def refuse_feedback_folder(role: CheckerRole, tool: Tool, judge: str) -> None:
-    if isinstance(tool, ProgramTool) and tool.convention == "kattis":
+def refuse_feedback_folder(role: Role, tool: Tool, judge: str) -> None:
+    if tool.convention == "kattis":
         raise UnfitError(
             f"the {NOUNS[role]} {tool.name} follows the kattis convention and so writes to a feedback folder, "
             f"which {judge} does not provide"
@@ -95,10 +91,10 @@ def note_lost_partial_credit(export: Export, tool: Tool, package: Package) -> No
 
 def may_write(export: Export, tool: Tool, feedback_file: str) -> bool:
     """Whether a kattis checker names that file of scores, in a problem where scores count."""
-    if not isinstance(tool, ProgramTool) or tool.convention != "kattis":
+    if tool.convention != "kattis":
         return False
     counted = any(group.rules.points and group.rules.checker_scores != "forbidden" for group in export.suite.groups)
-    return counted and any(feedback_file.encode() in content.read() for _, content in tool.program.files)
+    return counted and any(feedback_file.encode() in content.read() for _, content in tool.sources)
 
 
 def compiled_checker(export: Export, package: Package, caller: Caller, judge: str) -> Program | None:
@@ -110,9 +106,9 @@ def compiled_checker(export: Export, package: Package, caller: Caller, judge: st
         )
         return None
     role, tool = exported_checker(export)
-    if role == "interact":
+    if role is Role.INTERACT:
         raise UnfitError(f"the interactor {tool.name} has no place in this format")
-    if language_of(tool) not in C_FAMILY:
+    if tool.language not in C_FAMILY:
         raise UnfitError(f"the checker {tool.name} is not C or C++, and {judge} runs no other")
     refuse_feedback_folder(role, tool, judge)
     if caller == "hustoj" and Role.CHECK in export.rules.tools:

@@ -16,6 +16,7 @@ from harness.formats.kattis.programs import LANGUAGE_CODES
 from harness.judging.calling import ProgramTool
 from harness.judging.compare import with_flags
 from harness.model.problem import TOOL_LIMITS, Comparison, GroupRules, Solution, Tool
+from harness.model.roles import Role
 from harness.model.suite import Case, Group
 from harness.model.verdict import Verdict
 from harness.programs.languages import LANGUAGES
@@ -107,9 +108,9 @@ def output_validation(export: Export, package: Package, *, multiplier: bool = Fa
     if isinstance(tool, ProgramTool) and tool.convention == "kattis":
         _require_source(tool.program, NOUNS[role])
         args = tool.own_args(rules)
-        return OutputValidation(tool.program, role == "interact", lambda case: [*args, *case.checker_args], True)
+        return OutputValidation(tool.program, role is Role.INTERACT, lambda case: [*args, *case.checker_args], True)
     program = adapt(export, package, with_shared_args(export, role, tool), role, "kattis", multiplier=multiplier)
-    return OutputValidation(program, role == "interact", lambda case: [])
+    return OutputValidation(program, role is Role.INTERACT, lambda case: [])
 
 
 def add_input_validators(export: Export, package: Package) -> None:
@@ -215,7 +216,7 @@ def _input_validator(export: Export, package: Package, tool: Tool) -> Program:
     if isinstance(tool, ProgramTool) and tool.convention == "kattis" and not tool.args:
         _require_source(tool.program, "validator")
         return tool.program
-    return adapt(export, package, tool, "validate", "kattis")
+    return adapt(export, package, tool, Role.VALIDATE, "kattis")
 
 
 def _require_source(program: Program, noun: str) -> None:

@@ -20,7 +20,7 @@ def solutions_of(export: Export, package: Package) -> list[Solution]:
         program = None if solver.args else solver.program
     else:
         try:
-            program = adapt(export, package, solver, "solve", "kattis")
+            program = adapt(export, package, solver, Role.SOLVE, "kattis")
         except UnfitError:
             program = None
     return [Solution(f"accepted/{program.entry}", program, _ACCEPTED), *solutions] if program else solutions

@@ -143,6 +143,10 @@ class UserFunction(FunctionTool):
         file = self.module.replace(".", "/") + ".py"
         return f"{file if file in dict(self.files) else self.module}:{self.function}"
 
+    @property
+    def sources(self) -> Files:
+        return self.files
+
     def replies(self, host: Host, rules: Rules, calls: Calls, keywords: Mapping[str, Any]) -> list[Reply]:
         return self._replies(host, rules, calls, keywords, MOST_ITEMS_YIELDED, fresh=False)
 
@@ -198,8 +202,15 @@ class ProgramTool(Tool):
     def name(self) -> str:
         return self.program.entry
 
+    @property
+    def language(self) -> str:
+        return self.program.language
+
+    @property
+    def sources(self) -> Files:
+        return self.program.files
+
     def own_args(self, rules: Rules) -> tuple[str, ...]:
-        """Returns its arguments, with the problem's parameters filled in."""
         return tuple(fill_in(arg, rules.parameters) for arg in self.args)
 
     def call(self, host: Host, rules: Rules, calls: Calls, returns: type[T]) -> list[T]:

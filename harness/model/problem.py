@@ -44,6 +44,8 @@ class Tool(ABC):
 
     in_process: ClassVar[bool] = False
     """Whether it is our own code, which runs inside the harness: trusted, repeatable and cheap to call."""
+    convention: Convention = "plain"
+    """How it takes its files and gives its result. Only a program can follow another judge's convention."""
 
     @property
     @abstractmethod
@@ -54,6 +56,19 @@ class Tool(ABC):
     def description(self) -> "Description | None":
         """The input description that it is derived from, if it is."""
         return None
+
+    @property
+    def language(self) -> str:
+        return "python"
+
+    @property
+    def sources(self) -> Files:
+        """The problem's files that it is made of. Our own functions have none."""
+        return ()
+
+    def own_args(self, rules: "Rules") -> tuple[str, ...]:
+        """Returns its command-line arguments, with the problem's parameters filled in."""
+        return ()
 
     @abstractmethod
     def call(self, host: Host, rules: "Rules", calls: Sequence[Sequence[Any]], returns: type[T]) -> list[T]:

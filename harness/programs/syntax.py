@@ -6,8 +6,6 @@ from importlib import import_module
 
 from tree_sitter import Language, Node, Parser
 
-PARSED_LANGUAGES = ("c", "cpp", "java", "python", "rust", "go", "javascript")
-
 
 def parse(language: str, source: bytes) -> Node:
     """Returns the root of a UTF-8 source's tree. What does not parse becomes an `ERROR` node, so this never fails."""

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from harness.errors import JudgeError
 from harness.inputs.streams import draw_input
-from harness.judging.calling import ProgramTool
 from harness.judging.tools import Tools
 from harness.model.problem import Family, Problem, Rules, Tool
 from harness.support.blob import Blob
@@ -109,5 +108,4 @@ def draw_inputs(problem: Problem, seed: int, executor: Executor, advance: Progre
 
 def _may_read_clock(generator: Tool) -> bool:
     """Whether its source names the clock. Only then is it worth a second's wait to see if it repeats."""
-    files = generator.program.files if isinstance(generator, ProgramTool) else getattr(generator, "files", ())
-    return any(_CLOCK.search(blob.read()) for name, blob in files if not name.endswith("testlib.h"))
+    return any(_CLOCK.search(blob.read()) for name, blob in generator.sources if not name.endswith("testlib.h"))

@@ -8,7 +8,6 @@ import atexit
 import io
 import logging
 import pickle
-import re
 import threading
 import time
 import warnings
@@ -241,14 +240,12 @@ class ClusterExecutor(Executor):
         with self._scheduler():
             replies = self._client.run(function, *arguments, on_error="return")
         for worker, reply in replies.items():
-            # Dask wraps the error of a worker that cannot even load the function.
-            if isinstance(reply, Exception) and re.search(
-                "ModuleNotFoundError|ImportError|AttributeError", repr(reply)
-            ):
-                reply = JudgeError(f"it lacks judge-harness {VERSION}, or has another version ({reply})")
-            # A worker that cannot be reached has just died, and will be given no work.
-            if isinstance(reply, Exception) and not isinstance(reply, OSError):
+            if isinstance(reply, JudgeError):
                 raise JudgeError(f"the worker {worker} cannot be used: {reply}")
+            # A worker that cannot be reached has just died, and will be given no work. Any other error is not ours.
+            if isinstance(reply, Exception) and not isinstance(reply, OSError):
+                cause = f"perhaps it lacks judge-harness {VERSION}, or has another version"
+                raise JudgeError(f"the worker {worker} cannot be used: {cause} ({reply})")
         return [reply for reply in replies.values() if not isinstance(reply, Exception)]
 
     @contextmanager

@@ -14,6 +14,7 @@ from harness.export.checkers import (
 from harness.export.groups import note_lost_stops, required_names, tidy_number
 from harness.export.package import Export, Package, listed, named_cases, named_groups, resource
 from harness.export.statement import as_markdown, exported_statement, fenced
+from harness.model.roles import Role
 from harness.model.suite import Group
 from harness.support.files import MIB
 
@@ -59,7 +60,7 @@ def _add_judging(export: Export, package: Package) -> dict[str, Any]:
     # DMOJ picks its newest C or C++ by itself, but may take a .py file for Python 2.
     language = "PY3" if program.language == "python" else None
     bridge = {"files": program.entry, "lang": language, "type": "coci", "feedback": False}
-    if role == "check":
+    if role is Role.CHECK:
         return {"checker": {"name": "bridged", "args": bridge}}
     return {"interactive": bridge | {"args_format_string": "{input_file} {output_file} {answer_file}"}}
 

@@ -9,6 +9,7 @@ from harness.export.groups import note_lost_stops, note_public_groups, note_unev
 from harness.export.package import Export, Package, UnfitError, named_cases, named_groups
 from harness.export.solutions import accepted_files
 from harness.export.statement import as_markdown, exported_statement, fenced
+from harness.model.roles import Role
 from harness.programs.program import Program
 
 _EXTENSIONS = {"c": "c", "cpp": "cc", "java": "java", "python": "py", "rust": "rs", "go": "go", "javascript": "js"}
@@ -25,7 +26,7 @@ def build(export: Export) -> Package:
     program = adapt(export, package, tool, role, "testlib")
     if may_write(export, tool, "score.txt"):
         package.note("A score.txt from the checker, if it writes one, is ignored: AC gets all marks.")
-    if role == "interact":
+    if role is Role.INTERACT:
         judging = {"type": "interactive", "interactor": _add_tool(package, "interactor", program)}
     else:
         judging = {"type": "default", "checker_type": "testlib", "checker": _add_tool(package, "checker", program)}
@@ -70,7 +71,7 @@ def _add_validator(export: Export, package: Package) -> Any:
     try:
         if len(validators) > 1:
             raise UnfitError(f"there are {len(validators)}, and Hydro has room for one")
-        programs = [adapt(export, package, tool, "validate", "testlib") for tool in validators]
+        programs = [adapt(export, package, tool, Role.VALIDATE, "testlib") for tool in validators]
     except UnfitError as error:
         package.note(f"No validator is carried over: {error}.")
         return None

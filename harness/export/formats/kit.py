@@ -77,7 +77,7 @@ def _checking(export: Export, package: Package) -> dict[str, Any]:
         "comparison": {key: value for key, value in comparison.items() if value != usual[key]} or None
     }
     if found:
-        role, tool = found[0], with_shared_args(export, *found)
+        role, tool = found[0].value, with_shared_args(export, *found)
         package.note(f"The kit holds {tool.name}, without which it cannot judge. See that it gives no solution away.")
         settings |= {"parameters": dict(export.rules.parameters) or None, "tools": {role: _tool(role, tool, package)}}
         settings["tool_files"] = [path for path, _ in tool.files] if isinstance(tool, UserFunction) else None
@@ -91,7 +91,7 @@ def _tool(role: str, tool: Tool, package: Package) -> Any:
             package.add(f"{role}/{path}", content, executable=tool.program.language == "executable")
         place = role if len(files) > 1 else f"{role}/{tool.program.entry}"
         return {"program": place, "convention": tool.convention, "args": list(tool.args)}
-    for path, content in tool.files if isinstance(tool, UserFunction) else ():
+    for path, content in tool.sources:
         if path in package.files or path in ("problem.yaml", "README.md") or path.startswith(("solutions/", "cases/")):
             raise UnfitError(f"the checker {tool.name} uses {path}, which students must not get")
         package.add(path, content)

@@ -13,6 +13,7 @@ from harness.export.package import Package, UnfitError
 from harness.formats.load import load_problem
 from harness.judging.compare import compare
 from harness.model.problem import Comparison
+from harness.model.roles import Role
 from harness.model.suite import Case, Group, Suite
 from harness.model.verdict import Verdict
 from harness.support.blob import Blob
@@ -54,7 +55,7 @@ def ask(command, caller, folder, output, answer=b"Is 2\n"):
 )
 def test_a_checker_rules_alike_under_another_convention(twice, tmp_path, kind, caller):
     source = twice(**with_checker(kind))
-    program = adapt(source, Package(), source.rules.tools["check"], "check", caller, multiplier=True)
+    program = adapt(source, Package(), source.rules.tools["check"], Role.CHECK, caller, multiplier=True)
     command = command_for(program, tmp_path)
     shares = {
         word: ask(command, caller, tmp_path / word, word.encode()) for word in ("2", "3", "nothing", "half", "crash")
@@ -77,7 +78,7 @@ def test_a_checker_rules_alike_under_another_convention(twice, tmp_path, kind, c
 )
 def test_a_validator_stands_alone(twice, tmp_path, tool, files):
     source = twice(tools={"validate": tool}, files=files)
-    command = command_for(adapt(source, Package(), source.rules.validators[-1], "validate", "kattis"), tmp_path)
+    command = command_for(adapt(source, Package(), source.rules.validators[-1], Role.VALIDATE, "kattis"), tmp_path)
     statuses = [subprocess.run(command, input=text, capture_output=True).returncode for text in (b"1000\n", b"1001\n")]
     assert statuses[0] == 42 and statuses[1] not in (0, 42)
 
@@ -88,7 +89,7 @@ def test_a_built_in_validator_takes_its_parameters_along_and_runs_on_pypy(twice,
     problem, package = load_problem(name), Package()
     suite = Suite((Group(problem.groups[0].rules, (Case("a", Blob.of(b"1 1 1\n0\n0\n"), Blob.of(b"0\n")),)),), None)
     source = replace(twice(), problem=problem, suite=suite)
-    path = command_for(adapt(source, package, problem.rules.validators[-1], "validate", "kattis"), tmp_path)[-1]
+    path = command_for(adapt(source, package, problem.rules.validators[-1], Role.VALIDATE, "kattis"), tmp_path)[-1]
     done = subprocess.run(["pypy3", path], input=b"11 1 1\n0\n0\n", capture_output=True, cwd=tmp_path)
     assert done.returncode == (42 if legal else 43), done.stderr
     assert package.notes == []
@@ -97,7 +98,7 @@ def test_a_built_in_validator_takes_its_parameters_along_and_runs_on_pypy(twice,
 def test_what_the_judge_must_provide_is_noted(twice):
     code = "import yaml\ndef f(text, params):\n    match text:\n        case _: pass\n"
     source, package = twice(tools={"validate": "v.py:f"}, files={"v.py": code}), Package()
-    adapt(source, package, source.rules.validators[-1], "validate", "kattis")
+    adapt(source, package, source.rules.validators[-1], Role.VALIDATE, "kattis")
     assert "imports yaml" in package.notes[0] and "newer than Python 3.9" in package.notes[1]
 
 
@@ -105,7 +106,7 @@ def test_a_tool_that_needs_a_data_file_is_not_handed_over(twice):
     code = "import pathlib\ndef f(*given):\n    return bool(pathlib.Path(__file__).with_name('words.txt').read_text())"
     source = twice(tools={"check": "c.py:f"}, files={"c.py": code, "words.txt": "a"}, tool_files=["words.txt"])
     with pytest.raises(UnfitError, match=r"the checker c.py:f does not work as one file"):
-        adapt(source, Package(), source.rules.tools["check"], "check", "kattis")
+        adapt(source, Package(), source.rules.tools["check"], Role.CHECK, "kattis")
 
 
 @pytest.mark.parametrize(
@@ -137,7 +138,7 @@ READS_OUTPUT = '#include <stdio.h>\n%s\nint n = 0; fscanf(fopen(argv[2], "r"), "
 def shares_of(twice, folder, tool, files, caller):
     """For a right output and a wrong one."""
     source = twice(tools={"check": tool}, files=files)
-    command = command_for(adapt(source, Package(), source.rules.tools["check"], "check", caller), folder)
+    command = command_for(adapt(source, Package(), source.rules.tools["check"], Role.CHECK, caller), folder)
     return [ask(command, caller, folder / word, f"Is {word}".encode()) for word in "23"]
 
 
