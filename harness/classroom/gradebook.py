@@ -27,12 +27,14 @@ from harness.errors import InputError
 from harness.model.results import GradeResult
 from harness.model.submission import Submission
 from harness.reports import csv_report, wording
+from harness.support.blob import digest_of
 from harness.support.text import count_of, excerpt, printable
 
 _ROWS_TO_RECOGNISE = 80
 _NO_GRADE_YET = ("", "-", "needs grading", "in progress")
-# How the feedback that we enter begins. Any other text in that column is a person's, and stays.
+# The feedback that we enter has a label and a checksum. Any other text in that column is a person's, and stays.
 _FEEDBACK_LABEL = "Automatic marking: "
+_OUR_FEEDBACK = re.compile(rf"{_FEEDBACK_LABEL}(?P<text>.*?)(?:\s|&nbsp;)\[(?P<checksum>[0-9a-f]{{6}})\]", re.DOTALL)
 _AMOUNT = re.compile(r"\d\.?\s*[^\W\d]|\d{4}")
 _FORMULA = re.compile(r"\s*(?:=|[+\-@]\S*[(|])")
 
@@ -204,18 +206,22 @@ class Gradebook:
         return Filled(content, _safe(list(_left_over(matching, rows, by_id))), _safe(warnings), len(rows))
 
     def _enter_feedback(self, person: Person, text: str, cells: list[str]) -> Iterator[str]:
-        """Fills the row's feedback cell, and yields a warning if that replaces other text."""
+        """Fills the row's feedback cell if it is empty, or updates our own part of it. Yields what to warn of."""
         if self.feedback_column is None:
             return
         old = person.row[self.feedback_column]
         # Moodle and Blackboard show the cell as HTML.
-        is_html = self.layout.lms in ("moodle", "blackboard")
-        new = csv_report.as_text(_FEEDBACK_LABEL + (html.escape(text, quote=False) if is_html else text))
-        if old and not old.removeprefix("<p>").startswith(_FEEDBACK_LABEL):
-            return
-        cells[self.feedback_column] = new
-        if old and folded(html.unescape(old)) != folded(html.unescape(new)):
-            yield f"{person}: this feedback was replaced: {excerpt(old, 300)}"
+        text = html.escape(text, quote=False) if self.layout.lms in ("moodle", "blackboard") else text
+        new = csv_report.as_text(f"{_FEEDBACK_LABEL}{text} [{_checksum(text)}]")
+        if not old:
+            cells[self.feedback_column] = new
+        elif (start := old.find(_FEEDBACK_LABEL)) >= 0:
+            ours = _OUR_FEEDBACK.match(old, start)
+            if not ours or ours["checksum"] != _checksum(ours["text"]):
+                yield f"{person}: the automatic feedback was edited, so it stays as it is and may be out of date"
+            elif ours["checksum"] != _checksum(text):
+                cells[self.feedback_column] = old[:start] + new + old[ours.end() :]
+                yield f"{person}: this feedback was replaced: {excerpt(html.unescape(ours['text']), 300)}"
 
     def _warnings(self, matching: Matching, max_score: float, how_to_rescale: str) -> Iterator[str]:
         if self.scale:
@@ -256,6 +262,11 @@ class Gradebook:
         if self.layout.lms in ("moodle", "brightspace") or is_blackboard:
             return ","
         return ";" if self.delimiter == ";" or (self.delimiter != "," and decimal_mark == ",") else ","
+
+
+def _checksum(feedback: str) -> str:
+    """Returns a short hash of the letters and digits, which survives the paragraph tags that an LMS may add."""
+    return digest_of(folded(html.unescape(re.sub(r"</?(?:p|br|div)\b[^<>]*>", "", feedback))))[:6]
 
 
 def _left_over(matching: Matching, rows: Mapping[Person, Mark], by_id: Mapping[str, Mark]) -> Iterator[str]:

@@ -24,7 +24,7 @@ MOODLE = [
 MOODLE[0] += ["Last modified (grade)", "Feedback comments"]
 MOODLE[1] += ["-", 'line one\n"two", three']
 MOODLE[2] += ["-", ""]
-FEEDBACK = "Automatic marking: WA (wrong answer), 40/100."
+FEEDBACK = "Automatic marking: WA (wrong answer), 40/100. [984547]"
 PARTIAL = {"large": Verdict.WA}
 CANVAS_CLASS = (graded("onestudent", id="4821", lms="canvas"), graded("twostudent", PARTIAL, id="4822", lms="canvas"))
 MOODLE_CLASS = (graded("Student One", id="31", lms="moodle"), graded("Student Two", PARTIAL, id="32", lms="moodle"))
@@ -407,3 +407,19 @@ def test_no_score_never_erases_a_mark(fill, old, verdict):
     filled = fill(rows, graded("onestudent", id="4821", lms="canvas", verdict=verdict, score=None))
     assert rows_of(filled) == rows
     assert "for you to decide" in filled.warnings[0]
+
+
+@pytest.mark.parametrize("cell", ["{}", "{} See me on Monday.", "Nice try. {}", "<p>{}</p><p>Neat code!</p>"])
+def test_a_regrade_updates_our_feedback_and_keeps_the_teachers(fill, cell):
+    regraded = graded("Student Two", id="32", lms="moodle")
+    fresh = rows_of(fill(MOODLE, regraded, column=None))[2][8]
+    filled = fill(changed(MOODLE, {(2, 8): cell.format(FEEDBACK)}), regraded, column=None)
+    assert fresh != FEEDBACK and rows_of(filled)[2][8] == cell.format(fresh)
+    assert any("feedback was replaced: WA" in warning for warning in filled.warnings)
+
+
+@pytest.mark.parametrize("edited", [FEEDBACK.replace("40/100", "40/100, for the overflow"), "Automatic marking: harsh"])
+def test_feedback_that_the_teacher_has_edited_stays(fill, edited):
+    filled = fill(changed(MOODLE, {(2, 8): edited}), graded("Student Two", id="32", lms="moodle"), column=None)
+    assert rows_of(filled)[2][8] == edited
+    assert any("was edited" in warning for warning in filled.warnings)
