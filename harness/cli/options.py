@@ -49,7 +49,7 @@ class _Tolerance(Amount):
 
 
 TOLERANCE = _Tolerance(min=0)
-TIME_LIMIT = Amount(0.001, 3600)
+TIME_LIMIT = Amount(0, 3600, min_open=True)
 MEMORY_LIMIT = Amount(1, 1 << 20)
 
 

@@ -27,6 +27,7 @@ _JSON_KEYS = (
     ("suite_hash", "caught"),  # strength
     ("pairs",),  # similar
 )
+_BUILTIN_DRAWING = rb'<svg [^>]* role="img" font-family="system-ui, Helvetica, Arial, sans-serif"><title>'
 
 
 class Output(click.Path):
@@ -100,6 +101,15 @@ def _is_json_report(start: bytes, _: Mapping[str, Any]) -> bool:
     return has_keys and bool(re.match(rb'\s*\{\s*"format":\s*\d+,', start))
 
 
+def _is_earlier_drawing(start: bytes, _: Mapping[str, Any]) -> bool:
+    from harness.support.store import Store
+
+    if re.match(_BUILTIN_DRAWING, start):
+        return True
+    with Store() as store:
+        return bool(store.table(bool, "drawing", start).load())
+
+
 FOLDER = Output()
 JSON_REPORT = OutputFile("a JSON report", ".json", _is_json_report)
 CSV_REPORT = OutputFile("a CSV report", ".csv", _matching(rb"id,name,(language,late,verdict,)?score,max_score\b"))
@@ -117,10 +127,15 @@ HTML_REPORT = OutputFile(
         rb"""<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'sha"""
     ),
 )
-# A problem's own `draw` tool may write any SVG, so only the work of drawing programs can be told apart.
-SVG_DRAWING = OutputFile(
-    "an SVG drawing", ".svg", _matching(rb"(?!.*(inkscape|Illustrator|mxfile))(\s*<[?!][^>]*>)*\s*<svg\b")
-)
+SVG_DRAWING = OutputFile("an SVG drawing", ".svg", _is_earlier_drawing)
+
+
+def note_drawing(content: bytes) -> None:
+    """Remembers a drawing that was written, so that `--svg` may replace it. A problem's own tool may draw anything."""
+    from harness.support.store import Store
+
+    with Store() as store:
+        store.table(bool, "drawing", content[:MIB]).save({"": True})
 
 
 def check_outputs(ctx: click.Context, also_read: Mapping[Path, str] | None = None) -> None:

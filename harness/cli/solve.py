@@ -46,7 +46,8 @@ def command(
         saved = read_input(file, loaded.rules.free_spacing)
         _require_legal_cases(tools, saved)
         if svg:
-            write_atomically(svg, tools.draw(saved.text))
+            write_atomically(svg, drawing := tools.draw(saved.text).encode(errors="backslashreplace"))
+            outputs.note_drawing(drawing)
         say_exactly(tools.solve(saved.text, fast=solver != "reference"))
         if explain:
             say("\n" + tools.explain(saved.text).rstrip())

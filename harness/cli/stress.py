@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from harness.cli import findings
-from harness.cli.options import MEMORY_LIMIT, TIME_LIMIT, TOLERANCE, running_options, workers
+from harness.cli.options import TOLERANCE, Amount, running_options, workers
 
 
 @click.command()
@@ -45,8 +45,15 @@ from harness.cli.options import MEMORY_LIMIT, TIME_LIMIT, TOLERANCE, running_opt
     help="How long to search.",
 )
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="Repeat an earlier search.  [default: a new one]")
-@click.option("--time-limit", type=TIME_LIMIT, default=2, show_default=True, metavar="SECONDS", help="For a run.")
-@click.option("--memory-limit", type=MEMORY_LIMIT, default=1024, show_default=True, metavar="MIB", help="For a run.")
+@click.option(
+    "--time-limit",
+    type=Amount(0, 1e7, min_open=True),
+    default=2,
+    show_default=True,
+    metavar="SECONDS",
+    help="For a run.",
+)
+@click.option("--memory-limit", type=Amount(1, 1e7), default=1024, show_default=True, metavar="MIB", help="For a run.")
 @click.option("--tolerance", type=TOLERANCE, metavar="E", help="Absolute or relative error allowed in numbers.")
 @findings.sanitize_option
 @findings.finding_options

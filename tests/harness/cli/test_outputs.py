@@ -43,7 +43,7 @@ def desk(write, tmp_path):
         "mine.json": '{"format": 1, "submissions": []}',
         "mine.html": "<!DOCTYPE html>\n<title>class results</title>",
         "mine.xml": '<?xml version="1.0"?>\n<quiz/>',
-        "logo.svg": '<svg xmlns:inkscape="x"/>',
+        "logo.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="4"/></svg>',
         "notes/week1.txt": "notes",
     }
     for name, text in files.items():
@@ -85,6 +85,11 @@ def desk(write, tmp_path):
         ("export sum --format kattis -o notes", "not an unchanged export"),
         ("export sum --format kattis -o sum", "being read as PROBLEM"),
         ("new notes", "not empty"),
+        ("new sum/cases --cases sum/cases", "not empty"),
+        ("similar class --html class.zip", "not an HTML report"),
+        ("similar class --starter mine.json --json mine.json", "being read as --starter"),
+        ("stress class/ann.py class/ann.py --input notes/week1.txt --json notes/week1.txt", "not a JSON report"),
+        ("grade sum class --gradebook grades.csv --feedback-zip class.zip", "not a zip of feedback"),
     ],
 )
 def test_a_users_file_is_never_replaced(harness, desk, command, cause):
@@ -112,6 +117,23 @@ def test_a_filled_gradebook_is_replaced_but_another_file_of_its_name_is_not(harn
     assert "ann,77" in (desk / "grades-filled.csv").read_text()
     write("grades-filled.csv", "name,Lab\nann,marked by hand\n")
     assert "not a CSV report" in harness(*command, status=2).stderr
+
+
+def test_an_earlier_drawing_is_replaced_until_it_is_edited(harness, desk, write):
+    write("sum/problem.yaml", "format: 1\ntools: {draw: 'art.py:draw'}\n")
+    write("sum/art.py", "def draw(text, params): return f'<svg><text>{text}</text></svg>'")
+    for text in ("1 2\n", "3 4\n"):
+        harness("solve", "sum", "--svg", "out.svg", stdin=text)
+    assert (desk / "out.svg").read_text() == "<svg><text>3 4\n</text></svg>"
+    write("out.svg", "<svg><text>3 and 4</text></svg>")
+    assert "not an SVG drawing" in harness("solve", "sum", "--svg", "out.svg", stdin="1 2\n", status=2).stderr
+
+
+def test_a_built_in_problems_drawing_is_replaced_on_any_machine(harness, desk, monkeypatch):
+    for cache in ("first", "second"):
+        monkeypatch.setenv("HARNESS_CACHE", str(desk / cache))
+        harness("solve", "flip", "--svg", "out.svg", stdin="bwwb\nbbwb\nbwwb\nbwww\n")
+    assert (desk / "out.svg").read_text().startswith("<svg")
 
 
 def test_generate_keeps_the_suite_that_it_reads_and_the_manifest_is_no_report(harness, desk):
