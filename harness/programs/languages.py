@@ -200,7 +200,7 @@ _ROWS = (
         compile_flags=("-O", "--cfg=ONLINE_JUDGE", "--crate-name=main", "--crate-type=bin", "-Cstrip=debuginfo"),
         allowed_flags=(r"--edition=\d{4}|--cfg=\w+|-[ADW][a-z_-]+|-C(?:overflow-checks|debug-assertions)(?:=[a-z]+)?",),
         dialects=(("--edition=2021",), ("--edition=2024",)),
-        run_environment=(("RUST_MIN_STACK", str(256 << 20)),),
+        run_environment=(("RUST_MIN_STACK", str(256 << 20)), ("STACK_MIB", "{stack}")),
         self_test="fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();\n"
         "println!(\"{}\", line.split(' ').map(|word| word.parse::<i32>().unwrap()).sum::<i32>()); }\n",
     ),

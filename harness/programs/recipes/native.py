@@ -1,7 +1,6 @@
 """C and C++, with GCC or Clang."""
 
 import os
-import platform
 import re
 import shutil
 import sys
@@ -20,7 +19,7 @@ from harness.programs.recipes import native_support
 from harness.programs.references import mentioned
 from harness.programs.tracing import native as tracing
 from harness.running.facts import Command
-from harness.running.runner import Runner, inherited_limits
+from harness.running.runner import Runner
 from harness.support.blob import digest_of
 
 BINARY = "main"
@@ -128,7 +127,7 @@ def _compile(builder: Builder, more_flags: tuple[str, ...]) -> Compiled:
 
 def command(program: Program, toolchain: Toolchain, folder: Path, start: str) -> Command:
     readable = (folder, *map(Path, toolchain.readable))
-    return Command((str(folder / BINARY),), readable=readable, own_stack=_needs_own_stack(program))
+    return Command((str(folder / BINARY),), readable=readable, own_stack=native_support.needs_own_stack(program))
 
 
 def can_use_precompiled_header(program: Program) -> bool:
@@ -204,10 +203,6 @@ def _flags(builder: Builder) -> list[str]:
     return [*flags, *builder.flags]
 
 
-def _needs_own_stack(program: Program) -> bool:
-    return "-s" in inherited_limits() and not program.sanitize and platform.libc_ver()[0] == "glibc"
-
-
 def _calls(builder: Builder, function: str) -> bool:
     texts = (text for text in map(builder.text, builder.files) if function in text)
     return any(re.search(rf"\b{function}\s*\(", code_only("cpp", text)) for text in texts)
@@ -223,7 +218,7 @@ def _arguments(builder: Builder) -> list[str]:
     if builder.program.options.traced:
         flags += [*tracing.FLAGS, *(tracing.CLANG_FLAGS if "clang" in builder.toolchain.version else ())]
         linking = ("-x", "none", _CALLBACKS, *tracing.LINK_FLAGS, *linking)
-    if _needs_own_stack(builder.program):
+    if native_support.needs_own_stack(builder.program):
         linking += ("-Wl,--wrap=main",)
         units.append(str(builder.write(f"{SCRATCH}/stack-support", native_support.STACK_SOURCE)))
     if sys.platform == "linux" and _calls(builder, "tmpfile"):

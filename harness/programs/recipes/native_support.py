@@ -1,6 +1,10 @@
 """Flags and small sources that are added to a C or C++ build: for sanitizers, a large stack and `tmpfile`."""
 
+import platform
 import sys
+
+from harness.programs.program import Program
+from harness.running.runner import inherited_limits
 
 SANITIZER_FLAGS = (
     "-O1",
@@ -83,3 +87,8 @@ TMPFILE_SOURCE = """
 __attribute__((weak)) FILE *file_in_memory(void) __asm__("tmpfile");
 FILE *file_in_memory(void) { return fmemopen(0, 256 << 20, "w+"); }
 """
+
+
+def needs_own_stack(program: Program) -> bool:
+    """Whether a hard `ulimit -s` would bind the program, and STACK_SOURCE can free it."""
+    return "-s" in inherited_limits() and not program.sanitize and platform.libc_ver()[0] == "glibc"

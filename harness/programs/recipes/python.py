@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import site
 import sys
 from dataclasses import replace
@@ -13,11 +14,16 @@ from harness.programs.probing import Toolchain, ask, existing, own_libraries
 from harness.programs.program import Program
 from harness.programs.references import needed_by
 from harness.running.facts import Command
+from harness.running.runner import inherited_limits
 
 RECURSION_LIMIT = 250_000
 _SOURCES = "source"
 _PACKAGES = "packages"
 _STARTER = "start.py"
+_THREAD_STARTER = "start_in_thread.py"
+_THREAD_STACK_BYTES = 512 << 20
+# Only the first thread may handle signals.
+_NEEDS_FIRST_THREAD = re.compile(rb"\b(?:signal|asyncio|main_thread)\b")
 # numpy would otherwise start a thread for each core, and their spinning would count as the program's time.
 _ONE_THREAD = (("OPENBLAS_NUM_THREADS", "1"), ("OMP_NUM_THREADS", "1"), ("MKL_NUM_THREADS", "1"))
 
@@ -57,6 +63,23 @@ try:
 except Exception as error:
     sys.excepthook(type(error), error.with_traceback(error.__traceback__.tb_next), error.__traceback__)
     sys.exit(1)
+"""
+# Under a hard `ulimit -s` the first thread's stack cannot grow, but another thread may have one of any size.
+_START_IN_THREAD = """
+import os, threading
+def run(path=os.path.join(os.path.dirname(os.path.abspath(__file__)), {starter!a})):
+    try:
+        with open(path, "rb") as source:
+            exec(compile(source.read(), path, "exec"), dict(__file__=path))
+    except BaseException as error:
+        endings.append(error)
+endings = []
+threading.stack_size({stack_bytes})
+thread = threading.Thread(target=run)
+thread.start()
+thread.join()
+if endings:
+    raise endings[0]
 """
 
 
@@ -107,6 +130,9 @@ def compile(builder: Builder) -> Compiled:
         position=position,
     )
     builder.write(f"{OUTPUT}/{_STARTER}", starter)
+    if _starts_in_thread(builder.program):
+        text = _START_IN_THREAD.format(starter=_STARTER, stack_bytes=_THREAD_STACK_BYTES)
+        builder.write(f"{OUTPUT}/{_THREAD_STARTER}", text)
     needed = needed_by(builder.entry, sources)
     real = os.path.realpath(builder.toolchain.path)  # The check needs no virtual environment.
     check = (real, "-I", "-S", "-B", "-Xutf8", "-Xint_max_str_digits=0", "-c", _CHECK_SYNTAX, *needed)
@@ -114,7 +140,9 @@ def compile(builder: Builder) -> Compiled:
 
 
 def command(program: Program, toolchain: Toolchain, folder: Path, start: str) -> Command:
-    arguments = (str(folder / _SOURCES / start),) if program.packages else ("-S", str(folder / _STARTER))
+    in_thread = _starts_in_thread(program)
+    starter = folder / (_THREAD_STARTER if in_thread else _STARTER)
+    arguments = (str(folder / _SOURCES / start),) if program.packages else ("-S", str(starter))
     readable = (folder, *map(Path, toolchain.readable))
     return Command(
         (toolchain.path, *arguments),
@@ -122,7 +150,16 @@ def command(program: Program, toolchain: Toolchain, folder: Path, start: str) ->
         readable,
         tuple(map(Path, toolchain.listable)),
         socket_pairs=True,
+        own_stack=in_thread,
     )
+
+
+def _starts_in_thread(program: Program) -> bool:
+    """Whether a hard `ulimit -s` calls for a thread with a large stack, and the program can run in one."""
+    is_bound = inherited_limits().get("-s", _THREAD_STACK_BYTES) < _THREAD_STACK_BYTES and sys.platform == "linux"
+    if not is_bound or program.packages or program.options.traced or program.options.recursion_limit:
+        return False
+    return not any(_NEEDS_FIRST_THREAD.search(blob.read()) for _, blob in program.files)
 
 
 def _toolchain(real: str, version: str, library: list[Path]) -> Toolchain:

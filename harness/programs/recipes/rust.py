@@ -4,13 +4,14 @@ import re
 import shutil
 from pathlib import Path
 
-from harness.programs.builder import OUTPUT, Builder, Compiled, first_that_builds
+from harness.programs.builder import OUTPUT, SCRATCH, Builder, Compiled, first_that_builds
 from harness.programs.probing import MissingToolchain, Toolchain, ask, existing, own_libraries
 from harness.programs.program import Program
-from harness.programs.recipes import native
+from harness.programs.recipes import native, native_support
 from harness.running.facts import Command
 
 _FIRST_VERSION_WITH = {"--edition=2024": (1, 85)}
+_STATIC_LIBC = "-Bstatic,--start-group,-lpthread,-lc,-lgcc,-lgcc_eh,--end-group"
 
 
 def locate(tool: str) -> Toolchain:
@@ -34,6 +35,11 @@ def compile(builder: Builder) -> Compiled:
     flags = [*builder.flags, f"--sysroot={details['sysroot']}", f"-Clinker={details['linker']}"]
     if details["linking"] == "static":
         flags.append("-Ctarget-feature=+crt-static")
+    if native_support.needs_own_stack(builder.program):
+        # The linker is a C compiler, so it can be handed a source. That comes after the libraries that rustc names.
+        source = builder.write(f"{SCRATCH}/stack.c", native_support.STACK_SOURCE)
+        libraries = _STATIC_LIBC if details["linking"] == "static" else "-lpthread,-lc"
+        flags += [f"-Clink-arg={source}", f"-Clink-arg=-Wl,--wrap=main,{libraries}"]
     version = tuple(map(int, re.findall(r"\d+", builder.toolchain.version)[:2]))
     dialects = [row for row in builder.dialects if version >= _FIRST_VERSION_WITH.get("".join(row), ())]
     environment = [("PATH", details["PATH"]), ("ONLINE_JUDGE", "1")]
@@ -45,4 +51,6 @@ def compile(builder: Builder) -> Compiled:
 
 
 def command(program: Program, toolchain: Toolchain, folder: Path, start: str) -> Command:
-    return Command((str(folder / native.BINARY),), readable=(folder,))
+    return Command(
+        (str(folder / native.BINARY),), readable=(folder,), own_stack=native_support.needs_own_stack(program)
+    )

@@ -18,6 +18,11 @@ int down(int n) { volatile char pad[200]; pad[0] = 1; return n ? down(n - 1) + p
 int main() { printf("%d\\n", down(300000) / 60000); }"""
 WIDE_CPP = """#include <cstdio>
 int main() { volatile int a[9000000]; a[0] = 5; try { throw +a[0]; } catch (int n) { printf("%d", n); } }"""
+DEEP_RUST = """fn down(n: u32) -> u32 {
+    let pad = std::hint::black_box([1u8; 200]);
+    if n == 0 { 0 } else { down(n - 1) + std::hint::black_box(&pad)[0] as u32 }
+}
+fn main() { println!("{}", down(200000) / 40000); }"""
 DEEP_PYTHON = "import functools\nf = functools.cache(lambda n: n and f(n - 1) + 1)\nprint(f(60000) // 12000)"
 
 
@@ -43,9 +48,24 @@ def grade(write, tmp_path, needs):
 @pytest.mark.verify
 def test_a_small_stack_fails_no_right_program_and_excuses_no_wrong_one(grade):
     sources = {"a.c": DEEP_C, "b.cpp": WIDE_CPP, "c.py": DEEP_PYTHON, "d.c": "int main() { *(volatile int *) 0 = 1; }"}
-    assert grade("-s 8192", sources) == "AC AC JE RE"
+    assert grade("-s 8192", sources) == "AC AC AC RE"
     if resource.getrlimit(resource.RLIMIT_STACK)[1] == resource.RLIM_INFINITY:
         assert grade("-c 0", sources) == "AC AC AC RE"
+
+
+@pytest.mark.verify
+def test_a_small_stack_changes_no_ending_of_python_or_rust(grade, needs):
+    needs("rustc")
+    sources = {
+        "a.rs": DEEP_RUST,
+        "b.py": "print(5); exit()",
+        "c.py": "print(5); exit(3)",
+        "d.py": "print(5); 1 / 0",
+        "e.py": "import threading, time\nthreading.Thread(target=lambda: (time.sleep(0.1), print(5))).start()",
+        "f.py": "import signal\nsignal.signal(signal.SIGALRM, print)\nprint(5)",
+        "g.py": "import signal\n" + DEEP_PYTHON,
+    }
+    assert grade("-s 8192", sources) == "AC AC RE RE AC AC JE"
 
 
 @pytest.mark.verify
