@@ -118,7 +118,10 @@ def _against_faults(
 
 
 def _exposing_inputs(grader: Grader, problem: Problem, faults: list[Fault], stages: Stages) -> dict[str, str | None]:
-    """A variant may forbid a fault's witness and still allow the fault, so a short search has the last word."""
+    """Returns a legal input that exposes each fault, or None.
+
+    A variant may forbid a fault's witness and still allow the fault, so a short search follows.
+    """
     cases = witness_cases(grader, faults)
     tried = [fault for fault in faults if fault.name in cases]
     records = grader.run([(fault.program, [Batch((cases[fault.name],))]) for fault in tried])
@@ -148,7 +151,7 @@ def _against_mutants(
 
 
 def _spread(mutants: list[Mutant], most: int) -> list[Mutant]:
-    """A fair sample, the same on every run."""
+    """Returns a random sample, the same on every run."""
     chosen = set(sorted(mutants, key=lambda mutant: case_seed(mutant.name))[:most])
     return [mutant for mutant in mutants if mutant in chosen]
 

@@ -63,6 +63,8 @@ class _Section(BaseModel):
 
 
 class ProblemSection(_Section):
+    """One entry of `problems` in assignment.yaml."""
+
     problem: str
     name: Text | None = None
     file: Patterns = []
@@ -73,6 +75,8 @@ class ProblemSection(_Section):
 
 
 class LatePolicy(_Section):
+    """The `late` section of assignment.yaml."""
+
     percent_a_day: Annotated[Number, Field(ge=0, le=100)] = 0
     zero_after_days: Days | None = None
     grace_minutes: Days = 0
@@ -112,6 +116,8 @@ class Decisions(ProblemDecisions):
 
 
 class Settings(_Section):
+    """The whole of assignment.yaml."""
+
     format: Annotated[Whole, AfterValidator(_known_format)]
     title: Text | None = None
     seed: Whole = 0

@@ -34,7 +34,10 @@ def folded(text: str) -> str:
 
 
 def _spells(character: str) -> bool:
-    """Indic and Thai vowels are combining marks. A loose Latin accent is only what case folding left of İ."""
+    """Whether a character counts in a name: a letter, a digit, or a combining mark other than a Latin accent.
+
+    Indic and Thai vowels are combining marks. A loose Latin accent is only what case folding left of İ.
+    """
     return character.isalnum() or (character > "\u036f" and unicodedata.category(character).startswith("M"))
 
 

@@ -296,7 +296,7 @@ def _recognise(sheet: Sheet) -> tuple[str, Layout]:
 
 
 def _require_aligned(rows: Sequence[Row], header: Row) -> None:
-    """A cell split in two would put a grade under the wrong assignment."""
+    """Raises ValueError for a row with more cells than the header, whose grade would land in the wrong column."""
     for row in rows:
         if any(cell.strip() for cell in row.cells[len(header.cells) :]):
             raise ValueError(f"line {row.line} has {len(row.cells)} cells, but the header has {len(header.cells)}")
@@ -331,7 +331,10 @@ def _maximum(layout: Layout, column: int, points_row: Row | None, people: Sequen
 
 
 def _decimal_mark(rows: Sequence[Row], delimiter: str) -> str:
-    """A spreadsheet that saves with semicolons wants decimal commas, and would take 12.5 for a date."""
+    """Returns the decimal mark that the sheet uses.
+
+    A spreadsheet that saves with semicolons wants decimal commas, and would take 12.5 for a date.
+    """
     marks = [found[1] for row in rows for cell in row.cells if (found := re.fullmatch(r"\d+([.,])\d\d?", cell.strip()))]
     commas = marks.count(",") > marks.count(".") if marks else delimiter == ";"
     return "," if commas else "."

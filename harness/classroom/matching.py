@@ -287,7 +287,7 @@ def own_name(submission: Submission) -> str:
 
 
 def _file_ids(submission: Submission) -> list[str]:
-    """A file may be named by a student number or a login. Another system's id is neither."""
+    """Returns the file's own name as a possible student number or login, unless an LMS named the file."""
     return [] if submission.student else [id_key(own_name(submission))]
 
 

@@ -51,7 +51,7 @@ def finding_options(function: Function) -> Function:
 
 
 def announce_seed(seed: int | None) -> int:
-    """Printed first, so that even a run that is killed can be repeated."""
+    """Prints the seed before the search, so that even a run that is killed can be repeated."""
     seed = secrets.randbelow(1_000_000) + 1 if seed is None else seed
     say(f"Seed {seed}")
     return seed

@@ -281,7 +281,7 @@ class BatchRunner:
             self.run(Batch(MutatedCases(chosen, batch.seed, batch.mutants)))
 
     def _try_some_alone(self, cases: Sequence[str], seed: int, count: int, origin: str) -> None:
-        """For cases that may each take seconds, so that the clock is read between them."""
+        """Tries a sample of slow cases one at a time, so that the clock is read between them."""
         for case in sorted(cases, key=lambda case: derive_seed(seed, case))[:count]:
             self._try_cases([case], origin)
 
@@ -334,7 +334,10 @@ class BatchRunner:
         return tester.run(given, min(likely, tester.time_limit * legal_files, spare), quick=True)
 
     def _look_again(self, given: Input, count: int, suspects: dict[int, Outcome]) -> None:
-        """An overlong file failed and its parts did not. That is the program's right, unless it also passes it."""
+        """Reruns a file over the size limit that failed though its parts passed.
+
+        A program may fail such a file, but one that passes it now is counted as not repeatable.
+        """
         for position, outcome in suspects.items():
             worth_it = not self.is_over() and outcome.verdict in (Verdict.WA, Verdict.RE)
             if worth_it and self._run_quickly(self._testers[position], given, count).verdict is Verdict.AC:

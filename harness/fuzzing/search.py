@@ -231,7 +231,7 @@ class _Scheduler:
         return next((result.failures for result in results if result.failures), {})
 
     def _start_more(self, numbered: Iterator[tuple[int, Batch]], clock: Clock, shorter_than: float) -> None:
-        """One batch a worker and no queue, so that the seconds that a batch is given are still true when it starts."""
+        """Starts a batch on each free worker. None is queued, since its share of the time would be out of date."""
         if any(future.exception() or future.result().failures for future in self._ended.values()):
             return
         search = self._search

@@ -107,7 +107,10 @@ class Shrinker:
         return self._known_right is not None and self._can_be_passed(start._replace(answer=""))
 
     def _can_be_passed(self, step: Input) -> bool:
-        """A lax validator lets through inputs on which an interactor rejects everyone."""
+        """Whether the accepted solution passes this input.
+
+        A lax validator lets through inputs on which an interactor rejects everyone.
+        """
         right = self._known_right
         return right is None or right.run(step, right.time_limit, quick=True).verdict is Verdict.AC
 

@@ -220,7 +220,10 @@ def _refusals(program: Program, failure: CaseResult) -> Iterator[str]:
 
 
 def _python_crash(code: str, stderr: str) -> Iterator[str]:
-    """Only names that stand in the source are repeated, because stderr may hold a secret case."""
+    """Yields notes on the likely cause of a Python program's crash.
+
+    Only names that stand in the source are repeated, because stderr may hold a secret case.
+    """
     for old, new in _PYTHON_2_NAMES.items():
         if f"NameError: name '{old}'" in stderr and re.search(rf"\b{old}\b", code):
             yield f"this is Python 2 source, but it is judged with Python 3: write {new} for {old}"

@@ -113,7 +113,7 @@ class Grader:
         *,
         keep_details: bool = False,
     ) -> Iterator[Record]:
-        """Each program's record as it is completed. `advance` counts cases, whether run, recalled or skipped."""
+        """Yields each program's record as it is completed. `advance` counts cases, whether run, recalled or skipped."""
         return _Schedule(self, advance).run([Record(program, batches, keep_details) for program, batches in wanted])
 
 

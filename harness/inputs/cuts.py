@@ -19,7 +19,7 @@ _MOST_LINES_AN_ITEM = 3
 
 
 def cuts(text: str) -> Iterator[str]:
-    """The biggest first."""
+    """Yields smaller versions of a text, those that remove the most first."""
     rows = [line.split(" ") for line in text.removesuffix("\n").split("\n")]
     for cut in (_without_blocks, _without_lines, _without_items, _without_letters, _with_smaller_numbers):
         for smaller in cut(rows):
@@ -36,7 +36,10 @@ def spans(length: int) -> Iterator[tuple[int, int]]:
 
 
 def _without_blocks(rows: Rows) -> Iterator[Rows]:
-    """For a first line that counts cases of any length, each of which starts with a line shaped like the second."""
+    """Yields the text without some of its tests.
+
+    The first line must count the tests, and each must start with a line shaped like the second.
+    """
     if len(rows) < 3 or len(rows[0]) != 1 or not (count := _count(rows[0][0])):
         return
     starts = [number for number in range(1, len(rows)) if len(rows[number]) == len(rows[1])]
@@ -60,7 +63,7 @@ def _without_lines(rows: Rows) -> Iterator[Rows]:
 
 
 def _line_spans(rows: Rows) -> Iterator[tuple[int, int]]:
-    """Within each run of lines of one width, then across the text, then every short span."""
+    """Returns the ranges of lines to try removing, the longest first."""
     edges = [0, *(n for n in range(1, len(rows)) if n == 1 or len(rows[n]) != len(rows[n - 1])), len(rows)]
     found = [(first + start, first + stop) for first, last in pairwise(edges) for start, stop in spans(last - first)]
     found += [(1 + start, 1 + stop) for start, stop in spans(len(rows) - 1)]
@@ -83,7 +86,10 @@ def _without_items(rows: Rows) -> Iterator[Rows]:
 
 
 def _without_letters(rows: Rows) -> Iterator[Rows]:
-    """From strings, and from the rows of a grid together. Digits count as letters where a count gives their length."""
+    """Yields the text with letters removed from a string, or columns from a grid.
+
+    Digits count as letters where a count gives their length.
+    """
     lengths = set()
     for number, row in enumerate(rows):
         for position, word in enumerate(row):
@@ -102,7 +108,10 @@ def _without_letters(rows: Rows) -> Iterator[Rows]:
 
 
 def _recounted(rows: Rows, counts: Sequence[Place], lines: Sequence[int], start: int, stop: int) -> Iterator[Rows]:
-    """`rows` has lost those columns of `lines`. A square table must lose the same rows."""
+    """Yields `rows` with each count lowered that may have counted the removed columns, and then unchanged.
+
+    A square table loses the same rows too.
+    """
     for place in counts:
         if _count_at(rows, place) >= stop - start:
             yield _lowered(rows, [place], stop - start)

@@ -126,7 +126,10 @@ class Reducer:
         return len(self.steps) > steps
 
     def _sweep(self, candidates: Callable[[], Iterable[list[str]]]) -> None:
-        """After a success go on from the same place, not from the start: the cuts before it have just failed."""
+        """Takes each candidate that still fails, in one pass.
+
+        After a success it goes on from the same place, since the cuts before it have just failed.
+        """
         place = 0
         while found := self._first_failing(self._untried(candidates(), place)):
             place, self._cases, _ = found
@@ -200,7 +203,7 @@ class Reducer:
         return self._passes is not None and (text := self._joined(cases)) is not None and self._passes(text)
 
     def _shared_files_hide_the_fault(self) -> bool:
-        """As they do when only a file's first case, or only its last, goes wrong."""
+        """Whether the failing cases pass between others, as when only a file's first or last case goes wrong."""
         return self._cleared is not None and self._pass_together([self._cleared, *self._cases, self._cleared])
 
     def _watch_clock(self) -> None:

@@ -165,7 +165,7 @@ def _read_sources(files: list[Entry]) -> tuple[dict[str, str], dict[str, list[st
 
 
 def _language(entry: str, sources: dict[str, str]) -> str:
-    """An upper-case .C is C++ on Unix and C on Windows, so the text decides."""
+    """Returns the entry file's language. An upper-case .C is C++ on Unix and C on Windows, so its text decides."""
     language = language_of(entry) or ""
     if language == "c" and entry.endswith(".C") and _CPP_ONLY.search(without_comments("cpp", sources[entry])):
         return "cpp"
@@ -255,7 +255,10 @@ def _user_of_the_rest(mains: list[str], sources: Mapping[str, str]) -> str | Non
 
 
 def _known_as(name: str, text: str) -> set[str]:
-    """Unrelated Java programs share names such as Node and Queue, so only the class with the `main` counts."""
+    """Returns the names by which another source would use this one.
+
+    Unrelated Java programs share names such as Node and Queue, so only the class with the `main` counts.
+    """
     if language_of(name) == "java":
         return {main.partition("$")[0] for main in outline(text).main_classes}
     return provided(name, text)

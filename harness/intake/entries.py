@@ -205,7 +205,7 @@ class _Unpacker:
         return [entry.at(*place, *entry.parts) for entry in self.expand(entries, depth + 1)]
 
     def _list(self, archive: Entry) -> list[Entry]:
-        """The encoding given for the class need not be that of a zip from a student's own machine."""
+        """Returns an inner archive's entries. Its names may be in another encoding than the class's."""
         file = io.BytesIO(archive.read())
         if self.encoding:
             with suppress(InputError):

@@ -153,7 +153,7 @@ _DIFFERENCES = {"lines": _line_difference, "exact": _exact_difference, "numbers"
 
 
 def _stretches(data: bytes, with_spaces: bool) -> Iterator[tuple[int, list[bytes]]]:
-    """Each stretch's offset and its pieces: tokens, and with `with_spaces` the runs of whitespace too."""
+    """Yields an output in stretches: each one's offset, and its tokens, with `with_spaces` also its whitespace."""
     start = 0
     while start < len(data):
         cut = _BEFORE_TOKEN.search(data, start + _STRETCH)

@@ -107,7 +107,10 @@ def _kattis_judgement(program: Program, run: Run) -> Judgement:
 
 
 def _testlib_judgement(program: Program, run: Run) -> Judgement:
-    """The status alone misleads: `_pc(0)` exits as `_ok` does, and `_pc(1)` as `_wa`."""
+    """Returns a testlib checker's judgement, from its message and its exit status together.
+
+    The status alone misleads: `_pc(0)` exits as `_ok` does, and `_pc(1)` as `_wa`.
+    """
     reports = list(_TESTLIB_REPORT.finditer(run.stderr))
     report = next((report for report in reports if run.exit_code in _statuses_of(report)), None)
     if report is None:

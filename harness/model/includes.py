@@ -29,7 +29,10 @@ def language_refusal(program: Program, problem: Problem) -> str | None:
 
 
 def with_includes(program: Program, includes: Mapping[str, Files]) -> Program:
-    """Included files replace the submission's own, and a driver among them becomes the entry."""
+    """Returns the program with the problem's included files added.
+
+    Included files replace the submission's own, and a driver among them becomes the entry.
+    """
     included = includes.get(program.language)
     if not included:
         return program

@@ -86,7 +86,7 @@ def decide(run: Run, limits: Limits, check: Callable[[], Judgement]) -> Judgemen
 
 
 def is_near_miss(run: Run, limits: Limits) -> bool:
-    """Over the time limit by so little that a quiet machine might have passed it."""
+    """Whether a run was over the time limit by so little that a quiet machine might have passed it."""
     over = run.stopped_for == "time" or run.charged_seconds > limits.time_seconds
     return over and run.charged_seconds < limits.time_seconds * OVERRUN
 

@@ -133,7 +133,7 @@ def _compile(program: Program, toolchain: Toolchain, runner: Runner) -> tuple[Co
 
 
 def _require_working_toolchain(program: Program, toolchain: Toolchain, runner: Runner) -> None:
-    """A compile error is the program's fault only if a correct program builds."""
+    """Raises JudgeError unless a correct program builds, so that a broken compiler is never a student's CE."""
     language = LANGUAGES[program.language]
     if not language.self_test:
         return

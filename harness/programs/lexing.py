@@ -74,7 +74,10 @@ def preprocessed(text: str) -> str:
 
 
 def _evaluate(condition: str, defined: set[str]) -> bool | None:
-    """None where it cannot be told: compilers define many names that start with an underscore."""
+    """Returns the value of a simple preprocessor condition, or None if it cannot be told.
+
+    Compilers define many names that start with an underscore.
+    """
     if condition in ("0", "1"):
         return condition == "1"
     if bare := re.fullmatch(r"(!?)\s*([A-Za-z]\w*)", condition):

@@ -52,7 +52,7 @@ def toolchain_identity(language: str, python_packages: tuple[str, ...] = ()) -> 
 
 @cache
 def recipe_digest() -> str:
-    """Of this package's own source, so that no change to a flag or a recipe can leave a stale build behind."""
+    """Returns a hash of this package's source, so that no change to a flag or a recipe leaves a stale build behind."""
     return digest_of([path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))])
 
 

@@ -23,7 +23,7 @@ def render(result: GradeResult) -> bytes:
 
 
 def encode(rows: Iterable[Sequence[str]], delimiter: str = ",") -> bytes:
-    """UTF-8 with the byte order mark without which Excel garbles all but ASCII."""
+    """Returns the rows as CSV in UTF-8, with the byte order mark without which Excel garbles all but ASCII."""
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows(rows)
     return text.getvalue().encode("utf-8-sig")
@@ -47,6 +47,6 @@ def _row(graded: SubmissionResult, result: GradeResult) -> list[str]:
 
 
 def as_text(cell: str) -> str:
-    """An apostrophe before whatever a spreadsheet would run. No score is negative, so none gets one."""
+    """Returns a cell with an apostrophe before anything that a spreadsheet would run as a formula."""
     plain = _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], cell)
     return _FORMULA_START.sub(r"\1'", plain[:_LONGEST_CELL])

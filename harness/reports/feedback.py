@@ -115,7 +115,10 @@ def _without_secrets(graded: SubmissionResult) -> SubmissionResult:
 
 
 def _as_students_see(group: GroupResult) -> GroupResult:
-    """A secret case keeps only its verdict: a program could spell its input in its time or its memory."""
+    """Returns a group's results with only the verdicts of secret cases.
+
+    A program could spell out its input through its time or its memory.
+    """
     if group.rules.public:
         return group
     return replace(group, cases=tuple(_verdict_alone(case.name, case.verdict) for case in group.cases))

@@ -115,7 +115,7 @@ def _case(case: CaseResult) -> dict[str, Any]:
 
 
 def number(value: float | None) -> float | None:
-    """40, not 40.0 or 40.00000000000001."""
+    """Returns a number rounded for JSON: 40, not 40.0 or 40.00000000000001."""
     if value is None:
         return None
     value = round(value, 6)

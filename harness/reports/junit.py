@@ -113,5 +113,5 @@ def _labelled(parts: dict[str, str]) -> str:
 
 
 def _legal(text: str) -> str:
-    """XML 1.0 cannot hold controls, surrogates or these two non-characters, even as references."""
+    """Returns the text with every character spelt out that XML 1.0 cannot hold, even as a reference."""
     return wording.visible(text).replace("\ufffe", r"\ufffe").replace("\uffff", r"\uffff")

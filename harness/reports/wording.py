@@ -19,7 +19,7 @@ MEANINGS = {
 
 
 def points(value: float | None, missing: str = "") -> str:
-    """At most two decimals, and none for a whole number."""
+    """Returns a score as text, with at most two decimals, and none for a whole number."""
     return missing if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
 
 
@@ -84,6 +84,6 @@ def clipped(text: str, *, lines: int, characters: int) -> str:
 
 
 def visible(text: str) -> str:
-    """`printable`, but quick on the usual text, and with CRLF as a plain line end."""
+    """Returns the text with control characters spelt out, and CRLF as a plain line end."""
     text = text.replace("\r\n", "\n")
     return text if text.replace("\n", "").replace("\t", "").isprintable() else printable(text)

@@ -86,7 +86,7 @@ class WorkFolder:
 
 
 def read_output(descriptor: int, limits: Limits) -> tuple[bytes, bool]:
-    """A file's content and whether it broke the limit. Of a flood, only the start is worth its memory."""
+    """Returns a file's content and whether it broke the output limit. If it did, only its start is read."""
     size = os.lseek(descriptor, 0, os.SEEK_END)
     flooded = size > output_bytes(limits)
     return os.pread(descriptor, min(size, STDERR_HALF) if flooded else size, 0), flooded

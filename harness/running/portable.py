@@ -43,7 +43,10 @@ _MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 def _limiting_script(job: Job, is_interactor: bool) -> str:
-    """A shell sets the limits, as `preexec_fn` is unsafe beside threads. macOS refuses a stack over 64 MiB."""
+    """Returns the shell script that sets a job's limits and starts it.
+
+    `preexec_fn` is unsafe beside threads, and macOS refuses a stack over 64 MiB.
+    """
     return (
         ("trap '' PIPE; " if is_interactor else "")
         + f'{{ ulimit -S -s {stack_bytes(job.limits) >> 10} || ulimit -S -s "$(ulimit -H -s)"; ulimit -c 0; '
@@ -88,7 +91,7 @@ class Child:
         self._breach: Breach | None = None
 
     def read_stderr(self) -> int:
-        """How many bytes were waiting."""
+        """Reads what is waiting on stderr, and returns how many bytes that was."""
         if self.stderr.closed or (chunk := self.stderr.read(MIB)) is None:
             return 0
         self._messages += chunk

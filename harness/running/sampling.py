@@ -84,7 +84,7 @@ def _add_process(sample: Sample, process: Path) -> None:
 
 
 def _stat_fields(task: Path) -> list[bytes]:
-    """Those after the name, which may hold blanks and brackets."""
+    """Returns the fields of a task's `stat` after its name, which may itself hold blanks and brackets."""
     return (task / "stat").read_bytes().rpartition(b")")[2].split()
 
 

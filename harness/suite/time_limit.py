@@ -131,7 +131,7 @@ def _toolchain(executor: Executor, program: Program) -> str | None:
 
 
 def _measure(problem: Problem, timing: Timing, solutions: list[Solution], executor: Executor) -> dict[str, Measurement]:
-    """Each solution's slowest case, or its first obstacle."""
+    """Times the solutions, and returns each one's slowest case or its first obstacle."""
     # Only an interactor bears on the time, so a checker need not run.
     tools: dict[Role, Tool] = {role: tool for role, tool in problem.rules.tools.items() if role == Role.INTERACT}
     rules = replace(problem.rules, tools=tools, further_checkers=())

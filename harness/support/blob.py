@@ -18,13 +18,15 @@ def digest_of(*parts: object) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Blob:
+    """Some bytes, known by their hash, and held in memory or in a file."""
+
     digest: str
     size: int = field(compare=False, repr=False)
     holder: bytes | Path = field(compare=False, repr=False)
 
     @classmethod
     def of(cls, data: bytes, stored_at: Path | None = None) -> Self:
-        """With `stored_at`, a file that holds exactly `data`, only a few bytes are kept in memory."""
+        """Returns the blob of `data`. Given `stored_at`, a file that holds exactly that, it keeps little in memory."""
         holder = stored_at if stored_at and len(data) > _SMALL_BYTES else data
         return cls(hashlib.sha256(data).hexdigest(), len(data), holder)
 

@@ -5,6 +5,8 @@ import time
 
 
 class Clock:
+    """A time budget that starts when it is made."""
+
     def __init__(self, seconds: float = math.inf) -> None:
         self._start = time.monotonic()
         self._seconds = seconds

@@ -114,7 +114,7 @@ def run_packed(requirements: Requirements, packed: bytes) -> Outcome:
 
 
 def _machine(requirements: Requirements) -> Machine:
-    """One for each of the worker's threads. It is made here, because a worker may have joined since the start."""
+    """Returns this worker thread's machine. It is made on first use, since a worker may join at any time."""
     machines: dict[Requirements, Machine] = _threads.__dict__.setdefault("machines", {})
     if requirements not in machines:
         _check_worker(requirements)
@@ -181,7 +181,7 @@ class ClusterExecutor(Executor):
 
     @contextmanager
     def _slot_for(self, program: object) -> Iterator[str]:
-        """A free worker; if possible the one that has built the program already."""
+        """Reserves a free worker, if possible the one that has built the program already."""
         with self._lock:
             home = self._built_at.get(program)
             worker = home if home in self._free and home else self._free[0]
@@ -227,7 +227,7 @@ class ClusterExecutor(Executor):
                 self._delivered[worker].update(blob.digest for blob in unsent)
 
     def _workers(self) -> dict[str, int]:
-        """Each one's threads. An empty cluster gets a while to start, or to replace the workers that it lost."""
+        """Returns each worker's number of threads. An empty cluster gets a while to start, or to replace workers."""
         deadline = time.monotonic() + _SECONDS_WITHOUT_WORKERS
         with self._scheduler():
             while not (workers := self._client.nthreads()):

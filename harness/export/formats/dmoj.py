@@ -87,7 +87,10 @@ def _add_cases(export: Export, package: Package) -> list[dict[str, Any]]:
 
 
 def _batches(package: Package, folder: str, group: Group) -> list[list[dict[str, str]]]:
-    """Only batches can depend on one another, so a case that scores by itself is a batch of one."""
+    """Adds a group's cases to the package, and returns them as DMOJ batches.
+
+    Only batches can depend on one another, so a case that scores by itself is a batch of one.
+    """
     cases = []
     for name, case in named_cases(group.cases):
         package.add_case(f"{folder}/{name}", case, ".out")

@@ -54,7 +54,10 @@ def _sections(export: Export, package: Package) -> dict[str, str]:
 
 
 def _cases(export: Export, package: Package) -> list[str]:
-    """HUSTOJ shows only the first sample, and QDUOJ judges none; so the samples are tests as well."""
+    """Returns the XML elements of the samples and the tests.
+
+    HUSTOJ shows only the first sample, and QDUOJ judges none; so the samples are tests as well.
+    """
     elements = []
     for case in export.samples:
         elements += [_data("sample_input", case.input, case.name), _data("sample_output", case.answer, case.name)]

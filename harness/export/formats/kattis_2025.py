@@ -131,7 +131,10 @@ def _label(solution: Solution) -> str | None:
 
 
 def _add_lenient_labels(package: Package, placed: list[tuple[str, Solution]]) -> None:
-    """A legacy package lets a solution that crashes be wrong elsewhere too. Here that must be said."""
+    """Writes submissions.yaml for the labels that permit more verdicts than this format does by default.
+
+    A legacy package lets a solution that crashes be wrong elsewhere too.
+    """
     permitted: dict[str, set[str]] = {}
     for label, solution in placed:
         verdicts = {_VERDICTS[verdict] for verdict in solution.expectation.permitted & _VERDICTS.keys()}

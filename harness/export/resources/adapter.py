@@ -71,7 +71,10 @@ def ask_function(function: Any, role: str, arguments: list[str], parameters: Any
 
 
 def run_program(importer: Importer, entry: str, arguments: list[str], translate: Callable[[int, str], int]) -> int:
-    """`translate` turns its exit status, and what it wrote to stderr, into the judge's status."""
+    """Runs a Python program in this process, and returns the exit status that the judge expects.
+
+    `translate` turns its exit status, and what it wrote to stderr, into the judge's status.
+    """
     captured = io.BytesIO()
     stderr = io.TextIOWrapper(captured, "utf-8", "backslashreplace", write_through=True)
     module = sys.modules["__main__"] = ModuleType("__main__")

@@ -22,7 +22,7 @@ def check_input(answers: dict[str, list[str]]) -> None:
 
 
 def check_answer(answers: dict[str, list[str]]) -> None:
-    """The answer of a case that was added later passes."""
+    """Rejects an answer that differs from the one exported with its input. A case that was added later passes."""
     known = answers.get(digest(Path(sys.argv[1]).read_bytes()))
     changed = known is not None and digest(sys.stdin.buffer.read()) not in known
     finish("this is not the answer that was exported with this input\n" if changed else "")

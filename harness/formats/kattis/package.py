@@ -119,7 +119,7 @@ def _without_shared(case: StoredCase, shared: int, rules: Rules) -> StoredCase:
 
 
 def _statement(tree: Tree) -> Statement | None:
-    """English before other languages, and text before PDF."""
+    """Returns the package's statement, preferring English to other languages and text to PDF."""
     paths = [
         *tree.entries(tree.find("statement", "problem_statement")),
         *filter(None, [tree.find("problem.pdf", "problem.html", "problem.txt")]),

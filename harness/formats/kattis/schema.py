@@ -61,7 +61,7 @@ class Grading(_Section):
 
 
 class PackageFile(_Section):
-    """problem.yaml."""
+    """The keys of a Kattis package's problem.yaml."""
 
     problem_format_version: Literal["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09"] = "legacy"
     type: Words = []
@@ -88,7 +88,7 @@ class PackageFile(_Section):
 
 
 class CaseFile(_Section):
-    """NAME.yaml beside NAME.in."""
+    """The keys of one case's NAME.yaml."""
 
     args: Arguments = []
     input_validator_args: ArgumentsByName | None = None
@@ -109,7 +109,7 @@ class DraftScoring(_Section):
 
 
 class GroupFile(CaseFile):
-    """test_group.yaml, or testdata.yaml before it."""
+    """The keys of a group's test_group.yaml, which older packages call testdata.yaml."""
 
     max_score: Points | Literal["unbounded"] | None = None
     score_aggregation: Aggregation | None = None

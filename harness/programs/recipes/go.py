@@ -93,7 +93,10 @@ def _imports(builder: Builder, name: str) -> list[str]:
 
 
 def _own_package(path: str, packages: dict[str, list[str]]) -> str | None:
-    """An import path is the module's name, whatever that is, followed by the package's folder."""
+    """Returns the submission's folder that an import path names, if any.
+
+    An import path is the module's name, whatever that is, followed by the package's folder.
+    """
     return max((folder for folder in packages if f"/{path}".endswith(f"/{folder}")), key=len, default=None)
 
 
@@ -112,7 +115,10 @@ def _standard_packages(toolchain: Toolchain, imports: set[str]) -> dict[str, str
 
 
 def _export(toolchain: Toolchain, packages: list[str]) -> dict[str, str]:
-    """Go is given only names from its own source tree, so it needs no confining."""
+    """Compiles standard packages, and returns their archives by import path.
+
+    Go is given only names from its own source tree, so it needs no confining.
+    """
     cache = cache_folder("go")
     places = {"GOROOT": toolchain.details["root"], "GOCACHE": str(cache), "GOPATH": str(cache / "none")}
     listing = ("list", "-export", "-deps", "-f", "{{if .Export}}{{.ImportPath}}={{.Export}}{{end}}", "runtime")
@@ -124,5 +130,5 @@ def _export(toolchain: Toolchain, packages: list[str]) -> dict[str, str]:
 
 
 def _is_damaged(archive: Path) -> bool:
-    """Go names each file in its cache after its hash, but checks only its size."""
+    """Whether an archive in Go's cache differs from the hash in its name. Go itself checks only the size."""
     return archive.name.endswith("-d") and hashlib.sha256(archive.read_bytes()).hexdigest() != archive.name[:-2]

@@ -157,18 +157,18 @@ def precompile_header(toolchain: Toolchain, runner: Runner) -> None:
 
 
 def _library_folders(libraries: Iterable[Path]) -> set[Path]:
-    """A compiler with a system of its own, as conda's has, spreads its C library over that."""
+    """Returns the folders that hold these libraries, or the whole sysroot for a compiler with one, such as conda's."""
     return {next((root for root in path.parents if root.name == "sysroot"), path.parent) for path in libraries}
 
 
 def _for_linking(folders: Iterable[Path]) -> list[Path]:
-    """A folder that the compiler shares with Python is not its own, so only the libraries in it are."""
+    """Returns what the linker may read in these folders. Of one that Python shares, that is only the libraries."""
     suffixes = (".a", ".o", ".so", ".spec")
     return [path for folder in folders for path in without_python(folder) if path == folder or path.suffix in suffixes]
 
 
 def _clang_places(tool: str, report: str) -> set[Path]:
-    """Clang borrows from GCC, whose versions it finds by listing the folder that holds them."""
+    """Returns the paths that Clang must read: its configuration, its resources, and the folder of GCC's versions."""
     configurations = re.findall(r"(?m)^Configuration file: (.+)", report)
     borrowed = re.findall(r"(?m)^Selected GCC installation: (.+)/", report)
     return set(map(Path, [*configurations, *borrowed, ask(tool, "-print-resource-dir")]))

@@ -163,7 +163,7 @@ def _starts_in_thread(program: Program) -> bool:
 
 
 def _toolchain(real: str, version: str, library: list[Path]) -> Toolchain:
-    """The library's folders hold site-packages, so they may only be listed, and each other entry read."""
+    """Returns a toolchain that may read the standard library, but not the site-packages inside it."""
     folders = [folder for folder in library if folder.is_dir()]
     holders = [folder for folder in folders if any(folder.glob("*-packages"))]
     entries = [entry for folder in holders for entry in folder.iterdir() if not entry.name.endswith("-packages")]

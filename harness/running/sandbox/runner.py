@@ -195,7 +195,7 @@ class SandboxRunner(Runner):
 
 
 def _inodes(command: Command) -> tuple[int, ...]:
-    """A ruleset names inodes, so it is stale once a build or a workspace has been made anew at the same path."""
+    """Returns the inodes that a ruleset is bound to. It is stale once a folder is made anew at the same path."""
     places: tuple[str | os.PathLike[str] | None, ...] = (command.argv[0], *command.readable[:1], command.workspace)
     try:
         return tuple(os.stat(place).st_ino for place in places if place)  # noqa: PTH116 (a Path is slow to make)

@@ -51,7 +51,7 @@ def precompile(paths: "list[str]") -> "dict[bytes, CodeType]":
 
 
 def reuse_compiled(compiled: "dict[bytes, CodeType]") -> None:
-    """Whoever loads these files, be it the importer or a starter script, goes through `compile`."""
+    """Makes `compile` return code that was compiled before the fork, for the importer and starter scripts alike."""
     original = builtins.compile
 
     def compile(source, filename, mode, flags=0, *more, **options):  # type: ignore[no-untyped-def]
