@@ -8,7 +8,8 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from harness.model.problem import Aggregate, CompareMode, Convention
 
 FORMAT = 1
-MIN_SECONDS, MAX_SECONDS = 0.001, 3600
+MAX_SECONDS = 3600
+_LEAST_LIMIT = 1e-9
 MIN_POINTS, MAX_POINTS = 1e-9, 1e12
 MAX_MEMORY_MIB = 1 << 20
 
@@ -91,8 +92,8 @@ Name = Annotated[str, AfterValidator(_usable_as_file_name)]
 PackageName = Annotated[str, AfterValidator(_package_name)]
 Number = Annotated[float, BeforeValidator(_not_a_boolean), Field(allow_inf_nan=False)]
 Points = Annotated[Number, Field(ge=0), AfterValidator(_countable)]
-Seconds = Annotated[Number, Field(ge=MIN_SECONDS, le=MAX_SECONDS)]
-Mebibytes = Annotated[Number, Field(ge=1, le=MAX_MEMORY_MIB)]
+Seconds = Annotated[Number, Field(ge=_LEAST_LIMIT, le=MAX_SECONDS)]
+Mebibytes = Annotated[Number, Field(ge=_LEAST_LIMIT, le=MAX_MEMORY_MIB)]
 
 
 class _Section(BaseModel):

@@ -56,3 +56,17 @@ def test_a_cache_that_became_read_only_is_named(harness, write, tmp_path, part):
     (tmp_path / "cache" / part).chmod(0o700)
     assert done.returncode == 2, done.stdout + done.stderr
     assert "cannot use the cache" in done.stderr and "HARNESS_CACHE" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("limits", "flags", "verdict"),
+    [
+        ("{time: 0.0005}", (), "TLE"),
+        ("{memory: 0.5}", ("--time-limit", "0.0005"), "TLE"),
+        ("{}", ("--time-limit", "0.0005"), "TLE"),
+    ],
+)
+def test_a_tiny_limit_is_taken_at_its_word(harness, write, limits, flags, verdict):
+    write("p/problem.yaml", f"format: 1\nlimits: {limits}\n")
+    write("p/cases/1.in", "2 3\n"), write("p/cases/1.ans", "5\n")
+    assert f"five.py: {verdict}" in harness("grade", "p", "five.py", "--shrink-seconds", 0, *flags, status=1).stdout
