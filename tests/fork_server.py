@@ -17,7 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 # Scripts that run elsewhere, and the cluster, whose libraries are slow to load.
-_NOT_LOADED = ("__main__", "resources", "template", "driver", "server", "cluster")
+_NOT_LOADED = ("__main__", "resources", "template", "driver", "recorder", "server", "cluster")
 
 
 class ForkServer:
