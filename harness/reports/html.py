@@ -32,6 +32,9 @@ def render(result: GradeResult) -> str:
         distribution=score_distribution(result),
         pass_rates=pass_rates(result),
         bugs=_bugs(result),
+        bug_names={
+            graded.submission.id: bug.diagnosis.name for bug in overview.shared_bugs(result) for graded in bug.members
+        },
         challenged=_challenged([result]),
         drawings=Drawings(),
         sources=_sources([result]),

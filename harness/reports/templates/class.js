@@ -85,7 +85,7 @@ function searchable(row) {
   return {
     verdicts: all("[data-verdict]", row).map((each) => each.dataset.verdict.toLowerCase()),
     name: ` ${folded(texts(".name"))} `,
-    facts: ` ${folded(facts)} ${folded(facts.replaceAll("-", ""))}`,
+    facts: ` ${folded(facts)} ${folded(facts.replaceAll("-", ""))} `,
     alias: ` submission ${numberOf(row)} `,
   };
 }
@@ -101,12 +101,14 @@ function matches(row, typed) {
     // Ole and Ce are names too, unless they are typed in capitals.
     return verdicts.includes(word) || (typed !== typed.toUpperCase() && shownName.includes(` ${word} `));
   }
-  const isAlias = isAnonymous() && /^\d+$/.test(word);
-  return isAlias ? alias.includes(` ${word} `) : shownName.includes(word) || facts.includes(` ${word}`);
+  // "Bug 1" is not "Bug 12", and a hidden name's number is matched whole too.
+  if (/^bug \d+$/.test(word)) return facts.includes(` ${word} `);
+  if (isAnonymous() && /^(submission )?\d+$/.test(word)) return alias.includes(` ${word} `);
+  return shownName.includes(word) || facts.includes(` ${word}`);
 }
 
 function filterRows() {
-  const words = byId("filter").value.split(/\s+/).filter(Boolean);
+  const words = byId("filter").value.match(/(?:bug|submission) \d+(?!\S)|\S+/gi) ?? [];
   const rows = [...byId("results").tBodies[0].rows];
   for (const row of rows) row.hidden = !words.every((word) => matches(row, word));
   const shown = rows.filter((row) => !row.hidden).length;

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from harness.model.marks import AssignmentResult, Lateness, ProblemMark, StudentMark
-from harness.model.results import Mismatch
+from harness.model.results import Condition, Mismatch
 from harness.model.verdict import Verdict
 from harness.programs.program import Program
 from harness.reports import anonymity, html
@@ -49,6 +49,7 @@ def signed(person, place):
     source = f'// {all_of}\nconst char *me = "{all_of}";\n' + (COPIED if place < 2 else f"int x{place};")
     path = f"{name}_{id}.cpp"
     printed = f"By {all_of}\n{id}\n12\n"
+    example = replace(COUNTEREXAMPLE, actual=printed, message=all_of, stderr=all_of, notes=(all_of,))
     result = graded(
         name,
         {"samples": Verdict.WA, "large": Verdict.RE},
@@ -56,8 +57,11 @@ def signed(person, place):
         case={"message": f"got {all_of}", "stderr": all_of, "mismatch": Mismatch("1\n", "14\n", printed)},
         notes=(f"{path} was GBK",),
         compiler_message=f"{path}:1: warning: {all_of}",
-        diagnosis=(START_KEYS,),
-        counterexample=replace(COUNTEREXAMPLE, actual=printed, message=all_of, stderr=all_of, notes=(all_of,)),
+        diagnosis=(START_KEYS,) * (place < 2),
+        bug=1 + (place >= 2),
+        fails_when=Condition("n == 1", "n is 1"),
+        counterexample=example,
+        challenge=example,
     )
     program = Program("cpp", ((path, Blob.of(source.encode())),), path)
     who = replace(result.submission, program=program, full_name=full_name, notes=(f"not marked: {all_of}.pdf",))
@@ -109,7 +113,7 @@ def numbers(page, selector="#results tbody"):
 @pytest.mark.parametrize("render", [problem_page, assignment_page])
 def test_nothing_that_can_be_read_tells_who_a_student_is(visit, render):
     page = visit(render())
-    assert page.texts("#similar summary")
+    assert all(page.texts(f"{section} .name") for section in ("#similar", "#bugs", "#challenged"))
     assert all(TELLING.search(text) for text in read_everything(page))
     page.activate("#anonymous")
     seen = read_everything(page)

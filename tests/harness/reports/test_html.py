@@ -92,6 +92,11 @@ def test_the_filter_knows_a_verdict_from_a_name(show):
     assert [(typed, page.filter(typed)) for typed, _ in wanted] == wanted
 
 
+def test_the_filter_finds_a_bug_by_its_number(show):
+    page = show(*(graded(f"s{n}", {"large": Verdict.WA}, bug=bug) for n, bug in enumerate((1, 12, 1, 12))))
+    assert page.filter("bug 1") == ["s0", "s2"]
+
+
 def test_back_closes_a_student_and_forward_opens_them_again(show):
     page = show(*CLASS)
     page.activate(NAMES)

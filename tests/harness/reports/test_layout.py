@@ -80,3 +80,11 @@ def test_the_buttons_never_cover_a_students_text(show, width):
         for part in ("dialog nav", "#opened")
     )
     assert 0 <= buttons["top"] < buttons["bottom"] <= text["top"] < text["bottom"] <= 768
+
+
+@pytest.mark.parametrize("width", [390, 1366])
+def test_a_wide_drawing_scrolls_inside_its_bugs_card(show, width):
+    example = replace(COUNTEREXAMPLE, svg=WIDE.format('width="1200" height="40"'))
+    page = show(diagnosed("Ann", counterexample=example), width=width)
+    card = "document.querySelector('.bugs article')"
+    assert page.evaluate(f"[{card}.scrollWidth - {card}.clientWidth, document.images[0].width]") == [0, 900]
