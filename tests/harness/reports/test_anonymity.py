@@ -122,6 +122,7 @@ def test_nothing_that_can_be_read_tells_who_a_student_is(visit, render):
     assert "\n12" in seen[0]
 
 
+@pytest.mark.verify
 def test_code_is_shown_on_request_for_one_student_only(visit):
     page = visit(problem_page())
     page.activate("#anonymous")
@@ -133,6 +134,7 @@ def test_code_is_shown_on_request_for_one_student_only(visit):
     assert page.texts("dialog .notes") == []
 
 
+@pytest.mark.verify
 def test_the_filter_forgets_names_and_does_not_find_them(visit):
     page = visit(problem_page())
     assert len(page.filter("okafor")) == 1
@@ -156,6 +158,7 @@ def test_no_order_follows_the_alphabet(show):
     assert numbers(page) == numbers(page, ".bugs .members") == by_name
 
 
+@pytest.mark.verify
 def test_names_stay_hidden_after_a_reload_until_they_are_asked_for(visit):
     page = visit(problem_page())
     page.activate("#anonymous")
@@ -169,6 +172,7 @@ def test_names_stay_hidden_after_a_reload_until_they_are_asked_for(visit):
     assert TELLING.search(page.evaluate(READABLE))
 
 
+@pytest.mark.verify
 def test_the_address_can_hide_names_from_the_start(visit):
     assert not TELLING.search(visit(problem_page(), suffix="?anonymous").evaluate(READABLE))
 
