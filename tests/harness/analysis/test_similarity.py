@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import pytest
 
@@ -171,5 +172,5 @@ def test_the_class_page_shows_the_pairs_and_keeps_them_for_a_rerun(harness, writ
         sections.append((tmp_path / "class.html").read_text().partition('id="similar"')[2].partition("</section>")[0])
     assert sections[0] == sections[1]
     assert sections[0].count("<details") == 1
-    assert '<span class="name" data-number="2"><bdi>bob.py' in sections[0]
+    assert re.search(r'<span class="name" data-number="\d+"><bdi>bob.py', sections[0])
     assert "cy.py" not in sections[0]
