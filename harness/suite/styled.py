@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from harness.errors import InputError
 from harness.inputs.derived import validators_with
@@ -23,6 +24,13 @@ from harness.work.machine import Machine
 _Made = list[tuple[str, Blob]]
 
 
+class _Result(NamedTuple):
+    """A unit's cases, and for a large one the steps that drawing it took."""
+
+    cases: _Made
+    steps: int = 0
+
+
 @dataclass(frozen=True, slots=True)
 class DrawStyled:
     """A unit of work that draws one small part of a suite, or one large case."""
@@ -40,19 +48,19 @@ class DrawStyled:
     def generator(self) -> Generator:
         return generator_for(self.description, self.settings.constants, self.settings.words)
 
-    def run(self, machine: Machine) -> _Made | DescriptionError:
+    def run(self, machine: Machine) -> _Result | DescriptionError:
         def passes(texts: Sequence[str]) -> list[bool]:
             return [rejection is None for rejection in Tools(self.rules, machine).rejections(texts)] if texts else []
 
         try:
             if self.style is None:
-                made = parts.small_cases(self.generator, self.part, self.seed, passes)
+                made, steps = parts.small_cases(self.generator, self.part, self.seed, passes), 0
             else:
-                text = parts.large_case(self.generator, self.style, self.seed, passes)
+                text, steps = parts.large_case(self.generator, self.style, self.seed, passes)
                 made = [] if text is None else [(self.style.name, text)]
         except DescriptionError as error:
             return error
-        return [(name, Blob.of(as_bytes(text))) for name, text in made]
+        return _Result([(name, Blob.of(as_bytes(text))) for name, text in made], steps)
 
 
 def draw_styled(
@@ -84,7 +92,7 @@ def _drawn(
 ) -> list[tuple[DrawStyled, _Made]]:
     """Returns each part's cases. The first large case of each group is drawn first, to size the others by."""
 
-    def run(batch: list[DrawStyled]) -> list[_Made]:
+    def run(batch: list[DrawStyled]) -> list[_Result]:
         results = []
         for unit, result in zip(batch, executor.map(batch), strict=True):
             if isinstance(result, DescriptionError):
@@ -109,13 +117,13 @@ def _drawn(
         (index, replace(unit, style=style, seed=case_seed(unit.seed, number)))
         for index, unit in enumerate(units)
         if unit.part == "large"
-        for first in [as_text(made[index][0][1].read()) if made[index] else " " * (budget // 50)]
-        for number, style in enumerate(parts.other_large(unit.generator, budget, first))
+        for first in [as_text(made[index].cases[0][1].read()) if made[index].cases else " " * (budget // 50)]
+        for number, style in enumerate(parts.other_large(unit.generator, budget, first, made[index].steps))
     ]
-    for (index, _), cases in zip(others, run([unit for _, unit in others]), strict=True):
-        made[index] += cases
+    for (index, _), result in zip(others, run([unit for _, unit in others]), strict=True):
+        made[index].cases.extend(result.cases)
     advance(sum(unit.part == "large" for unit in units))
-    return [(unit, made[index]) for index, unit in enumerate(units)]
+    return [(unit, made[index].cases) for index, unit in enumerate(units)]
 
 
 def _refusal(problem: Problem, unit: DrawStyled, error: DescriptionError) -> InputError:

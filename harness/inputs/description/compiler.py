@@ -15,6 +15,7 @@ from . import functions
 from .expressions import (
     COMPARISONS,
     MIRRORED,
+    NEGATED,
     Among,
     Axis,
     Binary,
@@ -36,7 +37,6 @@ Spread = tuple[Name, int]
 """A name with routes, and how many indexes it was given."""
 
 _HELPERS = ("power", "floor_divide", "remainder", "item", "keep", "is_letter", "Tally")
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
 
 class Variable(NamedTuple):
@@ -254,7 +254,7 @@ class Compiler:
     def _tallied(self, test: Expression, negated: bool = False) -> str | None:
         """Returns the source of `all(test)`, if it compares an outer block's values with one value of this block."""
         if isinstance(test, Binary) and test.operator in COMPARISONS:
-            sign = _OPPOSITE[test.operator] if negated else test.operator
+            sign = NEGATED[test.operator] if negated else test.operator
             for many, relation, one in ((test.left, sign, test.right), (test.right, MIRRORED[sign], test.left)):
                 if tally := self._tally(many, one):
                     return f"{tally}.all({relation!r}, lambda: {self.single(one)})"

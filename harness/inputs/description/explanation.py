@@ -10,7 +10,7 @@ from typing import Any
 from . import functions
 from .errors import InputError, Undefined
 from .evaluation import Place, arguments_of, evaluate, trace
-from .expressions import Call, Constant, Expression, Index, Name, gathered, operands, show, spread_names
+from .expressions import Call, Constant, Expression, Index, Name, as_written, gathered, operands, show, spread_names
 from .matching import counts_in, matches, run_of
 from .spelling import misspelling, number
 from .syntax import Block, Condition, Counted, Field, Letters, Line, Literal, OneOf, Repeat, Texts, Times, Until
@@ -92,12 +92,14 @@ def _check_line(line: Line, text: str, scope: Pass) -> None:
         elif item.count:
             at += _check_array(item, item.count, words[at:], scope)
         elif isinstance(item.kind, Texts) and item is line.fields[-1]:
-            scope[item.name] = _check_value(item, item.name, " ".join(words[at:]), scope)
+            scope[item.name] = _check_value(item, as_written(item.name), " ".join(words[at:]), scope)
             at = len(words) if scope[item.name] else at
         elif at < len(words):
-            scope[item.name], at = _check_value(item, item.name, words[at], scope), at + 1
+            scope[item.name], at = _check_value(item, as_written(item.name), words[at], scope), at + 1
         else:
-            raise _Refusal(f"{item.name} is missing: the line is {quote(text)}, and should be `{line.source.text}`")
+            raise _Refusal(
+                f"{as_written(item.name)} is missing: the line is {quote(text)}, and should be `{line.source.text}`"
+            )
     if rest := words[at:]:
         if not any(rest):
             raise _Refusal("the line ends with a blank")
@@ -113,9 +115,11 @@ def _check_array(item: Field, count: Counted, words: list[str], scope: Pass) -> 
     for position, word in enumerate(words[:size], first):
         if count.position:
             scope[count.position] = position
-        values.append(_check_value(item, f"{item.name}[{position}]", word, scope))
+        values.append(_check_value(item, f"{as_written(item.name)}[{position}]", word, scope))
     if len(values) < size:
-        raise _Refusal(f"{item.name} has {len(values)} values, but `{item.source.text}` needs {quote(size)}")
+        raise _Refusal(
+            f"{as_written(item.name)} has {len(values)} values, but `{item.source.text}` needs {quote(size)}"
+        )
     scope[item.name] = values
     return size
 

@@ -23,6 +23,7 @@ from .expressions import (
     Letter,
     Name,
     Unary,
+    as_written,
     gathered,
     operands,
     show,
@@ -77,8 +78,10 @@ def _number(text: str, token: Token) -> Typed:
     if len(exponent) > 7 or len(digits) - 1 + abs(int(exponent or 0)) > MAX_DIGITS:
         raise token.error(f"this number has more than the limit of {MAX_DIGITS:,} digits; describe it with a pattern")
     value = Decimal(f"{digits}e{exponent or 0}")
-    whole = value == int(value) and (bool(exponent) or "." not in digits)
-    return _constant(int(value) if whole else value)
+    if value != int(value):
+        return _constant(value)
+    # `1.0` is stored as 1. The two are equal as keys, so a cached evaluator of one would be given for the other.
+    return Typed(Constant(int(value)), "integer" if exponent or "." not in digits else "decimal")
 
 
 class ExpressionParser:
@@ -385,8 +388,8 @@ class ExpressionParser:
 
     def _first_vertex(self, starts: Expression, token: Token) -> Expression:
         """Returns the number of the first vertex: the lower bound of the edges' first field."""
-        declarations = self.names.fields.get(starts.name, []) if isinstance(starts, Name) else []
-        kind = declarations[0].kind if declarations else None
+        declarations = self.names.fields.get(as_written(starts.name), []) if isinstance(starts, Name) else []
+        kind = next((one.kind for one in declarations if isinstance(starts, Name) and one.name == starts.name), None)
         if isinstance(kind, (Integers, Decimals)) and self.names.knows(kind.low):
             return kind.low
         if isinstance(starts, Name) and starts.routes and starts.routes[0].is_position:

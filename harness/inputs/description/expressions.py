@@ -12,6 +12,11 @@ from typing import Union
 from .values import Scalar, spell
 
 
+def as_written(name: str) -> str:
+    """Returns a name without the suffix that tells it from an earlier field or position that is written alike."""
+    return name.partition("'")[0]
+
+
 @dataclass(frozen=True)
 class Axis:
     """A block or an array through whose items a name takes many values."""
@@ -132,6 +137,7 @@ Expression = Union[Constant, Name, Index, Letter, Unary, Binary, Among, IfElse, 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 """For each comparison, the one that says the same with its sides swapped."""
+NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
 
 def operands(expression: Expression) -> tuple[Expression, ...]:
@@ -200,7 +206,7 @@ def show(expression: Expression, within: int = 0) -> str:
             return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
         text, tightness = spell(value), 7 if value < 0 else 9
     elif isinstance(expression, Name):
-        return expression.name.partition("'")[0]
+        return as_written(expression.name)
     elif isinstance(expression, Index):
         return show(expression.array) + "".join(f"[{show(index)}]" for index in expression.indexes)
     elif isinstance(expression, Letter):

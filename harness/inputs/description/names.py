@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Union
 
-from .expressions import Axis, Binary, Constant, Expression, Name, Route, parts
+from .expressions import Axis, Binary, Constant, Expression, Name, Route, as_written, parts
 from .scanner import Token
 from .syntax import Block, Counted, Decimals, Field, Kind, Line, OneOf, Texts, Until
 
@@ -33,6 +33,8 @@ class Declaration:
     steps: tuple[Step, ...]
     kind: Kind | None
     line: int = 0
+    number: int = 0
+    """How many fields were declared before it."""
 
     @property
     def type(self) -> str:
@@ -74,6 +76,9 @@ class Names:
         self.positions: dict[str, list[Declaration]] = {}
         self.branch_counts: dict[str, int] = {}
         self.tests_key: str | None = None
+        self.declared = 0
+        self.section = range(0)
+        """While a `where` is parsed, the numbers of the fields between it and its block's previous `where`."""
         self._field_names = field_names  # Also those still to come.
 
     @contextmanager
@@ -105,11 +110,13 @@ class Names:
                     self.learn(statement.body)
 
     def _add_field(self, item: Field) -> None:
-        self.fields.setdefault(item.name, []).append(Declaration(item.name, self.here, item.kind, item.source.line))
+        declaration = Declaration(item.name, self.here, item.kind, item.source.line, self.declared)
+        self.fields.setdefault(as_written(item.name), []).append(declaration)
+        self.declared += 1
 
     def add_position(self, name: str | None) -> None:
         if name:
-            self.positions.setdefault(name.partition("'")[0], []).append(Declaration(name, self.here, None))
+            self.positions.setdefault(as_written(name), []).append(Declaration(name, self.here, None))
 
     def new_position(self, token: Token) -> str:
         """Returns a name for this position that nothing else in the description has."""
@@ -117,12 +124,23 @@ class Names:
         count = len(self.positions.get(token.text, [])) + (token.text in self._field_names)
         return f"{token.text}'{count + 1}" if count else token.text
 
+    def new_field(self, token: Token) -> str:
+        """Returns the name under which a field that starts here is stored."""
+        earlier = self.fields.get(token.text, [])
+        rivals = [field for field in earlier if not self._excludes(field)]
+        self._require_free(token, [field for field in rivals if not self._is_in_closed_block(field)])
+        taken = {field.name for field in rivals}
+        names = [token.text, *(f"{token.text}''{number + 2}" for number in range(len(taken)))]
+        return next(name for name in names if name not in taken)
+
+    def _is_in_closed_block(self, declaration: Declaration) -> bool:
+        return any(isinstance(s, Axis) and not s.is_array for s in declaration.steps[self._shared(declaration) :])
+
     def declare(self, token: Token, item: Field) -> None:
-        earlier = self.fields.get(item.name, [])
-        self._require_free(token, [field for field in earlier if not self._excludes(field)])
+        earlier = [field for field in self.fields.get(token.text, []) if field.name == item.name]
         starts = {step.first for field in earlier for step in field.steps if isinstance(step, Axis) and step.is_array}
         if item.count and starts - {item.count.first}:
-            raise token.error(f"arrays that share the name {item.name} must start at the same position")
+            raise token.error(f"arrays that share the name {token.text} must start at the same position")
         self._add_field(item)
 
     def _require_free(self, token: Token, rivals: list[Declaration]) -> None:
@@ -154,7 +172,7 @@ class Names:
         if open_positions := list(filter(self._is_open, positions)):
             return open_positions
         if fields := [found for found in self.fields.get(token.text, []) if not self._excludes(found)]:
-            return fields
+            return self._meant(token, fields)
         if token.text in self.parameters:
             return []
         if len(positions) > 1:
@@ -163,6 +181,22 @@ class Names:
             if len(positions) != 1:
                 raise token.error(f"several blocks or arrays call their position {token.text}; name them differently")
         return positions
+
+    def _meant(self, token: Token, fields: list[Declaration]) -> list[Declaration]:
+        """Returns the field that a word means, where several blocks may have one of that name."""
+        nearest = max(map(self._shared, fields))
+        near = [field for field in fields if self._shared(field) == nearest]
+        in_section = [field for field in near if field.number in self.section]
+        above = [field for field in near if field.number < self.section.stop]
+        found = in_section or above or near
+        names = {field.name for field in found if not self._is_in_closed_block(field)} or {f.name for f in found}
+        if len(names) > 1:
+            lines = " and ".join(str(field.line) for field in found[:2])
+            raise token.error(
+                f"{token.text} could be the field on either of the lines {lines}; "
+                "name them differently, or put the `where` right after its own block"
+            )
+        return [field for field in fields if field.name in names]
 
     def unknown(self, token: Token) -> str:
         """Returns the message for a word that names nothing here."""

@@ -8,7 +8,7 @@ from dataclasses import replace
 from .contradictions import refuse_contradictions, refuse_overlap
 from .errors import DescriptionError
 from .expression_parser import ExpressionParser
-from .expressions import COMPARISONS, Axis, Constant, Expression, names_in
+from .expressions import COMPARISONS, Axis, Constant, Expression, as_written, names_in
 from .names import Branch, Names, axis_of, suggest
 from .pattern_parser import parse_pattern
 from .scanner import Row, scan
@@ -80,8 +80,8 @@ def restrict(description: Description, where: str, *, line: int = 1, column: int
     if tests:
         later = Block(body.statements[body.statements.index(tests) + 1 :])
         counts = (tests.count.first, tests.count.last) if isinstance(tests.count, Counted) else ()
-        outside = {name for count in counts for name in names_in(count)}
-        outside.update(item.name for item in Description(later).fields)
+        outside = {as_written(name) for count in counts for name in names_in(count)}
+        outside.update(as_written(item.name) for item in Description(later).fields)
         if any(token.text in outside for row in rows for token in row.tokens):
             tests = None
     added = conditions_at(description, where, in_tests=tests is not None, line=line, column=column)
@@ -144,23 +144,28 @@ class _Parser:
         if len(self.names.here) > MAX_DEPTH:
             raise (first or self.rows[self.next]).peek().error(f"nested deeper than the limit of {MAX_DEPTH} blocks")
         statements: list[Statement] = []
-        wheres: list[Row] = []
+        wheres: list[tuple[Row, range]] = []
+        section = range(self.names.declared, self.names.declared)
         while first or self._indent() >= indent:
             row = first or self.rows[self.next]
             if not first and row.indent > indent:
                 raise row.peek().error("this line's indentation matches no block; a block starts with `repeat n:`")
             self.next, first = self.next + (not first), None
             if _starts_with(row, "where"):
-                wheres.append(row)
+                if self.names.declared > section.stop:
+                    section = range(section.stop, self.names.declared)
+                wheres.append((row, section))
             else:
                 statements.append(self._statement(row))
         if not statements:
-            raise wheres[0].peek().error(f"a block needs a line of the input beside its conditions: {_FIELD}")
+            raise wheres[0][0].peek().error(f"a block needs a line of the input beside its conditions: {_FIELD}")
         # A condition may name a field that comes later in its block, so conditions are parsed last.
         conditions: list[Condition] = []
-        for row in wheres:
+        for row, section in wheres:
             row.take()
+            self.names.section = section
             conditions += ExpressionParser(row, self.names).conditions()
+        self.names.section = range(0)
         return Block(tuple(statements), tuple(conditions))
 
     def _statement(self, row: Row) -> Statement:
@@ -290,7 +295,7 @@ class _Parser:
             return Literal(self._quoted(row), row.source(start))
         if token.kind != "word" or row.peek(1).text not in (":", "["):
             raise self._not_a_field(row)
-        row.take()
+        name = self.names.new_field(row.take())
         if row.accept("["):
             count = self._count(row, in_block=False)
             assert isinstance(count, Counted)
@@ -298,13 +303,15 @@ class _Parser:
                 raise row.peek().error("an array is one line; for a grid write `repeat n:` and under it `a[m]: 1..9`")
             row.expect("]", "after the array's count")
             row.expect(":", f"after `{row.source(start).text}`")
-            with self.names.inside(axis_of(token.text, count, is_array=True)):
+            with self.names.inside(axis_of(name, count, is_array=True)):
+                if count.position and as_written(count.position) == token.text:
+                    raise token.error(f"{token.text} already names a position here; choose another name")
                 self.names.add_position(count.position)
-                item = Field(token.text, self._kind(row, blanks=False), count, row.source(start))
+                item = Field(name, self._kind(row, blanks=False), count, row.source(start))
                 self.names.declare(token, item)
             return item
         row.take()
-        item = Field(token.text, self._kind(row, blanks=row.peek(1).kind == "end"), None, row.source(start))
+        item = Field(name, self._kind(row, blanks=row.peek(1).kind == "end"), None, row.source(start))
         self.names.declare(token, item)
         return item
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Union
 
 from .expressions import Expression
@@ -68,6 +69,13 @@ class Decimals:
     places: int
     exactly: bool
 
+    def value(self, units: int) -> Decimal:
+        """Returns so many units of the last place, spelt as briefly as the field allows."""
+        places = self.places
+        while places and not self.exactly and units % 10 == 0:
+            units, places = units // 10, places - 1
+        return Decimal((int(units < 0), Decimal(units).as_tuple().digits, -places))
+
 
 @dataclass(frozen=True)
 class Texts:
@@ -103,9 +111,10 @@ class Until:
 
 @dataclass(frozen=True)
 class Field:
-    """A named value, or with a `count` an array of them. Only branches of one `one of` may share a name."""
+    """A named value, or with a `count` an array of them."""
 
     name: str
+    """Only branches of one `one of` share it: a `u` that follows another block's `u` is stored as `u''2`."""
     kind: Kind
     count: Counted | None = None
     source: Source = field(default=Source(), repr=False, compare=False)

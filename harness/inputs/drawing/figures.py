@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from harness.inputs.description import Description, Pass, read
-from harness.inputs.description.expressions import Constant, names_in
+from harness.inputs.description.expressions import Constant, as_written, names_in
 from harness.inputs.description.syntax import Block, Counted, Field, Integers, Letters, Line, Repeat, Texts, Times
 from harness.inputs.description.values import Scalar, spell
 from harness.inputs.shrinking.columns import column, fields_of, pass_at, paths_through
@@ -69,7 +69,7 @@ def figures(description: Description, text: str) -> list[Figure]:
         for inside, block, item in _grids(description):
             for path in islice(paths_through(values, inside), MOST_FIGURES + 1):
                 if passes := pass_at(values, path)[0][block.key]:
-                    yield tuple(row for _, row in path), _grid(item.name, passes.columns[item.name])
+                    yield tuple(row for _, row in path), _grid(as_written(item.name), passes.columns[item.name])
         for dimension in _graphs(description):
             for path in islice(paths_through(values, dimension.inside), MOST_FIGURES + 1):
                 if isinstance((here := pass_at(values, path)[0])[dimension.key], int):
@@ -161,7 +161,8 @@ def _graph(dimension: Dimension, values: Pass) -> Figure:
     parts = [f"A {kind}"]
     parts += [f"({', '.join(on_edges)}) on edges"] if on_edges and edges else []
     parts += [f"[{', '.join(on_vertices)}] at vertices"] if on_vertices else []
-    parts += [f"arrows from {pair[0].name} to {pair[-1].name}"] if has_arrows and edges and not parents else []
+    if has_arrows and edges and not parents:
+        parts.append(f"arrows from {as_written(pair[0].name)} to {as_written(pair[-1].name)}")
     return Graph("; ".join(parts), vertices, edges, is_tree, has_arrows) if size > 0 else Note(parts[0])
 
 
@@ -181,7 +182,7 @@ def _values_beside(
         for item in items:
             cells = [] if item in pair else column(values, item.name)
             if cells and len(cells) == edges and (pair[0] in items or (item.count and count == edge_count)):
-                on_edges[item.name] = cells
+                on_edges[as_written(item.name)] = cells
             elif len(cells) == values[dimension.key] and isinstance(count, Counted) and dimension.is_counted_by(count):
-                on_vertices[item.name] = cells
+                on_vertices[as_written(item.name)] = cells
     return on_edges, on_vertices

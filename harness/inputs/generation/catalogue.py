@@ -15,12 +15,14 @@ from harness.inputs.generation.columns import is_grid, is_parent
 from harness.inputs.generation.generator import Generator
 from harness.inputs.generation.plan import Cell, Choice, Loop
 from harness.inputs.generation.rewriting import FAR
+from harness.inputs.generation.sizes import extreme_cost
 from harness.inputs.generation.style import MOST_BYTES, Style
 
 MOST_COUNT = 20_000_000
 """A suite is refused for a description that lets one count go above this."""
 
 _SMALL_ROOM = 4000
+_MOST_FULL_TESTS_BYTES = 200_000
 _MOST_BESIDE_CONSTANTS = 60
 _EDGE_VALUES = (
     *("most", "least", "equal", "negative", "sorted", "reversed", "zero", "few", "outlier", "constants", "related"),
@@ -70,6 +72,10 @@ class Catalogue:
         found |= {"tree" for cell in cells if is_parent(cell)} | {"grid" for cell in cells if is_grid(cell)}
         found |= {"text" for cell in cells if cell.pattern and not cell.words and not _is_map(cell)}
         found |= {"mix" for node in root.walk() if isinstance(node, Choice) and node.loops}
+        # Under a sum bound one huge test is the hardest. Without one, many full tests are, if they are affordable.
+        is_summed = any(goal.share for loop in tests for goal in loop.goals)
+        is_light = not is_summed and extreme_cost(root, most=True) <= _MOST_FULL_TESTS_BYTES
+        self._large_tests = "many" if is_light else "one" if self._sizes else "hundreds"
         self._topics = [topic for topic in _SHAPES if topic in found]
         # The few large cases of a matrix of numbers are better spent on styles of values than on walls.
         has_map = any(
@@ -162,10 +168,8 @@ class Catalogue:
     def _shapes(self, topic: str) -> Iterator[Style]:
         for shape, reach in zip(_SHAPES[topic], cycle((8, 11, 7))):
             sizes = "any" if topic == "text" else "most"
-            style = self._style(
-                f"{topic}-{shape}", reach, self._graph_sizes(topic, shape), sizes=sizes, **{topic: shape}
-            )
-            yield style
+            fields = self._graph_sizes(topic, shape)
+            yield self._style(f"{topic}-{shape}", reach, fields, sizes=sizes, **{topic: shape})
 
     def _graph_sizes(self, topic: str, shape: str, large: bool = False) -> dict[str, str]:
         """Returns the sizes that let a graph have its shape: few edges for a path, few vertices for a dense one."""
@@ -197,7 +201,11 @@ class Catalogue:
             name = f"{topic}-{choices[topic]}"
             if self._numbers and choices["values"] in ("most", "least"):
                 name = f"{name}-all-{choices['values']}".removeprefix(f"values-{choices['values']}-")
-            choices |= {"sizes": "most", "tests": "one", "labels": _LARGE_LABELS[number % len(_LARGE_LABELS)]}
+            choices |= {
+                "sizes": "most",
+                "tests": self._large_tests,
+                "labels": _LARGE_LABELS[number % len(_LARGE_LABELS)],
+            }
             choices["labels"] = "kept" if choices.get("graph") == "fan" else choices["labels"]
             fields = self._graph_sizes("graph", choices["graph"], large=True) if "graph" in choices else {}
             styles.append(Style(name, None, MOST_BYTES, choices, fields))
@@ -244,7 +252,7 @@ def _is_map(cell: Cell) -> bool:
 
 
 def _word(cell: Cell) -> str:
-    return "count" if cell.key.startswith("#") else cell.key[:30]
+    return "count" if cell.key.startswith("#") else cell.key.replace("''", "")[:30]
 
 
 def _fixed_count(cell: Cell) -> int:

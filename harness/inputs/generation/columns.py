@@ -10,7 +10,7 @@ from harness.inputs.description.expressions import Name, names_in
 from harness.inputs.description.values import Pass
 from harness.inputs.generation import graphs, numbers, texts
 from harness.inputs.generation.domain import Domain
-from harness.inputs.generation.goals import fit_count, fitted_to_sum, made_distinct
+from harness.inputs.generation.goals import fit_count, fitted_to_sum, in_order, made_distinct
 from harness.inputs.generation.grids import grid
 from harness.inputs.generation.numbers import Context
 from harness.inputs.generation.pairs import Pair, draw_pair
@@ -20,6 +20,7 @@ from harness.inputs.generation.style import Chooser
 
 Table = dict[str, list[Any]]
 """Columns by name. None stands for a value that is still to be drawn, or for a branch not taken."""
+_ORDERS = ("sorted", "increasing")
 
 
 class Columns:
@@ -59,7 +60,13 @@ class Columns:
                 table[node.key] = values
 
     def _choices(self, loop: Loop, choice: Choice, count: int, table: Table, scope: Pass) -> list[int]:
-        taken = self._mix(self.chooser.topic("mix", choice), len(choice.branches), count)
+        # A subtask such as `kind == 2` leaves a field of the other branches no value.
+        possible = [
+            number
+            for number, branch in enumerate(choice.branches)
+            if all(node.steady_domain(scope).size for node in branch.nodes if isinstance(node, Cell))
+        ] or list(range(len(choice.branches)))
+        taken = [possible[kind] for kind in self._mix(self.chooser.topic("mix", choice), len(possible), count)]
         known = dict(table)
         for number, branch in enumerate(choice.branches):
             rows = [row for row, other in enumerate(taken) if other == number]
@@ -107,8 +114,8 @@ class Columns:
 
     def _column(self, cell: Cell, count: int, table: Table, scope: Pass) -> list[Any] | None:
         if cell in self._pairs and (edges := draw_pair(self._pairs[cell], self.chooser, self.dice, count, scope)):
-            if any(goal.function in ("sorted", "increasing") for goal in cell.goals):
-                edges.sort()
+            if any(goal.function in _ORDERS for goal in cell.goals):
+                edges.sort(reverse=_is_falling(cell))
             edges = edges[:count]
             missing = [None] * (count - len(edges))
             self.waiting[cell] = [edge[0] for edge in edges] + missing
@@ -126,9 +133,12 @@ class Columns:
         lows, highs = self._bounds(cell, count, table, scope, domain)
         if given is None:
             given = self._moving(cell, domain, lows, highs, scope)
-            self.is_whole &= all(goal.function in ("sum", "tree") for goal in cell.goals)
+            is_only_ordered = all(goal.function in _ORDERS and goal.cells == (cell,) for goal in cell.goals)
+            self.is_whole &= is_only_ordered or all(goal.function in ("sum", "tree") for goal in cell.goals)
         elif any(len(goal.cells) == 1 for goal in cell.goals):
             self.is_whole = False
+        elif any(cell in (pair.first, pair.second) and not pair.goals for pair in self._pairs.values()):
+            given = self._moved_within(given, lows, highs)
         values = [
             value if value is not None and low <= value <= high else None
             for value, low, high in zip(given, lows, highs, strict=True)
@@ -137,6 +147,15 @@ class Columns:
             self._remember(values)
             return self._tested(cell, values, scope)
         return self._tested(cell, [None if value is None else cell.value(value) for value in values], scope)
+
+    def _moved_within(self, values: list[Any], lows: list[int], highs: list[int]) -> list[Any]:
+        """Returns the ends of intervals or edges, with those that a condition such as `r - l <= 10` forbids moved."""
+        rows = list(zip(values, lows, highs, strict=True))
+        if all(value is None or low <= value <= high for value, low, high in rows):
+            return values
+        if self.dice.chance(0.5):
+            return [value if value is None else max(low, min(value, high)) for value, low, high in rows]
+        return [value if value is None else low + (value - low) % max(1, high - low + 1) for value, low, high in rows]
 
     def _weigh_by_distance(self, second: Cell, edges: list[tuple[int, int]], scope: Pass) -> None:
         """Makes a long edge dearer than the short ones that it skips, so that a search keeps finding better routes."""
@@ -192,6 +211,10 @@ class Columns:
             ]
         if domain.has_gaps:
             values = list(map(domain.nearest, values))
+        if any(goal.function in _ORDERS and goal.cells == (cell,) for goal in cell.goals):
+            sign, ceilings = (-1, [-low for low in lows]) if _is_falling(cell) else (1, highs)
+            is_strict = any(goal.function == "increasing" for goal in cell.goals)
+            values = [sign * value for value in in_order([sign * value for value in values], ceilings, is_strict)]
         for goal in cell.goals:
             if goal.function == "sum" and all(low <= high for low, high in ends):
                 total = self._total(goal, scope, sum(values), sum(lows), sum(highs))
@@ -277,7 +300,7 @@ class Columns:
                 counted.append(wanted)
         if sums := [goal for goal in cell.goals if goal.function == "sum"]:
             values = self._summed(sums, values, domain, scope, "distinct" in functions or "increasing" in functions)
-        return sorted(values) if "sorted" in functions or "increasing" in functions else values
+        return sorted(values, reverse=_is_falling(cell)) if set(functions) & set(_ORDERS) else values
 
     def _summed(self, goals: list[Goal], values: list[int], domain: Domain, scope: Pass, distinct: bool) -> list[int]:
         count, step = len(values), domain.step
@@ -404,6 +427,10 @@ class Columns:
                 drawn[index] = value
                 seen.add(value)
         return sorted(drawn) if "sorted" in functions or "increasing" in functions else drawn
+
+
+def _is_falling(cell: Cell) -> bool:
+    return any(goal.is_falling for goal in cell.goals)
 
 
 def is_index(cell: Cell) -> bool:

@@ -20,10 +20,18 @@ from harness.inputs.generation.sizes import SIZES, affordable, size
 from harness.inputs.generation.style import Chooser, Style
 
 _TRIES = 30
-_FRESH_TESTS = 1000
+_FRESH_TESTS, _FRESH_ROWS = 1000, 5000
+"""How many passes with sizes of their own are drawn afresh. Those after them repeat earlier ones."""
 _PATIENCE = 6000
 """The steps after which a pass gives up, once it has had three tries."""
-_TESTS = {"one": (1, 1), "few": (2, 4), "some": (10, 40), "large-first": (3, 3), "large-last": (3, 3)}
+_TESTS = {
+    "one": (1, 1),
+    "few": (2, 4),
+    "some": (10, 40),
+    "hundreds": (500, 500),
+    "large-first": (3, 3),
+    "large-last": (3, 3),
+}
 
 
 class OutOfSteps(Exception):
@@ -31,7 +39,7 @@ class OutOfSteps(Exception):
 
 
 class Drawing:
-    """One attempt at an input. Its work is counted in steps, of roughly a microsecond each."""
+    """One attempt at an input. Its work is counted in steps, of a microsecond or two each."""
 
     def __init__(self, root: Body, pairs: dict[Cell, Pair], style: Style, context: Context, steps: int) -> None:
         self._root, self._style, self._context, self._dice = root, style, context, context.dice
@@ -319,6 +327,8 @@ class Drawing:
         try:
             rows = self._faulty_rows(loop, table, count) if is_whole else range(count)
             tracked = [goal for goal in loop.goals if goal.function not in ("any", "sum")]
+            if rows and is_whole and [goal.function for goal in tracked] == ["distinct"]:
+                rows = self._swap_away(loop, tracked[0], table, rows)
             # An outer loop's goal sees each item only if the items go through one by one.
             is_watched = any(
                 goal in self._trackers and goal.loop is not loop for c in loop.inner.cells for goal in c.goals
@@ -376,6 +386,29 @@ class Drawing:
                 faulty.append(row)
         return faulty
 
+    def _swap_away(self, loop: Loop, goal: Goal, table: Table, rows: range | list[int]) -> list[int]:
+        """Mends rows by swapping distinct values, as a derangement needs. Returns the rows that are still faulty."""
+        if len(goal.cells) != 1 or goal.cells[0].moving or goal.cells[0].body is not loop.inner:
+            return list(rows)
+        cell = goal.cells[0]
+        if any(cell.key in other.bound_names for other in loop.inner.cells) or None in (values := table[cell.key]):
+            return list(rows)
+
+        def holds(row: int) -> bool:
+            self._spend(len(table))
+            self._scope.update((name, column[row]) for name, column in table.items())
+            return self._holds(loop.inner)
+
+        for done, row in enumerate(rows):
+            for other in () if holds(row) else self._dice.several(_TRIES, 0, len(values) - 1):
+                values[row], values[other] = values[other], values[row]
+                if holds(row) and holds(other):
+                    break
+                values[row], values[other] = values[other], values[row]
+            if not holds(row):
+                return list(rows[done:])
+        return []
+
     def _gaps(self, body: Body, table: Table, rows: range | list[int]) -> list[int]:
         gaps = {row for node in body.nodes for row in rows if table[node.key][row] is None}
         for node in body.nodes:
@@ -408,7 +441,8 @@ class Drawing:
         large = {"large-first": 0, "large-last": count - 1}.get(order or "")
         # Items that must each pass the one before run out of range, unless they rise by small steps.
         is_paced = bool(loop.behind and self._loose) and self._dice.chance(0.7)
-        is_plain = loop.is_tests and not (known or self._forced) and all(goal.share for goal in loop.goals)
+        fresh = _FRESH_TESTS if loop.is_tests else _FRESH_ROWS
+        may_repeat = self._are_passes_independent(loop) and not known and len(rows) == count
         try:
             for row in rows:
                 if loop.is_tests:
@@ -421,7 +455,7 @@ class Drawing:
                 for alias, (name, back) in loop.behind.items():
                     scope[alias] = table[name][row - back] if row >= back else None
                     self._pace = dict.fromkeys(loop.inner.cells, count - row) if is_paced else {}
-                if not (is_plain and row > _FRESH_TESTS and self._repeat_test(table, shares, count - row - 1)):
+                if not (may_repeat and row > fresh and self._repeat_pass(table, fresh, shares, count - row - 1)):
                     given = {key: table[key][row] for key in keys}
                     self._shared_pass(loop, given, shares, count - row - 1, row == large)
                 for key in keys:
@@ -438,9 +472,18 @@ class Drawing:
             if values := [value for value in table[key][:300] if type(value) is int]:
                 context.earlier.append(values)
 
-    def _repeat_test(self, table: Table, shares: list[Share], left: int) -> bool:
-        """Takes an earlier test again, if the sums have room for it. Drawing 10,000 afresh is slow and adds little."""
-        earlier = self._dice.between(0, _FRESH_TESTS)
+    def _are_passes_independent(self, loop: Loop) -> bool:
+        """Whether the passes are tests or lists of their own, which nothing but sums ties together."""
+        if self._forced or not all(goal.share for goal in loop.goals):
+            return False
+        cells = loop.inner.cells
+        is_tied = any(len(goal.loop.loops) <= len(loop.loops) for cell in cells for goal in cell.goals)
+        is_tied |= bool(loop.behind) or any(isinstance(node, Choice) for node in loop.inner.nodes)
+        return loop.is_tests or (any(cell.is_size for cell in cells) and not is_tied)
+
+    def _repeat_pass(self, table: Table, fresh: int, shares: list[Share], left: int) -> bool:
+        """Takes an earlier pass again, if the sums have room for it. Drawing 10,000 afresh is slow and adds little."""
+        earlier = self._dice.between(0, fresh)
         self._scope.update((key, values[earlier]) for key, values in table.items())
         for share in shares:
             share.allot(left, is_fair=True, is_large=False, is_tight=False)

@@ -34,15 +34,21 @@ class Generator:
 
     def styled(self, style: Style, seed: object) -> str | None:
         """Returns an input in the style, or None if a few attempts find none. Raises if there is none at all."""
+        return self.styled_with_steps(style, seed)[0]
+
+    def styled_with_steps(self, style: Style, seed: object) -> tuple[str | None, int]:
+        """Returns what `styled` does, and the steps that it took, which stand for its time on any machine."""
         self.require_possible()
-        dice = Dice(f"{seed}/{style.name}")
+        dice, spent = Dice(f"{seed}/{style.name}"), 0
         room = style.room if style.reach is None else min(style.room, 3000 * (style.reach + 1) ** 2)
         for attempt in range(3):
             steps = 60_000 + 20 * self.least_bytes + 3 * (room if "tests" not in style.choices else style.room)
-            if (text := self._attempt(style, dice, steps >> attempt, Counter())) is not None:
-                return text
+            text, used = self._attempt(style, dice, steps >> attempt, Counter())
+            spent += used
+            if text is not None:
+                return text, spent
             style = replace(style, room=style.room // 8 + 100)
-        return None
+        return None, spent
 
     def random(self, seed: object, size: float, one_test: bool = False) -> str:
         """Returns an input in a random style. `size` runs from 0, tiny, to 1, where the bounds can be reached."""
@@ -75,7 +81,7 @@ class Generator:
             reach = None if attempt % 10 == 9 else 2 << attempt % 10
             style = Style("example", reach, 100_000 if reach is None else 200 * reach)
             steps = _SEARCH_STEPS // 40 + (20 * self.least_bytes if attempt < 3 else 0)
-            if (text := self._attempt(style, dice, steps, failures)) is not None:
+            if (text := self._attempt(style, dice, steps, failures)[0]) is not None:
                 return text
         if not failures:
             raise self._too_large()
@@ -87,14 +93,15 @@ class Generator:
             source.column,
         )
 
-    def _attempt(self, style: Style, dice: Dice, steps: int, failures: Counter[Source]) -> str | None:
+    def _attempt(self, style: Style, dice: Dice, steps: int, failures: Counter[Source]) -> tuple[str | None, int]:
+        """Returns an input or None, and the steps used."""
         drawing = Drawing(self.root, self.pairs, style, Context(dice, self.constants, self.words), steps)
         try:
-            return self.legal_text(drawing.draw())
+            text = self.legal_text(drawing.draw())
         except (Stuck, OutOfSteps):
-            return None
-        finally:
-            failures.update(drawing.failures)
+            text = None
+        failures.update(drawing.failures)
+        return text, steps - drawing.steps
 
     def legal_text(self, values: Pass) -> str | None:
         """Returns the input that holds these values, if the description's own reader accepts it."""

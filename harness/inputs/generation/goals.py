@@ -1,6 +1,7 @@
 """Meets the functions of the language's table: on a whole column at once, or item by item."""
 
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 from typing import Any
 
 from harness.inputs.description.errors import Undefined
@@ -24,6 +25,13 @@ def made_distinct(dice: Dice, ranks: list[int], size: int) -> list[int]:
     for place, index in enumerate(order):
         spread[index] = previous = min(max(ranks[index], previous + 1), size - count + place)
     return spread
+
+
+def in_order(values: list[int], highs: list[int], is_strict: bool) -> list[int]:
+    """Returns the values sorted, then moved apart if they must differ, and lowered to stay under their bounds."""
+    raised = list(accumulate(sorted(values), lambda before, value: max(value, before + is_strict)))
+    capped = reversed(list(map(min, raised, highs)))
+    return list(accumulate(capped, lambda after, value: min(value, after - is_strict)))[::-1]
 
 
 def fitted_to_sum(dice: Dice, values: list[int], lows: list[int], highs: list[int], total: int, step: int) -> list[int]:
@@ -80,6 +88,10 @@ class Tracker:
         if self.goal.function not in ("sorted", "increasing") or not self.goal.cells or self.goal.cells[0].pattern:
             return domain
         strict = self.goal.function == "increasing"
+        if self.goal.is_falling:
+            high = min(domain.high, -units(self._previous[-1]) - strict) if self._previous else domain.high
+            pace = domain.within(high - 2 * (high - domain.low) // max(1, self._left + strict), high)
+            return pace if pace.size else domain.within(domain.low, high)
         low = max(domain.low, units(self._previous[-1]) + strict) if self._previous else domain.low
         pace = domain.within(low, low + 2 * (domain.high - low) // max(1, self._left + strict))
         return pace if pace.size else domain.within(low, domain.high)

@@ -78,6 +78,19 @@ def graph(dice: Dice, shape: str, n: int, m: int, needs: Needs) -> list[Edge]:
     return [(u, v) if u < v else (v, u) for u, v in found] if needs.acyclic else found
 
 
+def bipartite(dice: Dice, shape: str, left: int, right: int, m: int) -> list[Edge]:
+    """Returns `m` different edges between two sides that are each numbered from 0, or all that there are."""
+    m = min(m, left * right)
+    if shape == "star":
+        return [divmod(rank, right) for rank in range(m)]
+    if shape == "dense":
+        width = min(right, max(math.isqrt(m), -(-m // left)))
+        return [divmod(rank, width) for rank in range(m)]
+    if shape in ("path", "cycle", "layers"):  # A band along the diagonal, which has long alternating paths.
+        return [(rank % left, (rank % left + rank // left) % right) for rank in range(m)]
+    return [divmod(rank, right) for rank in dice.different(m, 0, left * right - 1)]
+
+
 def relabelled(dice: Dice, edges: list[Edge], labels: str, n: int, total: int, keep_direction: bool) -> list[Edge]:
     """Returns the edges under other labels and in another order. The `n` vertices are spread over `total` labels."""
     if labels == "reversed":

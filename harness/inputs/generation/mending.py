@@ -5,7 +5,17 @@ from typing import Any
 
 from harness.inputs.description import checker, evaluator
 from harness.inputs.description.errors import Undefined
-from harness.inputs.description.expressions import Binary, Call, Constant, Expression, Index, Letter, Name, parts
+from harness.inputs.description.expressions import (
+    Binary,
+    Call,
+    Constant,
+    Expression,
+    Index,
+    Letter,
+    Name,
+    parts,
+    spread_names,
+)
 from harness.inputs.description.values import Pass, Passes
 from harness.inputs.generation.dice import Dice
 from harness.inputs.generation.domain import Domain
@@ -50,6 +60,12 @@ def _text_mender(condition: Expression, cell: Cell) -> Callable[[Pass], None] | 
 
     def mend(scope: Pass) -> None:
         text, wanted, kinds = scope[cell.key], letters[0], cell.form(scope).letters.strip()
+        if len(letters) > 1 and all(len(letter) == 1 and letter in kinds for letter in letters):
+            # The counted letters may have to be all that there are, as in a subtask of only `a` and `b`.
+            scope[cell.key] = "".join(c if c in letters else letters[ord(c) % len(letters)] for c in text)
+            if test(scope):
+                return
+            scope[cell.key] = text
         allowed, others = narrower(Domain.between(0, len(text)), scope), kinds.replace(wanted, "")
         if not allowed.size or not others or wanted not in kinds:
             return
@@ -86,6 +102,9 @@ def _item_mender(condition: Expression, body: Body, cell: Cell) -> Callable[[Pas
         return _letter_mender(cell, loops, indexes, evaluator(letter.index), checker(condition))
     if cell.pattern or cell.is_size:
         return None
+    if walked := [name for name, given in spread_names(rest) if not given]:
+        is_own = all(name.name == cell.key for name in walked) and len(loops) == 1
+        return _column_mender(substituted(condition, {walked[0]: TARGET}), cell, loops) if is_own else None
     narrower = Narrower(rest, cell.scale, is_whole(condition))
 
     def mend(scope: Pass) -> None:
@@ -96,6 +115,18 @@ def _item_mender(condition: Expression, body: Body, cell: Cell) -> Callable[[Pas
             if any(goal.function == "distinct" for goal in cell.goals) and value in values:
                 values[values.index(value)] = values[place]
             values[place] = value
+
+    return mend
+
+
+def _column_mender(aimed: Expression, cell: Cell, loops: tuple[Loop, ...]) -> Callable[[Pass], None]:
+    """Returns a function that meets a condition between all the items and one of them, such as `a >= a[1]`."""
+    narrower = Narrower(aimed, cell.scale, is_whole(aimed) and cell.scale == 1)
+
+    def mend(scope: Pass) -> None:
+        values, _ = _holder(cell, loops, [lambda scope: 0], scope)
+        if (allowed := narrower(cell.steady_domain(scope), scope)).size:
+            values[:] = [None if x is None else cell.value(allowed.nearest(cell.units(x))) for x in values]
 
     return mend
 

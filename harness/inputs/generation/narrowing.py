@@ -15,6 +15,7 @@ from harness.inputs.description import evaluator
 from harness.inputs.description.errors import Undefined
 from harness.inputs.description.expressions import (
     COMPARISONS,
+    NEGATED,
     Among,
     Binary,
     Call,
@@ -36,8 +37,6 @@ _Backward = Callable[[Pass, Any, Any], Pieces]
 
 TARGET = Name("$target")
 UNKNOWN = Call("unknown", ())
-MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
-_NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 _MOST_POWER_BITS = 1 << 16
 
 
@@ -105,7 +104,7 @@ class Narrower:
                 first, second = self._truth(then, wanted), self._truth(otherwise, wanted)
                 return lambda scope: _either(_common(yes(scope), first(scope)), _common(no(scope), second(scope)))
             case Binary(operator, left, right) if operator in COMPARISONS:
-                return self._comparison(operator if wanted else _NEGATED[operator], left, right)
+                return self._comparison(operator if wanted else NEGATED[operator], left, right)
         return self._comparison("!=" if wanted else "==", condition, Constant(0))
 
     def _comparison(self, operator: str, left: Expression, right: Expression) -> Callable[[Pass], Pieces]:

@@ -105,6 +105,11 @@ def draw_pair(pair: Pair, chooser: Chooser, dice: Dice, count: int, scope: Pass)
         edges = dice.shuffled(edges) if chooser.topic("labels", pair) != "kept" else edges
         return [(end, start) for start, end in edges] if (pair.order or 0) < 0 else edges
     wanted = chooser.topic(topic, pair), chooser.topic("labels", pair)
+    are_apart = domains[0].high < domains[1].low or domains[1].high < domains[0].low
+    if are_apart and not pair.second.moving and not any(goal.vertices for goal in pair.goals):
+        edges = graphs.bipartite(dice, wanted[0], domains[0].size, domains[1].size, count)
+        edges = edges if wanted[1] == "kept" else dice.shuffled(edges)
+        return [(domains[0].at(u), domains[1].at(v)) for u, v in edges]
     edges = _edges(pair, dice, *wanted, low, high - low + 1, count)
     # Any shape fits if the two fields span all the vertices, and at most their order is set.
     is_narrow = min(domain.size for domain in domains) + abs(pair.order or 0) // 2 < high - low + 1

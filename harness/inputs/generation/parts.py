@@ -20,6 +20,7 @@ LARGE_BYTES = 23_000_000
 _MOST_WHOLE = 120
 _LIGHT_BYTES = 100_000
 _LEAST_OTHERS = 7
+_BYTES_A_STEP = 3
 
 
 def small_cases(generator: Generator, part: str, seed: object, passes: Filter) -> list[Named]:
@@ -45,12 +46,13 @@ def small_cases(generator: Generator, part: str, seed: object, passes: Filter) -
     return [(name, text) for text, name in found.items()]
 
 
-def large_case(generator: Generator, style: Style, seed: object, passes: Filter) -> str | None:
+def large_case(generator: Generator, style: Style, seed: object, passes: Filter) -> tuple[str | None, int]:
+    """Returns an input in the style, or None if none passes, and the steps that the last drawing took."""
     for attempt in range(4):
-        text = generator.styled(style, f"{seed}/{attempt}")
+        text, steps = generator.styled_with_steps(style, f"{seed}/{attempt}")
         if text is None or passes([text])[0]:
-            return text
-    return None
+            return text, steps
+    return None, steps
 
 
 def is_heavy(generator: Generator) -> bool:
@@ -64,20 +66,27 @@ def first_large(generator: Generator, budget: int) -> Style:
     return replace(style, name=f"{style.name}-max", room=min(MOST_BYTES, max(budget, MOST_BYTES // 2) * 3 // 2))
 
 
-def other_large(generator: Generator, budget: int, first: str) -> list[Style]:
-    """Returns the other large styles: at the bounds (`-max`) while the budget lasts, and then smaller (`-large`)."""
+def other_large(generator: Generator, budget: int, first: str, steps: int) -> list[Style]:
+    """Returns the other large styles: at the bounds (`-max`) while the budget lasts, and then smaller (`-large`).
+
+    `first` is the first large input, which took `steps`. Inputs that are slow to draw get less room.
+    """
     catalogue = Catalogue(generator)
     styles = catalogue.large()[1 : catalogue.quota("large") + 4]
-    weight = max(1, len(first), 5 * first.count(" ")) + 12 * first.count("\n")
+    size = max(1, len(first), 5 * first.count(" ")) + 12 * first.count("\n")
+    weight = max(size, _BYTES_A_STEP * steps)
     left = max(budget - weight, budget // 3)
     if weight * len(styles) <= left:
-        return [replace(style, name=f"{style.name}-max", room=min(style.room, left // 6)) for style in styles]
+        return [
+            replace(style, name=f"{style.name}-max", room=min(style.room, left // 6 * size // weight))
+            for style in styles
+        ]
     at_bounds = max(left * 3 // 4 // weight, weight <= left)
     left = max(left - at_bounds * weight, left // 4)
     others = min(max(_LEAST_OTHERS, 6 * left // weight), left // max(1, generator.least_bytes))
     return [
-        replace(style, name=f"{style.name}-max", room=min(style.room, 2 * weight))
+        replace(style, name=f"{style.name}-max", room=min(style.room, 2 * size))
         if number < at_bounds
-        else replace(style, name=f"{style.name}-large", room=min(style.room, left // others))
+        else replace(style, name=f"{style.name}-large", room=min(style.room, left // others * size // weight))
         for number, style in enumerate(styles[: at_bounds + others])
     ]

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -70,6 +69,8 @@ class Goal:
     loop: "Loop"
     cells: tuple["Cell", ...] = ()
     """Its arguments, if each is one whole field."""
+    is_falling: bool = False
+    """For `sorted(-a)` and `increasing(-a)`, whose field is `a`."""
     arguments: tuple[Evaluator, ...] = ()
     """Its arguments at one item, or for `count` the value to count, or for `any` and `sum` the whole call."""
     totals: Callable[[Pass], Domain] | None = None
@@ -267,12 +268,7 @@ class Cell(Node):
     def value(self, units: int) -> Any:
         """Returns the number that so many units make."""
         kind = self.field.kind
-        if not isinstance(kind, Decimals):
-            return units
-        places = kind.places
-        while places and not kind.exactly and units % 10 == 0:
-            units, places = units // 10, places - 1
-        return Decimal(f"{units}e-{places}")
+        return kind.value(units) if isinstance(kind, Decimals) else units
 
     def units(self, value: Any) -> int:
         if isinstance(value, str):

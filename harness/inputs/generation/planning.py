@@ -7,11 +7,13 @@ from functools import reduce
 from harness.inputs.description import checker, evaluator
 from harness.inputs.description.expressions import (
     COMPARISONS,
+    MIRRORED,
     Binary,
     Call,
     Constant,
     Expression,
     Name,
+    Unary,
     gathered,
     names_in,
     parts,
@@ -33,7 +35,7 @@ from harness.inputs.description.values import Pass
 from harness.inputs.description.writing import lines_of
 from harness.inputs.generation.domain import Domain
 from harness.inputs.generation.mending import mender
-from harness.inputs.generation.narrowing import MIRRORED, TARGET, Narrower, is_exact, span_of
+from harness.inputs.generation.narrowing import TARGET, Narrower, is_exact, span_of
 from harness.inputs.generation.plan import Body, Cell, Check, Choice, Goal, Loop, Node, Rule
 from harness.inputs.generation.rewriting import (
     FAR,
@@ -255,19 +257,12 @@ class _Planner:
             rules.append(Rule(source, frozenset(needs), self.views.optional(local, cell), narrower, test))
 
     def _as_bound(self, cell: Cell, aimed: Expression) -> bool:
-        """Adds a condition such as `x < k` to the field's bounds, if it is of that kind."""
+        """Adds a condition such as `x < k` or `r - l <= 10` to the field's bounds, if it is of that kind."""
         if not isinstance(aimed, Binary) or aimed.operator not in COMPARISONS[:5]:
             return False
-        operator, other = (
-            (aimed.operator, aimed.right) if aimed.left == TARGET else (MIRRORED[aimed.operator], aimed.left)
-        )
+        own, operator, other = _isolated(aimed.left, aimed.operator, aimed.right)
         gathers = any(isinstance(part, Call) and part.gathers for part in parts(other))
-        if (
-            TARGET not in (aimed.left, aimed.right)
-            or not is_exact(other)
-            or gathers
-            or self.views.optional(other, cell)
-        ):
+        if own != TARGET or not is_exact(other) or gathers or self.views.optional(other, cell):
             return False
         if not is_whole(other) or (cell.scale > 1 and operator in ("<", ">")):
             return False
@@ -294,7 +289,11 @@ class _Planner:
             return
         call, loop = calls[0], last.loops[len(body.loops)]
         goal = Goal(call.function, source, frozenset(names_in(condition)), loop)
-        fields = [self.views.visible(a.name, body) if isinstance(a, Name) else [] for a in gathered(call)]
+        arguments = gathered(call)
+        match call:
+            case Call("sorted" | "increasing", (Unary("-", Name() as name),)):
+                arguments, goal.is_falling = (name,), True
+        fields = [self.views.visible(a.name, body) if isinstance(a, Name) else [] for a in arguments]
         if all(len(found) == 1 for found in fields):
             goal.cells = tuple(found[0] for found in fields)
         try:
@@ -368,7 +367,11 @@ class _Planner:
                 return Binary("or", Binary("==", items, Constant(0)), Binary(">=", gaps, _ONE))
             has_loops = call.function == "distinct" and order is not None and abs(order) == 1
             pairs = Binary("*", Binary("+", gaps, _ONE), Binary("+", gaps, Constant(2)) if has_loops else gaps)
-            return Binary("<=", items, Binary("//", pairs, Constant(2)))
+            most: Expression = Binary("//", pairs, Constant(2))
+            if ends[0] != ends[1] and not order:  # The two sides of a bipartite graph, perhaps.
+                sides = [Binary("+", Binary("-", end, start), _ONE) for start, end in ends]
+                most = Call("min", (most, Call("max", (Binary("*", *sides), Constant(0)))))
+            return Binary("<=", items, most)
         widths: list[Expression] = []
         for cell, (low_end, high_end) in zip(cells, ends, strict=True):
             if cell.pattern is None:
@@ -431,6 +434,22 @@ class _Planner:
             self._place(Binary("<=", bounded, Name(goal.share + "<")), goal.source, loop.inner)
         if total.low > -FAR or total.has_gaps:
             self._place(Binary(">=", bounded, Name(goal.share + ">")), goal.source, loop.inner)
+
+
+def _isolated(left: Expression, operator: str, right: Expression) -> tuple[Expression, str, Expression]:
+    """Returns a comparison with the target on the left, and what was added to it or taken from it on the right."""
+    match left:
+        case _ if TARGET not in parts(left) and TARGET in parts(right):
+            return _isolated(right, MIRRORED[operator], left)
+        case _ if TARGET not in parts(left):
+            pass
+        case Binary("+" | "-" as sign, own, other) if TARGET not in parts(other):
+            return _isolated(own, operator, Binary("-" if sign == "+" else "+", right, other))
+        case Binary("+", other, own) if TARGET not in parts(other):
+            return _isolated(own, operator, Binary("-", right, other))
+        case Binary("-", other, own) if TARGET not in parts(other):
+            return _isolated(own, MIRRORED[operator], Binary("-", other, right))
+    return left, operator, right
 
 
 def _avoid_closing(loop: Loop, opening: Block, closing: str) -> None:

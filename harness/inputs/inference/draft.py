@@ -152,7 +152,9 @@ class Draft:
             return tags if total >= (3 * len(tags) if are_names else len(tags) + 1) else []
         sizes = [scope[slot] for scope in scopes for slot in scope if slot in self._lists]
         is_after_list = bool(sizes) and max(sizes) > len(tags) and not self._is_tree_count(step)
-        return tags if set(tags) <= set("0123") and len(tags) < 4 and is_after_list and total > len(tags) else []
+        # With no list before them, as for a union-find, it takes more lines to tell queries from edges.
+        is_clear = total > len(tags) if is_after_list else len(tags) == 2 and step.singles == 3 and total >= 7
+        return tags if set(tags) <= set("0123") and len(tags) < 4 and is_clear else []
 
     @staticmethod
     def _is_tree_count(step: Step) -> bool:
@@ -206,7 +208,7 @@ class Draft:
         is_followed = any(later.times or later.array for later in self._layout.steps[slot[0] :]) or loop is not None
         if isinstance(loop, Count) and slot in loop.slots and self._has_tests:
             name = self._name("t")
-        elif slot in self._counts or (is_followed and not slot[1]):
+        elif slot in self._counts or ((is_followed or self._is_length_line(step, slot)) and not slot[1]):
             name = self._name("n m q k p")
         elif is_followed:
             is_grid = any(later.times and later.singles == 1 for later in self._layout.steps[slot[0] + 1 :][:1])
@@ -220,6 +222,9 @@ class Draft:
         low, high = evidence.bounds(list(chain.from_iterable(column.numbers)), slot in self._counts)
         self._highs[slot] = high
         return f"{name}: {self._range(index) if index else f'{spell(low)}..{spell(high)}'}"
+
+    def _is_length_line(self, step: Step, slot: Slot) -> bool:
+        return step.singles == 1 and slot[0] + 1 < len(self._layout.steps)
 
     def _array(self, step: Step, size: Count, column: _Column, where: list[str]) -> str:
         name = self._name("a b c d")

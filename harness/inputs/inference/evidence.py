@@ -32,7 +32,7 @@ def _to_two_digits(value: int, up: bool) -> int:
 def _far_end(most: int, ties: int, count: int, span: int) -> int:
     """Returns the bound beyond the greatest magnitude seen, which `ties` of `count` values have."""
     is_natural = most > 30 and (most & (most + 1) == 0 or set(str(most)) == {"9"})
-    if ((ties >= 3 or is_natural) and count >= 8) or (most == 1 and span == 1 and count >= 6):
+    if ((ties >= 3 or is_natural) and count >= 8) or (most == 1 and span == 1 and count >= 4):
         return most
     rounded = round_up(most)
     is_near = count < 8 or count * (rounded - most) <= SURE * (span + 1)
@@ -125,9 +125,13 @@ def word_pattern(words: Sequence[str]) -> str:
     if 1 < len(kinds) <= 6 and len(words) >= 4 * len(kinds) and all(1 < len(w) < 12 and w.isalpha() for w in kinds):
         return "|".join(sorted(kinds))
     is_date_or_time = len(words[0]) <= 20 and re.search(r"\d[-:/.]\d", words[0])
-    if is_date_or_time and len(shapes := {re.sub(r"[0-9]", "0", word) for word in kinds}) == 1:
-        runs = ((letter, len(list(run))) for letter, run in groupby(shapes.pop()))
-        return "".join(("[0-9]" if c == "0" else _escaped(c)) + _lengths(size, size) for c, size in runs)
+    if is_date_or_time and len(shapes := {re.sub("[A-Z]", "A", re.sub("[0-9]", "0", word)) for word in kinds}) == 1:
+        places = (
+            "[0-9]" if kind == "0" else f"[{''.join(sorted(set(seen)))}]" if kind == "A" else _escaped(kind)
+            for kind, *seen in zip(shapes.pop(), *kinds, strict=True)
+        )
+        runs = ((place, len(list(run))) for place, run in groupby(places))
+        return "".join(place + _lengths(size, size) for place, size in runs)
     letters = letter_class(words)
     low, high = _length_bounds(list(map(len, words)), is_grid="-" not in letters)
     if len(words) > 1 and high > 1 and all(re.fullmatch("[A-Z][a-z]+", word) for word in kinds):

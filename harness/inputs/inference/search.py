@@ -167,6 +167,8 @@ class _Search:
         is_new = not explained.issuperset(count.slots)
         explained.update(count.slots)
         oddness = {0: 0, -1: 1.5, 1: 4}[count.offset] + 4 * (count.factor > 1) + 2 * (len(count.slots) > 1)
+        # Counts stand early on their line. Far along a later line, a value that fits is more likely an array's item.
+        oddness += 4 * any(line > 0 and place > 2 for line, place in count.slots)
         return 1 + oddness - _EXPLAINED * is_new + 0.01 * count.slots[0][1]
 
     def _cost(self, step: Step, number: int, spans: list[Span], explained: set[Slot]) -> float:
@@ -175,7 +177,8 @@ class _Search:
         rows = [(line.split(" ", 12)[:12], span) for span in spans for line in span.lines(share) if line]
         if not spans or (not rows and (step.times or step.form != "fields" or step.array)):
             return math.inf
-        cost = _STEP + self._count_cost(step.times, explained) + self._count_cost(step.array, explained)
+        is_chance = _is_width_by_chance(step, explained) and max(len(row) for row, _ in rows) <= 4
+        cost = _STEP + self._count_cost(step.times, explained) + self._count_cost(step.array, explained) + 2 * is_chance
         longest = max(span.stop - span.start for span in spans)
         cost += 2.5 * (step.times is not None and longest < 2)
         if not step.times and all(
@@ -196,6 +199,11 @@ class _Search:
                 bool(_NUMBER.fullmatch(tag)) and not (is_count(tag) and int(tag) <= len(tags) + 1) for tag in tags
             )
             odd += any(len(row) == 1 and is_count(row[0]) for row, _ in rows)  # Such a line is more likely a count.
+            # A first line that is wider than all the rest is more likely an array.
+            odd += len(rows[0][0]) > max(3, *(len(row) for row, _ in rows[1:]), 0)
+            # The number of queries seldom comes before other counts on its line.
+            counts = step.times.slots if isinstance(step.times, Count) else ()
+            cost += 3 * any(place == 0 and (line, 1) in explained for line, place in counts)
             return cost + 1 + len(tags) / 2 + 6 * odd + 1.5 * all(map(is_count, tags)) if fits else math.inf
         if step.form == "triangle":
             return cost + 1 if longest > 2 else math.inf
@@ -205,9 +213,30 @@ class _Search:
             # An array that never has more than an item or two is as well explained by single fields.
             cost += {0: 9, 1: 4, 2: 1}.get(max(widths) - step.singles, 0) + 2.5 * bool(step.singles)
             cost += 3 * bool(step.times and step.array.offset)
+            # A list's own count usually comes right before it.
+            cost += 5 * any(line == number and place < step.singles - 1 for line, place in step.array.slots)
+            cost += 5 * bool(step.singles and not step.times and _is_counted_earlier(number, spans))
+            # `1 7` is more likely a pair than a list of one.
+            cost += 3 * bool(step.times and step.singles and 2 * sum(len(row) == 2 for row, _ in rows) > len(rows))
         cost += sum(_MIXED for cells in columns if _is_mixed(cells))
         cost += (0, 0, 0.5, 1.3, 2.5)[step.singles] if step.singles < 5 else 4 + (step.singles > MOST_SINGLES)
         return cost - _bounded(step, number, rows, explained) if rows else cost
+
+
+def _is_width_by_chance(step: Step, explained: set[Slot]) -> bool:
+    """Whether a new block's lines would take their width from a field that counts something else.
+
+    Three weighted edges look like a 3 x 3 matrix, but a matrix's size comes first on its line.
+    """
+    if not (isinstance(step.times, Count) and step.array and step.array.slots) or explained >= set(step.times.slots):
+        return False
+    return all(slot in explained or (slot in step.times.slots and slot[1] > 0) for slot in step.array.slots)
+
+
+def _is_counted_earlier(number: int, spans: list[Span]) -> bool:
+    """Whether a field of an earlier line gives the width of this whole line."""
+    slots = (slot for slot in spans[0].scope if slot[0] < number)
+    return any(all(span.scope.get(slot) == span.sample.widths[span.start] for span in spans) for slot in slots)
 
 
 def _is_mixed(words: list[str]) -> bool:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise, repeat
 from typing import Any
@@ -29,14 +28,6 @@ def fitted(block: Block, values: Pass, outer: Mapping[str, Any]) -> Pass:
                 if not holds(condition.expression, scope):
                     scope.update(_meeting(condition.expression, {key: scope[key] for key in values}, scope))
     return {key: scope[key] for key in values}
-
-
-def as_decimal(units: int, kind: Decimals) -> Decimal:
-    """Returns so many of the field's last digit, spelt as briefly as the field allows."""
-    places = kind.places
-    while places and not kind.exactly and units % 10 == 0:
-        units, places = units // 10, places - 1
-    return Decimal((int(units < 0), Decimal(units).as_tuple().digits, -places))
 
 
 def _positions(count: Counted, have: int, scope: Pass) -> range:
@@ -105,7 +96,7 @@ def _within(item: Field, cells: list[Any], beside: Mapping[str, Sequence[Any]], 
         return [
             x
             if low <= x <= high
-            else as_decimal(math.ceil(Fraction(low) * unit) if x < low else math.floor(Fraction(high) * unit), kind)
+            else kind.value(math.ceil(Fraction(low) * unit) if x < low else math.floor(Fraction(high) * unit))
             for x, low, high in limits
         ]
     return [math.ceil(low) if x < low else math.floor(high) if x > high else x for x, low, high in limits]

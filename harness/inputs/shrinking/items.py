@@ -2,8 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
 
 from harness.inputs.description import Pass, Undefined
+from harness.inputs.description.syntax import Decimals
 from harness.inputs.shrinking.columns import Path, column, pass_at, paths_through, with_columns, with_pass
 from harness.inputs.shrinking.dimensions import Dimension, dimensions
 from harness.inputs.shrinking.removal import Indexes, Removal, size_at
@@ -79,19 +83,25 @@ class _Site:
             if smallest.effort > Effort.QUICK and way is self._ways[0] and (sums := self._same_sums(values, new)):
                 yield way, with_columns(new, sums)
 
-    def _same_sums(self, old: Pass, new: Pass) -> dict[str, list[int]]:
+    def _same_sums(self, old: Pass, new: Pass) -> dict[str, list[Any]]:
         """Returns the shortened lists with what they lost added to the items left, as far as their bounds allow."""
         changed = {}
         indexes = {item.name for item in self._dimension.indexes}
-        for name in {item.name: None for item in self._smallest.description.fields if item.name not in indexes}:
+        for name, kind in {f.name: f.kind for f in self._smallest.description.fields if f.name not in indexes}.items():
             before, after = column(old, name), column(new, name)
-            if not 0 < len(after) < len(before) or set(map(type, before)) != {int}:
+            is_decimal = isinstance(kind, Decimals)
+            if not 0 < len(after) < len(before) or set(map(type, before)) != {Decimal if is_decimal else int}:
                 continue
+            unit = 10**kind.places if isinstance(kind, Decimals) else 1
+            if is_decimal:
+                before, after = ([int(Fraction(cell) * unit) for cell in cells] for cells in (before, after))
             (low, high), lost = self._smallest.ranges[name], sum(before) - sum(after)
+            if not lost:
+                continue
             for place in reversed(range(len(after))):
+                moved = math.floor(max(low * unit, min(high * unit, after[place] + lost)))
+                lost, after[place] = lost - (moved - after[place]), moved
                 if not lost:
                     break
-                moved = math.floor(max(low, min(high, after[place] + lost)))
-                lost, after[place] = lost - (moved - after[place]), moved
-                changed[name] = after
+            changed[name] = list(map(kind.value, after)) if isinstance(kind, Decimals) else after
         return changed

@@ -11,7 +11,6 @@ from typing import Any
 from harness.inputs.description.syntax import Decimals, Texts
 from harness.inputs.shrinking.columns import column
 from harness.inputs.shrinking.dimensions import dimensions
-from harness.inputs.shrinking.fitting import as_decimal
 from harness.inputs.shrinking.smallest import Effort, Smallest
 from harness.inputs.shrinking.thinning import thin
 
@@ -90,7 +89,7 @@ class _Numbers:
     def _like(self, old: object, units: int, name: str) -> Any:
         if not isinstance(old, Decimal):
             return units // self.unit
-        return as_decimal(units * 10 ** self._kinds[name].places // self.unit, self._kinds[name])
+        return self._kinds[name].value(units * 10 ** self._kinds[name].places // self.unit)
 
 
 def _furthest(most: int, works: Callable[[int], bool]) -> None:

@@ -14,6 +14,8 @@ _PLAINEST_FIRST = string.ascii_lowercase + string.digits + string.ascii_uppercas
 _RANKS = {ord(letter): rank for rank, letter in enumerate(dict.fromkeys(_PLAINEST_FIRST + string.punctuation + " "))}
 _SMALL = 600
 """Characters. In a larger input, only a step that takes off a fiftieth counts as a gain."""
+_VALUE_WORK = 6_000_000
+"""The characters that a large input's candidates may take in all when only their values differ. Those help little."""
 
 
 def plainness(text: str) -> tuple[int, str]:
@@ -43,6 +45,7 @@ class Smallest:
         self._words = _words(self._written)
         self._tried = {hash(self._written)}  # Not the texts, which may be megabytes each.
         self._misses: Counter[str] = Counter()
+        self._value_offers = 0
         self._topic, self._is_tidy = "", _is_tidy(text)
 
     @property
@@ -72,6 +75,10 @@ class Smallest:
         """Returns whether these values, mended if need be, are legal, smaller and fail. If so, they are the best."""
         self._watch()
         self._misses[self._topic] += cost
+        if self._topic.startswith("values") and not self.is_small:
+            if self._value_offers > max(30, _VALUE_WORK // len(self.text)):
+                return False
+            self._value_offers += 1
         text = write(self.description, values)
         if hash(text) in self._tried:
             return False

@@ -28,6 +28,8 @@ MISTAKES = [
     ("n: 1..9\na[▸N]: 1..9", "did you mean n?"),
     ("a[▸n]: 1..9\nn: 1..9", "has not been read yet"),
     ("n: 1..9, ▸n: 1..9", "already a field on line 1"),
+    ("n: 1..9\nrepeat n: ▸n: 1..9", "already a field on line 1"),
+    ("repeat 2: u: 1..9\nrepeat 3: u: 1..9\nwhere distinct(▸u)", "either of the lines 1 and 2"),
     ("x: ▸0.0..1.0", "decimals 2"),
     ("x: 0.0..1.0 ▸decimal 2", "did you mean decimals?"),
     ("a[3▸][3]: 1..9", "for a grid"),
@@ -187,3 +189,20 @@ def test_only_the_languages_own_errors_come_out(seed, rounds):
             except InputError as error:
                 assert error.line >= 1 and "does not fit" not in error.message, (description.text, case)
     assert parsed > rounds // 20
+
+
+def test_blocks_may_reuse_a_name_and_a_where_means_the_block_before_it():
+    description = parse(
+        "repeat 2: u: 1..9\nwhere increasing(u)\nrepeat 2:\n  u: 0..5, v: u..5\n  where u != 3\nwhere sorted(-u)\n"
+        "u: 1..2\na[u]: 7..7"
+    )
+    read(description, "3 9 4_4 4_5 2 7_7 ".replace(" ", "\n").replace("_", " "))
+    for text, message in [
+        ("9 3 4_4 4_5 2 7_7 ", "line 2: `increasing(u)` does not hold"),
+        ("3 9 2_4 4_5 2 7_7 ", "line 4: `sorted(-u)` does not hold"),
+        ("3 9 9_4 4_5 2 7_7 ", "line 3: u is 9, above its upper bound 5"),
+        ("3 9 4_4 3_5 2 7_7 ", "line 4: `u != 3` does not hold: u is 3"),
+        ("3 9 4_4 4_5 1 7_7 ", "line 6: unexpected '7'"),
+    ]:
+        with pytest.raises(InputError, match=re.escape(message)):
+            read(description, text.replace(" ", "\n").replace("_", " "))

@@ -172,3 +172,8 @@ def test_a_path_is_contracted_between_its_ends():
 )
 def test_known_least_inputs(description, text, fails, least):
     assert shrunk(description, text, fails) == least
+
+
+def test_decimals_that_must_add_up_lose_items():
+    text = "40\n" + " ".join(["0.025"] * 40) + "\n"
+    assert shrunk("n: 1..99; p[n]: 0..1 decimals 3; where sum(p) == 1", text, lambda text: True) == "1\n1\n"

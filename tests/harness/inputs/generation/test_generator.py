@@ -152,6 +152,36 @@ def test_a_groups_where_is_met_at_full_size():
     assert test["n"] == 60 and sorted(test["#2"].columns["u"]) == list(range(1, 60))
 
 
+@pytest.mark.parametrize(
+    "name",
+    ["bipartite", "derangement", "both-sorted", "falling", "like-first", "one-kind", "short-ranges", "two-letters"],
+)
+def test_common_conditions_are_built_at_full_size_and_not_retried(name):
+    description = parse(DESCRIPTIONS[name].replace("1e5", "2000").replace("1e4", "2000"))
+    generator = generator_for(description)
+    text, steps = generator.styled_with_steps(Catalogue(generator).large()[0], 0)
+    assert "2000" in text.split()[:3] or len(text) == 2001
+    assert steps < 10 * 2000
+
+
+@pytest.mark.parametrize(("body", "tests"), [("n: 1..9\n  a[n]: 0..99", "1000"), ("a: 1..1e9, b: 1..1e9", "500")])
+def test_without_a_sum_bound_a_large_case_has_many_tests(body, tests):
+    description = parse(f"t: 1..{'1000' if 'n' in body else '1e5'}\ntests t:\n  {body}")
+    assert styled_input(description, "values-uniform-max", 0).split()[0] == tests
+
+
+def test_inputs_that_are_slow_to_draw_get_less_room():
+    generator, first = generator_for(parse(DESCRIPTIONS["array"])), "1234567 " * 50_000
+    quick, slow = (parts.other_large(generator, parts.LARGE_BYTES, first, steps) for steps in (0, 3_000_000))
+    assert all(style.name.endswith("-max") for style in quick)
+    assert sum(style.name.endswith("-max") for style in slow) == 1 < len(slow)
+
+
+def test_a_bound_written_as_a_decimal_leaves_later_descriptions_alone():
+    random_input(parse("x: 0.0..7919.0 decimals 1"), 0, 0)
+    assert styled_input(parse("x: 0..7919"), "all-most-max", 0) == "7919\n"
+
+
 def test_a_maze_of_one_cell_has_no_walls():
     one_cell = restrict(parse(DESCRIPTIONS["maze"]), "n == 1, m == 1")
     assert {text.split("\n")[1] for text in random_cases(one_cell, 0, 0.3, 10)} == {"0"}
@@ -237,13 +267,15 @@ def test_the_solutions_constants_are_tried_with_their_neighbours():
     assert made >= {15, 16, 17, 89, 90, 91, 1023, 1024, 1025}
 
 
-def fingerprint():
+def fingerprint(
+    names=("three", "queries", "dag", "labyrinth", "words", "decimals", "structured", "exact-sum"), every=1
+):
     digest = hashlib.sha256()
-    for name in ("three", "queries", "dag", "labyrinth", "words", "decimals", "structured", "exact-sum"):
+    for name in names:
         generator = generator_for(parse(DESCRIPTIONS[name]), (100, 10**9 + 7), ("ab",))
         catalogue = Catalogue(generator)
         styles = catalogue.small("tiny")[:8] + catalogue.small("edges")[:45] + catalogue.small("random")[:7]
-        for style in styles + [replace(style, room=900) for style in catalogue.large()]:
+        for style in (styles + [replace(style, room=900) for style in catalogue.large()])[::every]:
             digest.update(f"{style.name}\n{generator.styled(style, 0)}".encode())
     return digest.hexdigest()[:16]
 
@@ -254,6 +286,11 @@ VERSION_1 = "657af532c6d233dc"
 
 def test_version_1_keeps_its_bytes():
     assert fingerprint() == VERSION_1
+
+
+@pytest.mark.verify
+def test_version_1_keeps_its_bytes_for_the_whole_language():
+    assert fingerprint(sorted(set(DESCRIPTIONS) - RARE), every=9) == "d90e2ec99adc7ffb"
 
 
 @pytest.mark.verify
