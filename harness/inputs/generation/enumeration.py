@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -13,6 +14,7 @@ from harness.inputs.description.expressions import names_in
 from harness.inputs.generation import texts
 from harness.inputs.generation.domain import Domain
 from harness.inputs.generation.generator import Generator
+from harness.inputs.generation.pairs import Pair
 from harness.inputs.generation.plan import Body, Cell, Choice, Loop, Stuck
 from harness.inputs.generation.rewriting import FAR
 
@@ -61,7 +63,24 @@ def listing(generator: Generator, most: int = MOST_LISTED) -> Listing:
         sizes = f"sizes up to {reach} above their least and " if walk.has_sizes else ""
         one_test = " of one test" if generator.description.tests else ""
         noun = f"inputs{one_test} with {sizes}up to {variety} of the simplest values for each field"
+    if found and (more := _graphs_in_one_order(generator, most // 2)):
+        found.update(dict.fromkeys(more))
+        noun += ", and then larger graphs, each with its edges in one order"
     return Listing(len(found) or 1, noun if found else "small input", False, list(found) or [generator.example])
+
+
+def _graphs_in_one_order(generator: Generator, most: int) -> list[str]:
+    """Returns small graphs with their edges sorted. In every order, even those of 4 vertices are too many to list."""
+    pairs = [
+        pair
+        for pair in generator.pairs.values()
+        if pair.goals and pair.first.body is pair.second.body is pair.first.loops[-1].inner
+    ]
+    found: list[str] = []
+    with suppress(_TooMany):
+        for reach in range(2, 9) if pairs else ():
+            found = _Walk(generator, reach, 1, most, pairs).inputs()
+    return found
 
 
 def whole_space(generator: Generator, most: int) -> list[str] | None:
@@ -148,9 +167,18 @@ def _options(cell: Cell, domain: Domain, scope: Pass, reach: int | None, variety
 
 
 class _Walk:
-    """Goes through every sequence of choices like an odometer, building the input for each."""
+    """Goes through every sequence of choices like an odometer, building the input for each.
 
-    def __init__(self, generator: Generator, reach: int | None, variety: int | None, most: int) -> None:
+    The edges of `graphs` come only in sorted order, and an undirected one only with its lesser end first.
+    """
+
+    def __init__(
+        self, generator: Generator, reach: int | None, variety: int | None, most: int, graphs: Sequence[Pair] = ()
+    ) -> None:
+        self._graphs = graphs
+        self._last_edges: dict[Pair, tuple[int, ...]] = {}
+        self._edge_counts = {name for pair in graphs for name in names_in(pair.first.loops[-1].size)}
+        self._edge_counts -= {name for pair in graphs for name in names_in(pair.first.highs[0])}
         self._generator, self._reach, self._variety, self._most = generator, reach, variety, most
         self._steps = most * _STEPS_AN_INPUT
         self._wheels: list[tuple[list[Any], int]] = []
@@ -205,7 +233,7 @@ class _Walk:
             raise Stuck(node.source, frozenset())
         self._wheels.append((values, 0))
         # Conditions may yet rule out most of these sequences, hence the margin.
-        if math.prod(len(values) for values, _ in self._wheels[-40:]) > 20 * self._most:
+        if not self._graphs and math.prod(len(values) for values, _ in self._wheels[-40:]) > 20 * self._most:
             raise _TooMany
 
     def _values(self, cell: Cell) -> list[Any]:
@@ -216,13 +244,31 @@ class _Walk:
             raise _TooMany
         if self._reach is not None and cell.key in self._test_counts and domain.size:
             return [domain.nearest(1)]
-        kept = []
-        for value in _options(cell, domain, scope, self._reach, self._variety) if domain.size else ():
+        kept, reach = [], self._reach
+        if reach and cell.key in self._edge_counts:
+            reach = (reach + 1) * (reach + 2) // 2
+        for value in _options(cell, domain, scope, reach, self._variety) if domain.size else ():
             scope[cell.key] = value
             self._steps -= 1 + len(cell.rules)
-            if all(rule.holds(scope) for rule in cell.rules):
+            if all(rule.holds(scope) for rule in cell.rules) and all(
+                self._is_in_order(pair, cell) for pair in self._graphs
+            ):
                 kept.append(value)
         return kept
+
+    def _is_in_order(self, pair: Pair, cell: Cell) -> bool:
+        """Whether the value that the field now has keeps this graph's edges sorted."""
+        if cell not in (pair.first, pair.second):
+            return True
+        start, last = self._scope[pair.first.key], self._last_edges[pair]
+        if cell is pair.first:
+            return (start,) >= last[:1]
+        end, functions = self._scope[cell.key], set(pair.functions)
+        if start > end and not pair.order and functions.isdisjoint(("acyclic", "distinct")):
+            return False
+        if start == end and not functions.isdisjoint(("tree", "simple", "acyclic")):
+            return False
+        return (start, end) > last or ((start, end) == last and functions.isdisjoint(("tree", "simple", "distinct")))
 
     def _loop(self, loop: Loop) -> Any:
         scope, count = self._scope, loop.count(self._scope)
@@ -237,6 +283,8 @@ class _Walk:
                 raise _TooMany
             scope[loop.position or ""] = start + row
             scope.update((alias, values[row]) for alias, values in beside.items())
+            for pair in (pair for pair in self._graphs if pair.first.loops[-1] is loop):
+                self._last_edges[pair] = (*columns[pair.first.key][-1:], *columns[pair.second.key][-1:])
             self._pass(loop.inner)
             for key, column in columns.items():
                 column.append(scope[key])

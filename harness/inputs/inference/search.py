@@ -167,8 +167,6 @@ class _Search:
         is_new = not explained.issuperset(count.slots)
         explained.update(count.slots)
         oddness = {0: 0, -1: 1.5, 1: 4}[count.offset] + 4 * (count.factor > 1) + 2 * (len(count.slots) > 1)
-        # Counts stand early on their line. Far along a later line, a value that fits is more likely an array's item.
-        oddness += 4 * any(line > 0 and place > 2 for line, place in count.slots)
         return 1 + oddness - _EXPLAINED * is_new + 0.01 * count.slots[0][1]
 
     def _cost(self, step: Step, number: int, spans: list[Span], explained: set[Slot]) -> float:
@@ -179,6 +177,14 @@ class _Search:
             return math.inf
         is_chance = _is_width_by_chance(step, explained) and max(len(row) for row, _ in rows) <= 4
         cost = _STEP + self._count_cost(step.times, explained) + self._count_cost(step.array, explained) + 2 * is_chance
+        # A 1 or a 2 on a later line fits as a count all too easily.
+        counted = [slot for count in (step.times, step.array) if isinstance(count, Count) for slot in count.slots]
+        is_matrix = len(set(counted)) == 2 and len({line for line, _ in counted}) == 1
+        cost += (
+            2.5
+            * (not is_matrix)
+            * sum(0 < slot[0] < number and len(spans) == 1 and spans[0].scope[slot] < 3 for slot in counted)
+        )
         longest = max(span.stop - span.start for span in spans)
         cost += 2.5 * (step.times is not None and longest < 2)
         if not step.times and all(
@@ -213,11 +219,10 @@ class _Search:
             # An array that never has more than an item or two is as well explained by single fields.
             cost += {0: 9, 1: 4, 2: 1}.get(max(widths) - step.singles, 0) + 2.5 * bool(step.singles)
             cost += 3 * bool(step.times and step.array.offset)
-            # A list's own count usually comes right before it.
-            cost += 5 * any(line == number and place < step.singles - 1 for line, place in step.array.slots)
-            cost += 5 * bool(step.singles and not step.times and _is_counted_earlier(number, spans))
             # `1 7` is more likely a pair than a list of one.
             cost += 3 * bool(step.times and step.singles and 2 * sum(len(row) == 2 for row, _ in rows) > len(rows))
+        if step.singles > (0 if step.array else 3) and not step.times and _is_counted_earlier(number, spans):
+            cost += 9  # It is more likely an array, some of whose items look like counts.
         cost += sum(_MIXED for cells in columns if _is_mixed(cells))
         cost += (0, 0, 0.5, 1.3, 2.5)[step.singles] if step.singles < 5 else 4 + (step.singles > MOST_SINGLES)
         return cost - _bounded(step, number, rows, explained) if rows else cost

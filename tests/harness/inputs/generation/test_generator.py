@@ -241,6 +241,13 @@ def test_spaces_are_counted_and_say_whether_they_are_whole():
     assert not corner.whole and "sizes up to" in corner.noun and corner.listed[0] == "1\n0\n"
 
 
+@pytest.mark.verify
+def test_every_connected_graph_of_five_vertices_is_listed():
+    description = parse("n: 2..60, m: 1..100\nrepeat m: u: 1..n, v: 1..n\nwhere simple(u, v), connected(n, u, v)")
+    vertices = Counter(text.split()[0] for text in enumerate_inputs(description, 0, 10**6))
+    assert (vertices["4"], vertices["5"]) == (38, 728)  # The numbers of connected labelled graphs.
+
+
 def test_mutations_are_near_and_varied():
     description, text = parse("n: 1..9\na[n]: 1..99\nb[n]: 1..99"), "4\n11 12 13 14\n21 22 23 24\n"
     changed = [mutate(description, text, seed) for seed in range(60)]
