@@ -1,7 +1,7 @@
 """How many wrong programs get a condition, and how often it is right: python -m benchmarks.hints [SECONDS] [NAME...]
 
-Each fault of benchmarks/problems is graded as a student's program, with the catalogue hidden, on the cases of up to
-20 kB. Each `where` is then tried on 50 cases of the default suite's styles, which the search never saw.
+Each fault of benchmarks/problems is graded as a student's program, with the catalogue hidden, on the suite's tiny
+and edge cases. Each `where` is then tried on 30 cases of the default suite's styles, which the search never saw.
 """
 
 import sys
@@ -16,15 +16,13 @@ from harness.inputs.description import restrict
 from harness.inputs.streams import StyledInputs
 from harness.model.problem import Problem, StyledCases
 from harness.model.submission import Submission
-from harness.model.suite import Suite
 from harness.model.verdict import Verdict
 from harness.programs.program import Program
 from harness.support.clock import Clock
 from harness.work.machine import Machine
 
 PROBLEMS = Path(__file__).parent / "problems"
-LARGEST_CASE_BYTES = 20_000
-CASES_A_PART = {"tiny": 15, "edges": 20, "random": 15}
+CASES_A_PART = {"tiny": 10, "edges": 15, "random": 5}
 
 
 def precision(machine: Machine, problem: Problem, program: Program, where: str) -> float:
@@ -38,12 +36,11 @@ def precision(machine: Machine, problem: Problem, program: Program, where: str) 
     return sum(results) / len(results)
 
 
-def without_large_cases(suite: Suite) -> Suite:
+def without_large_cases(problem: Problem) -> Problem:
     groups = (
-        replace(group, cases=tuple(case for case in group.cases if case.input.size <= LARGEST_CASE_BYTES))
-        for group in suite.groups
+        replace(each, styled=each.styled and replace(each.styled, parts=("tiny", "edges"))) for each in problem.groups
     )
-    return replace(suite, groups=tuple(group for group in groups if group.cases))
+    return replace(problem, groups=tuple(groups))
 
 
 def main(seconds: str = "2", *names: str) -> None:
@@ -52,7 +49,7 @@ def main(seconds: str = "2", *names: str) -> None:
         problem = open_problem(str(folder))
         submissions = [Submission(fault.name, fault.name, fault.program) for fault in problem.faults]
         with workers(1, False) as executor:
-            suite = without_large_cases(open_cases(problem, executor, 0, None))
+            suite = open_cases(without_large_cases(problem), executor, 0, None)
             result = grade_class(
                 replace(problem, faults=()), suite, submissions, executor, shrink_seconds=float(seconds)
             )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from harness.errors import JudgeError
@@ -58,7 +59,10 @@ class Answerer:
                 for across_sizes in zip(*self.tools.random_batches(calls), strict=False):
                     yield from across_sizes
 
-        return tuple(dict.fromkeys(self.answered(texts(), Clock(seconds))))
+        drawn = texts()
+        # The first answer may wait for the solution to be built, so it is not timed.
+        first = list(self.answered(islice(drawn, 1), Clock()))
+        return tuple(dict.fromkeys([*first, *self.answered(drawn, Clock(seconds))]))
 
     @cached_property
     def _solver(self) -> TrustedSolver:

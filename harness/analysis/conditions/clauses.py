@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from harness.analysis.conditions.columns import Column, Columns
 from harness.inputs.description import show
 from harness.inputs.description.expressions import Constant
+from harness.inputs.description.syntax import Chain, Either, Kind, Letters, Pattern, Texts, Times
 from harness.inputs.description.values import Number, Scalar
 
 ANSWER = "#answer"
@@ -151,9 +152,9 @@ class _Proposer:
             twice = f"a pair {x}, {y} occurs twice"
             yield from _either(f"distinct({x}, {y})", f"no pair {x}, {y} occurs twice", twice, _distinct(x, y), 1.5)
         else:
-            yield from self._measure(f"{x} + {y}", f"{x} + {y}", lambda test: test[x][0] + test[y][0], 1.8)
-            yield from self._measure(f"{x} - {y}", f"{x} - {y}", lambda test: test[x][0] - test[y][0], 1.8)
-            yield from self._measure(f"{x} * {y}", f"{x} * {y}", lambda test: test[x][0] * test[y][0], 1.8)
+            yield from self._measure(f"{x} + {y}", f"{x} + {y}", lambda test: test[x][0] + test[y][0], 2.1)
+            yield from self._measure(f"{x} - {y}", f"{x} - {y}", lambda test: test[x][0] - test[y][0], 2.1)
+            yield from self._measure(f"{x} * {y}", f"{x} * {y}", lambda test: test[x][0] * test[y][0], 2.1)
             for top, bottom in permutations((x, y)) if first.is_integer and second.is_integer else ():
                 yield from _divisibility(top, bottom)
 
@@ -261,6 +262,11 @@ class _Proposer:
             yield from _holding(name, None, kind, is_kind, 2)
         for letter in islice(dict.fromkeys("".join(own)), 2 * _MOST_VALUES):
             yield from self._about_letter(column, letter)
+        if len(alphabet := _alphabet(column.field.kind)) <= 2 * _MOST_VALUES:
+            for pair in permutations(sorted(alphabet), 2):
+                yield _more_of(name, *pair)
+        for rest, words in enumerate(("of even length", "of odd length")):
+            yield from _quantified(column, f"{length} % 2 == {rest}", words, partial(_has_parity, rest), 1.5)
 
     def _about_letter(self, column: Column, letter: str) -> Iterator[Clause]:
         name, quoted = column.name, show(Constant(letter))
@@ -412,6 +418,27 @@ def _holding(name: str, count: str | None, what: str, is_it: Callable[[str], boo
 
     yield Clause(count and f"{count} > 0", f"{name} holds {what}", holds, cost)
     yield Clause(count and f"{count} == 0", f"{name} does not hold {what}", lambda test: not holds(test), cost)
+
+
+def _more_of(name: str, more: str, fewer: str) -> Clause:
+    def holds(test: Columns) -> bool:
+        return "".join(test[name]).count(more) > "".join(test[name]).count(fewer)
+
+    x, y = show(Constant(more)), show(Constant(fewer))
+    return Clause(f"count({name}, {x}) > count({name}, {y})", f"{name} holds more {x} than {y}", holds, 1.6)
+
+
+def _alphabet(part: Kind | Pattern) -> set[str]:
+    if isinstance(part, Letters):
+        return set(part.letters)
+    if isinstance(part, Texts | Times):
+        return _alphabet(part.pattern if isinstance(part, Texts) else part.item)
+    inner = part.items if isinstance(part, Chain) else part.options if isinstance(part, Either) else ()
+    return {letter for each in inner for letter in _alphabet(each)}
+
+
+def _has_parity(rest: int, text: str) -> bool:
+    return len(text) % 2 == rest
 
 
 def _distinct(*names: str) -> Callable[[Columns], bool]:

@@ -9,7 +9,7 @@ from harness.analysis.conditions.columns import Columns
 
 _MOST_CLAUSES, _BEAM = 3, 16
 _MOST_PASSING = 0.04
-_LEAST_EXPLAINED = 0.2
+_LEAST_EXPLAINED = 0.125
 """A condition that covers a smaller share of the failures does little more than repeat one of them."""
 _WORTH_OF_EXAMPLE, _PRICE = 0.25, 0.07
 """In shares of the failures: what covering the counterexample is worth, and what one unit of a clause's cost takes."""
