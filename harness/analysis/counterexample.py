@@ -22,7 +22,7 @@ from harness.work.machine import Machine
 
 MAX_CHARACTERS = 200_000
 """A larger input explains nothing, and would swell every report."""
-_TINY_CHARACTERS = 200
+TINY_CHARACTERS = 200
 _MOST_STAND_INS = 3
 _FRESH_SEED = 1
 
@@ -44,7 +44,7 @@ class Finder:
         if found is None:
             return None
         is_from_secret = Blob.of(as_bytes(start.text)).digest in setting.secrets
-        barely_cut = is_from_secret and len(found.input) > max(_TINY_CHARACTERS, len(start.text) / 2)
+        barely_cut = is_from_secret and len(found.input) > max(TINY_CHARACTERS, len(start.text) / 2)
         return replace(found, secret=barely_cut or self.is_secret(found.input))
 
     def first_open(self, prober: Prober, failures: Iterable[Probe]) -> Counterexample | None:
@@ -52,7 +52,7 @@ class Finder:
         shortest = sorted(failures, key=lambda probe: (len(probe.text), probe.text))
         for probe in [probe for probe in shortest if not self.is_secret(probe.text)][:_MOST_STAND_INS]:
             given = Input(probe.text, answer=probe.answer)
-            if len(probe.text) > _TINY_CHARACTERS and (smaller := self.shrunk(given)) and not smaller.secret:
+            if len(probe.text) > TINY_CHARACTERS and (smaller := self.shrunk(given)) and not smaller.secret:
                 return smaller
             if found := Search(prober.rules, (self.target,), 0, given).counterexample(self.machine):
                 return replace(found, notes=())

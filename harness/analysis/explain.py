@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 from harness.analysis.conditions.search import ConditionSearch, Learnt
-from harness.analysis.counterexample import MAX_CHARACTERS, Finder, for_reports
+from harness.analysis.counterexample import MAX_CHARACTERS, TINY_CHARACTERS, Finder, for_reports
 from harness.analysis.endings import ending_note
 from harness.analysis.explanation import Explanation
 from harness.analysis.probes import Answerer, Probe, Prober
@@ -104,7 +104,10 @@ class ExplainFailure:
                 found = finder.fresh() or found
             learnt = _learn(prober, found, self.probes, setting.inferred, setting.seconds)
             if found.secret:
-                stand_in = finder.first_open(prober, learnt.meeting) or finder.first_open(prober, prober.failures)
+                # A mutation of a long secret case is most of it, so only inputs drawn afresh may stand in for one.
+                drawn = [probe for probe in self.probes if prober.results.get(probe)]
+                others = prober.failures if len(found.input) <= TINY_CHARACTERS else drawn
+                stand_in = finder.first_open(prober, learnt.meeting) or finder.first_open(prober, others)
                 found = stand_in or (finder.fresh() if len(found.input) <= _LONGEST_KEPT else None) or found
             result.notes += _carried_over(prober, found)
             if learnt.condition:
@@ -139,8 +142,9 @@ def explain_findings(
 
 def _advice(machine: Machine, rules: Rules, program: Program, found: Counterexample) -> list[str]:
     built = machine.build(program)
-    texts = map(as_bytes, (found.input, found.expected, found.actual))
-    failure = replace(_as_case_result(found), mismatch=locate(Tools(rules, machine), found.verdict, *texts))
+    text, answer, output = map(as_bytes, (found.input, found.expected, found.actual))
+    mismatch = locate(Tools(rules, machine), found.verdict, text, answer, output, program)
+    failure = replace(_as_case_result(found), mismatch=mismatch)
     notes = [*built.notes, *advice(program, found.verdict, built.messages, failure, machine.sandbox)]
     return notes if found.sanitizer else [*notes, *filter(None, [ending_note(program, failure)])]
 

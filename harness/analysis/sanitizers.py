@@ -20,7 +20,8 @@ from harness.work.machine import Machine
 
 _MOST_WARNINGS, _MOST_VARIABLES, _LONGEST_SOURCE = 3, 4, 200_000
 _WARNING_FLAGS = ("-Wall", "-Wempty-body", "-Wno-unused", "-Wno-unused-result", "-Wno-sign-compare")
-_ZEROING_FLAG = "-ftrivial-auto-var-init=zero"
+# With optimisation, GCC 12 still gives an unset variable whichever value suits it.
+_ZEROING_FLAGS = ("-O0", "-ftrivial-auto-var-init=zero")
 _WARNING = re.compile(r"(?m)^(?P<file>[^\n:]+):(?P<line>\d+):\d+: warning: (?P<text>.*) \[-W(?P<kind>[\w-]+)=?\d?\]$")
 # The warnings that usually mean a bug. The rest of -Wall is about style.
 _TELLING_WARNINGS = re.compile(
@@ -58,12 +59,11 @@ def line_notes(machine: Machine, rules: Rules, program: Program, *failing: Input
         place = place_in(program, report.place) or program.entry
         notes.insert(0, f"{place}: {words} (found by a sanitizer, on an input that the program fails)")
     elif not any(is_unset for is_unset, _ in warnings) and (unset := _maybe_unset(program)):
-        zeroed = _run(machine, rules, _with_flags(replace(program, sanitize=False), _ZEROING_FLAG), failing[0])
+        zeroed = _run(machine, rules, _with_flags(replace(program, sanitize=False), *_ZEROING_FLAGS), failing[0])
         if zeroed and zeroed.verdict is Verdict.AC:
             suspects = ", ".join(unset[:_MOST_VARIABLES])
-            notes.insert(
-                0, f"it passes once its local variables start at 0, so one is used uninitialised: see {suspects}"
-            )
+            cause = "it passes once its local variables start at 0, so one is probably used uninitialised"
+            notes.insert(0, f"{cause}: see {suspects}")
     return notes
 
 
@@ -94,7 +94,9 @@ def _warnings(program: Program, messages: str) -> Iterator[tuple[bool, str]]:
                 rf":(\d+):\d+: note: {variable[0]} (?:was )?declared", messages[found.end() :]
             )
             cure = f"; give it a value where it is declared, on line {declared[1]}" if declared else ""
-            yield is_unset, f"{name} line {found['line']}: warning: {text}{cure}"
+            if found["kind"] == "misleading-indentation":
+                cure = " what the layout suggests; check the braces"
+            yield is_unset, f"{name} line {found['line']}: warning: {text.removesuffix('...')}{cure}"
 
 
 def _maybe_unset(program: Program) -> list[str]:

@@ -255,7 +255,7 @@ class _Proposer:
             yield from self._measure(length, f"the length of {name}", lambda test: len(test[name][0]), 1.2)
         for text in islice((text for text in dict.fromkeys(own) if len(text) <= _LONGEST_VALUE), _MOST_VALUES):
             bound = _Bound("==", text, 0)
-            yield from _quantified(column, f"{name} {bound.where}", bound.words, bound.test, 1.8)
+            yield from _quantified(column, f"{name} {bound.where}", bound.words, bound.test, 2.6)
         yield from _quantified(column, None, "a palindrome", lambda text: text == text[::-1], 2.2)
         yield from _quantified(column, None, "not a palindrome", lambda text: text != text[::-1], 2.2)
         for kind, is_kind in _LETTER_KINDS.items():

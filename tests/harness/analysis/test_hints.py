@@ -10,6 +10,7 @@ from harness.analysis.conditions.columns import tests_of as values_of
 from harness.inputs.description import DescriptionError, InputError, parse, read, restrict
 from harness.inputs.generation import random_cases
 from tests.harness.adding import graded
+from tests.harness.work.dask_cluster import Cluster
 
 AMPLE = ("--shrink-seconds", 60)
 DESCRIPTION = "input: |\n  n: 1..1000\n  a[n]: -1e9..1e9\n"
@@ -156,7 +157,7 @@ def test_a_problem_with_only_cases_and_a_solution_gives_a_fresh_counterexample(h
             largest(then="best += 1000 / (n - 1) / 2000 + a[0] % (n - 1) / 9;"),
             ["SIGFPE", "a.c line 9: a division by zero"],
         ),
-        (largest(then="int b[2]; for (int i = 0; i < n; i++) b[i] = a[i]; best = b[n - 1];"), ["a.c line 9: an index"]),
+        (largest(then="volatile int b[2] = {0}; if (n > 2) best += 1 + (b[n] & 1);"), ["a.c line 9: an index"]),
         (largest(then="for (int i = 0; i < n; i++) sum += a[i]; best = sum;", declarations="int sum;"), ["on line 4"]),
         (largest(then="if (n == 999) extra = 1; best += extra;", declarations="int extra;"), ["extra", "line 4"]),
     ],
@@ -251,3 +252,26 @@ def test_a_program_that_prints_other_wrong_answers_gets_a_known_faults_hint(harn
     found = by_id(graded(harness, tmp_path, "max", "class", "--shrink-seconds", 0.5, status=1))
     assert "it may have the known fault zero: Mind negatives." in found["like.c"]["notes"]
     assert not any("known fault" in note for note in found["always.c"]["notes"])
+
+
+@pytest.mark.verify
+def test_most_of_a_long_secret_case_is_never_shown(harness, write, tmp_path):
+    numbers = list(range(123_456_001, 123_456_041))
+    make_problem(write, cases=[numbers])
+    source = largest(then="int k = 0; for (int i = 0; i < n; i++) k += a[i] == 123456001 + i; best += k >= 38;")
+    result = graded(harness, tmp_path, "max", write("a.c", source), "--shrink-seconds", 1, status=1)
+    assert result["submissions"][0]["counterexample"]["secret"]
+
+
+@pytest.mark.verify
+def test_a_cluster_explains_and_challenges(harness, write, tmp_path):
+    make_problem(write, cases=[[1, 2, 3], [5]])
+    write("class/zero.c", largest("0"))
+    write("class/one.c", largest(then="if (n == 1) best++;"))
+    (tmp_path / "cluster").mkdir()
+    with Cluster(tmp_path / "cluster") as cluster:
+        cluster.add_workers({})
+        options = (*AMPLE, "--challenge", 60, "--cluster", cluster.address)
+        found = by_id(graded(harness, tmp_path, "max", "class", *options, status=1))
+    assert found["one.c"]["fails_when"] == "n == 1"
+    assert found["zero.c"]["challenge"]["actual"] == "0\n"
