@@ -43,6 +43,11 @@ class Scalable(ABC):
         """Whether more room makes its numbers larger, and not its text longer."""
         return False
 
+    @property
+    def shows_late(self) -> bool:
+        """Whether it is built to be costly, but may look cheap at a small size."""
+        return False
+
 
 @dataclass(frozen=True)
 class _Described(Scalable):
@@ -57,6 +62,10 @@ class _Described(Scalable):
     @property
     def grows_by_value(self) -> bool:
         return bool(self.shapes.magnitudes)
+
+    @property
+    def shows_late(self) -> bool:
+        return bool(self.shape.network)
 
     def text(self, room: int) -> str | None:
         text = self.shapes.draw(self.shape, room)

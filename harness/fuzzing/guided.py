@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -33,9 +33,8 @@ _SEED_SIZES = (0.0, 0.05, 0.1, 0.1, 0.15, 0.2, 0.3)
 _FIRST_SEEDS = 40
 _GAP_SHARE = 0.4
 _WAITING = 200
+_MOST_UNTRIED = 2000
 _MOST_IDLE_STEPS = 300
-_SHORT_RUN_STEPS = 40
-"""So short a run has few paths, so each counts as a feature. That finds faults that need several conditions at once."""
 
 # An episode's length is counted in launches of a C program, not in seconds, so that a seed repeats it.
 _EFFORT = {"python": 5, "javascript": 40, "csharp": 40, "java": 60, "kotlin": 60}
@@ -119,6 +118,8 @@ class _Explorer:
         codes = [target.code for target in (*targets, self._solver.target) if target]
         self._constants = [n for code in codes if isinstance(code, Program) for n in constants_of(code)[0]]
         self._seen: set[int] = set()
+        self._untried: deque[tuple[str, Site]] = deque(maxlen=_MOST_UNTRIED)
+        """The unequal comparisons on each new path. The latest go first, so that one equality is added to another."""
         self._attempts: Counter[Hashable] = Counter()
         self._observe = lru_cache(maxsize=256)(self._run_programs)
         self._can_validate = self._tools.has(Role.VALIDATE)
@@ -149,7 +150,10 @@ class _Explorer:
             return
         elif self._can_validate and self._spent_on_gaps < _GAP_SHARE * self._spent and random.random() < 0.5:
             before = self._spent
-            self._close_a_gap(parent)
+            if self._untried and random.random() < 0.8:
+                self._close_gap(*self._untried.pop(), 0)
+            else:
+                self._close_a_rare_gap(parent)
             self._spent_on_gaps += self._spent - before + 1
         else:
             self._offer(self._mutant(parent))
@@ -165,7 +169,7 @@ class _Explorer:
                 text = self._tools.mutate(text, random.getrandbits(31))
         return text
 
-    def _close_a_gap(self, parent: str) -> None:
+    def _close_a_rare_gap(self, parent: str) -> None:
         """Aims at the near miss or equality that has been seen and sought least, among a parent's comparisons."""
         corpus, random = self._corpus, self._random
         is_fresh = random.random() < 0.5
@@ -173,21 +177,24 @@ class _Explorer:
         if not (aims := [(site, gap) for site in random.sample(sites, min(len(sites), 30)) for gap in (0, 1, -1)]):
             return
 
-        def feature(site: Site, gap: int) -> Hashable:
-            return site[0], gap_feature(site[1], gap)
-
-        site, wanted = min(aims, key=lambda aim: corpus.hits[feature(*aim)] + 10 * self._attempts[aim])
+        site, wanted = min(aims, key=lambda aim: corpus.hits[_feature_of(*aim)] + 10 * self._attempts[aim])
         self._attempts[site, wanted] += 1
+        self._close_gap(corpus.nearest.get(site, (0, parent))[1] if is_fresh else parent, site, wanted)
 
+    def _close_gap(self, text: str, site: Site, wanted: int) -> None:
         def gap_of(text: str) -> float | None:
             if self._suspects or self._is_over():
                 return None
             seen = self._observe(text)
             return (
-                0 if feature(site, wanted) in seen.features else seen.gaps[site] - wanted if site in seen.gaps else None
+                0
+                if _feature_of(site, wanted) in seen.features
+                else seen.gaps[site] - wanted
+                if site in seen.gaps
+                else None
             )
 
-        close_gap(corpus.nearest.get(site, (0, parent))[1] if is_fresh else parent, gap_of, self._is_legal, random)
+        close_gap(text, gap_of, self._is_legal, self._random)
 
     def _is_legal(self, text: str) -> bool:
         return len(text) <= _LONGEST_INPUT and self._tools.rejection(text) is None
@@ -212,6 +219,8 @@ class _Explorer:
             passed &= outcome.verdict is Verdict.AC
             traces.append(trace)
         seen = _observation(text, answer, traces)
+        if not all(path in self._corpus.hits for path in _paths(traces)):
+            self._untried += [(text, site) for site, gap in seen.gaps.items() if gap]
         is_new = self._corpus.add(text, seen)
         if is_repeat:
             return seen
@@ -238,6 +247,15 @@ def _effort_of(code: object) -> int:
     return _EFFORT.get(code.language, 1) if isinstance(code, Program) else 1
 
 
+def _feature_of(site: Site, gap: int) -> Hashable:
+    return site[0], gap_feature(site[1], gap)
+
+
+def _paths(traces: list[Trace | None]) -> list[Hashable]:
+    """Returns whole paths as features, which show faults that need several conditions at once."""
+    return [("path", at, path) for at, trace in enumerate(traces) if trace and (path := trace.path)]
+
+
 def _observation(text: str, answer: str, traces: list[Trace | None]) -> Observation:
     words = answer[:200].split()[:3]
     numbers = [int(word) for word in words if _NUMBER.fullmatch(word)]
@@ -247,11 +265,9 @@ def _observation(text: str, answer: str, traces: list[Trace | None]) -> Observat
     for position, trace in enumerate(traces):
         if trace:
             features += [(position, feature) for feature in trace.features]
-            if trace.steps <= _SHORT_RUN_STEPS:
-                features.append(("path", position, trace.path))
             gaps.update(((position, site), gap) for site, gap in trace.gaps.items())
             scores["steps", position] = trace.steps / math.sqrt(len(text) + 1)
-    return Observation(tuple(features), gaps, scores)
+    return Observation((*features, *_paths(traces)), gaps, scores)
 
 
 def _kind_of(word: str) -> str:

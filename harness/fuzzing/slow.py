@@ -74,6 +74,10 @@ class Climb(Episode):
             return meter.measure(text)
 
         leaders = climb(starts, score, meter.room, steps, self.seed, lambda: bool(scored) and clock.expired)
+        if meter.cost is Cost.STEPS and not clock.expired:
+            # At ten times the size, a higher power overtakes a higher constant.
+            finalists = [*leaders, *(shape for shape in starts if shape.shows_late and shape not in leaders)]
+            leaders = climb(finalists, score, 10 * meter.room, 0, self.seed, lambda: clock.expired) or leaders
         _try_at_full_size(runner, leaders[:_SCALED_UP])
         runner.result.tried += len(scored)
 

@@ -38,13 +38,14 @@ class Words:
             return None
         place, other = random.choice(list(self.numbers)), random.choice(list(self.numbers.values()))
         value, constant = self.numbers[place], random.choice([*constants, 2, 10]) or 1
+        unit = constant * random.choice((1, 1, 2, 4, 10))
         options = (
             value + random.choice((-1, 1)),
             value + random.randint(-9, 9),
             random.randint(0, 12),
             other + random.choice((-1, 0, 0, 1)),
             constant + random.choice((-1, 0, 0, 1)),
-            (value // constant + random.randint(0, 1)) * constant,
+            (value // unit + random.randint(0, 1)) * unit,
             random.choice((value * 2, value // 2, -value)),
         )
         return self.with_changes({place: random.choice(options)})

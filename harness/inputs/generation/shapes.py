@@ -80,7 +80,8 @@ class Shapes:
         for pair, _ in self._weighted[:1]:
             edges = {cell.key: "double-earlier" for cell in self._generator.root.cells if _counts(cell, pair)}
             style = replace(self._styles[0], fields=edges)
-            shapes[1:1] = [Shape(style, seed, network) for network in NETWORKS]
+            # A program may take a vertex's edges in either order, and shortcuts mislead it in only one.
+            shapes[1:1] = [Shape(style, seed, NETWORKS[0], True), *(Shape(style, seed, each) for each in NETWORKS)]
         return shapes
 
     def varied(self, shape: Shape, dice: Dice) -> Shape:

@@ -22,6 +22,7 @@ _TRAILER = struct.Struct("=QII8s")
 """The steps, the number of features, the number of sites, and `_MARK`."""
 _MARK = b"\0traced\0"
 _NEAR_MISSES = (0x80, 0x82)
+_MOST_PATH_BRANCHES, _MOST_PATH_PASSES = 40, 3
 
 
 class Trace(NamedTuple):
@@ -35,8 +36,11 @@ class Trace(NamedTuple):
     """Basic blocks or lines. It is the same on every run."""
 
     @property
-    def path(self) -> int:
-        """A hash of the branches and the equalities together."""
+    def path(self) -> int | None:
+        """A hash of the branches and the equalities together. None for a run with loops, whose paths are countless."""
+        passes = [low for feature in self.features if (low := feature & 0xFF) < 0x80]
+        if sum(passes) > _MOST_PATH_BRANCHES or max(passes, default=0) > _MOST_PATH_PASSES:
+            return None
         return hash(frozenset(feature for feature in self.features if feature & 0xFF not in _NEAR_MISSES))
 
 
