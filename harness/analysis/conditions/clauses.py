@@ -55,6 +55,8 @@ class Clause(NamedTuple):
     holds: Callable[[Columns], bool]
     cost: float
     """How much there is to read, from 1 up."""
+    is_overflow: bool = False
+    """It says that some number is beyond a wide integer type."""
 
 
 class _Bound(NamedTuple):
@@ -74,6 +76,10 @@ class _Bound(NamedTuple):
             return _SIGNS[self.sign]
         named = isinstance(self.value, int) and self.sign in _SIGNS and (_TYPE_LIMITS | _TYPE_FLOORS).get(self.value)
         return _RELATIONS[self.sign] + (named or show(Constant(self.value)))
+
+    @property
+    def is_overflow(self) -> bool:
+        return self.value in _TYPE_FLOORS or (self.value in _TYPE_LIMITS and self.value not in (127, 255))
 
     def test(self, value: Any) -> bool:
         return value is not None and bool(_COMPARE[self.sign](value, self.value))
@@ -207,7 +213,7 @@ class _Proposer:
             verb = "=" if bound.sign == "==" and where == noun else "is"
             words = f"{noun} {verb} {bound.words}"
             written = where and f"{where} {bound.where}"
-            return Clause(written, words, lambda test: bound.test(measure(test)), cost + bound.cost)
+            return Clause(written, words, lambda test: bound.test(measure(test)), cost + bound.cost, bound.is_overflow)
 
         if (value := measure(self._test)) is not None:
             yield from (clause(bound) for bound in self._bounds([value]) if bound.test(value))
@@ -221,7 +227,8 @@ class _Proposer:
             written, price = where and f"{where} {bound.where}", cost + bound.cost
             yield Clause(written, f"all of {noun} are {bound.words}", lambda t: all(map(bound.test, values(t))), price)
             words = f"{one or f'one of {noun}'} is {bound.words}"
-            yield Clause(written and f"any({written})", words, lambda t: any(map(bound.test, values(t))), price + 0.1)
+            some = written and f"any({written})"
+            yield Clause(some, words, lambda t: any(map(bound.test, values(t))), price + 0.1, bound.is_overflow)
 
         own = sorted(set(values(self._test)))
         for bound in self._bounds(own if len(own) <= _MOST_VALUES else (own[0], own[-1])):

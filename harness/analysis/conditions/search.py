@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from harness.analysis.conditions.clauses import ANSWER, Clause, always_true, answer_tokens, clauses_true_of
@@ -13,6 +13,7 @@ from harness.errors import JudgeError
 from harness.inputs import description as language
 from harness.inputs.constants import constants_of
 from harness.inputs.generation.generator import Generator
+from harness.inputs.generation.style import Style
 from harness.inputs.packing import cases_a_file
 from harness.inputs.streams import derive_seed
 from harness.model.results import Condition
@@ -27,6 +28,7 @@ _FRESH_RUNS_IF_HURRIED = 24
 _MOST_DRAWS, _MOST_MISSES = 400, 4
 _LEAST_DIFFERENT = 6
 _SIZES = (0.0, 0.1, 0.2, 0.05, 0.3, 0.15, 0.0, 0.25, 0.1, 0.45)
+_FULL_VALUES = Style("full values", room=5000, choices={"values": "uniform", "tests": "one"})
 _NEARLY_ALL = 0.9
 _LONGEST_EXAMPLE = 20_000
 
@@ -124,9 +126,11 @@ class ConditionSearch:
             generator = _QuickGenerator(narrowed)
         except language.DescriptionError:
             return None
+        # Random inputs seldom have an answer that overflows, so such a guess gets many with values of full size.
+        steer = any(not clause.where and clause.is_overflow for clause in guess.clauses)
         failures: list[Probe] = []
         passes = 0
-        for probe in self._prober.answered(self._drawn(generator, number), self._clock):
+        for probe in self._prober.answered(self._drawn(generator, number, steer), self._clock):
             tests = self._tests(probe)
             if not all(clause.holds(test) for clause in guess.clauses if not clause.where for test in tests):
                 continue
@@ -147,7 +151,7 @@ class ConditionSearch:
             return None
         return Learnt(self._condition(guess, stated, len(failures), len(failures) + passes), meeting)
 
-    def _drawn(self, generator: Generator, number: int) -> Iterator[str]:
+    def _drawn(self, generator: Generator, number: int, steer: bool) -> Iterator[str]:
         """Yields inputs drawn from the narrowed description, and those of the problem's random ones that fit it."""
         tools, misses = self._prober.tools, 0
         for draw in range(_MOST_DRAWS):
@@ -160,7 +164,11 @@ class ConditionSearch:
                         with suppress(language.InputError):
                             language.read(generator.description, text)
                             yield text
-            if text := generator.random(seed, size, one_test=not self._whole_file):
+            if steer and draw % 4:
+                text = generator.styled(replace(_FULL_VALUES, reach=4 + draw % 12), seed)
+            else:
+                text = generator.random(seed, size, one_test=not self._whole_file)
+            if text:
                 yield text
             else:
                 misses += 1
@@ -172,7 +180,7 @@ class ConditionSearch:
         if self._inferred:
             # The problem has no names for its fields, so it would accept no `where`.
             where = None
-            if any(not clause.words.startswith("the answer") for clause in clauses):
+            if any(column.name in words.replace(",", " ").split() for column in self._columns):
                 words += f" (reading the input as: {layout(self._description)})"
         nearly_all = not clauses or self._evidence.share_of_random(guess.runs) >= _NEARLY_ALL
         return Condition(where, words, nearly_all, failed, tried)
