@@ -47,7 +47,7 @@ def read_duration(text: str) -> timedelta | None:
 @lru_cache(maxsize=256)
 def _read_unit(word: str) -> timedelta | None:
     found: datetime | None = _parser("relative-time").get_date_data(f"1 {word}").date_obj
-    return found and abs(_ANY_MOMENT - found)
+    return abs(_ANY_MOMENT - found) if found else None
 
 
 @lru_cache(maxsize=4096)
