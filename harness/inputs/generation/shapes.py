@@ -23,7 +23,8 @@ from harness.inputs.generation.plan import Body, Cell, Choice, Loop, Stuck
 from harness.inputs.generation.style import MIXES, MOST_BYTES, Style
 from harness.inputs.generation.texts import TEXTS
 
-NETWORKS = ("shortcuts", "ladder", "two-way-ladder")
+_EDGES_A_VERTEX = {"shortcuts": 2, "ladder": 2, "two-way-ladder": 3}
+NETWORKS = tuple(_EDGES_A_VERTEX)
 """Weighted graphs on which a search that corrects its distances, as SPFA does, corrects each many times."""
 
 _TOPICS = {
@@ -77,9 +78,8 @@ class Shapes:
     def first(self, seed: int) -> list[Shape]:
         """Returns the default suite's large styles, and the networks."""
         shapes = [Shape(style, seed + number) for number, style in enumerate(self._styles)]
-        for pair, _ in self._weighted[:1]:
-            edges = {cell.key: "double-earlier" for cell in self._generator.root.cells if _counts(cell, pair)}
-            style = replace(self._styles[0], fields=edges)
+        if self._weighted:
+            style = self._styles[0]
             # A program may take a vertex's edges in either order, and shortcuts mislead it in only one.
             shapes[1:1] = [Shape(style, seed, NETWORKS[0], True), *(Shape(style, seed, each) for each in NETWORKS)]
         return shapes
@@ -121,6 +121,8 @@ class Shapes:
         if generator is None:
             return None
         style = replace(shape.style, room=MOST_BYTES if self.magnitudes else room)
+        if shape.network:
+            style = replace(style, fields={**style.fields, **self._network_sizes(shape.network, room)})
         for attempt in range(2):
             dice = Dice(f"{shape.seed}/{attempt}")
             context = Context(dice, generator.constants, generator.words)
@@ -131,6 +133,16 @@ class Shapes:
                 return generator.legal_text(values)
             style = replace(style, room=style.room // 4)
         return None
+
+    def _network_sizes(self, network: str, room: int) -> dict[str, str]:
+        """Returns the counts of edges and vertices that fill the room in the proportion that the network needs."""
+        pair, cells = self._weighted[0][0], {cell.key: cell for cell in self._generator.root.cells}
+        edges = cells.get(getattr(pair.first.loops[-1].size, "name", ""))
+        vertices = cells.get(getattr(pair.first.highs[0], "name", ""))
+        if not (edges and vertices) or edges is vertices:
+            return {}
+        count = min(edges.most, room // sum(cell.width for cell in pair.first.body.cells))
+        return {edges.key: f"={count}", vertices.key: f"={count // _EDGES_A_VERTEX[network]}"}
 
     def _capped(self, room: int) -> Generator | None:
         """Returns a generator whose numbers go up to about `room`."""
@@ -176,12 +188,6 @@ def _move_marks_apart(rows: list[str]) -> None:
     rows[:] = [whole[start : start + width] for start in range(0, len(whole), width)]
 
 
-def _counts(cell: Cell, pair: Pair) -> bool:
-    """Whether a field is the number of edges, and not of vertices too."""
-    size = pair.first.loops[-1].size
-    return getattr(size, "name", None) == cell.key and cell.key not in pair.first.bound_names
-
-
 def _weight_of(pair: Pair) -> Cell | None:
     """Returns the number that follows an edge's two ends on its line."""
     nodes = pair.second.body.nodes
@@ -198,7 +204,7 @@ def _lay_network(network: str, dice: Dice, pair: Pair, weight: Cell, edges: Pass
     if not (first.size and last.size and prices.size):
         return
     total, cheap = last.high - first.low + 1, prices.nearest(1)
-    edges_a_vertex = 3 if network == "two-way-ladder" else 2
+    edges_a_vertex = _EDGES_A_VERTEX[network]
     spare = len(edges) - total if "connected" in pair.functions else len(edges) - len(edges) // edges_a_vertex
     used = max(1, min(total, spare // (edges_a_vertex - 1)))
     if network == "shortcuts":
