@@ -165,7 +165,7 @@ class ConditionSearch:
                             language.read(generator.description, text)
                             yield text
             if steer and draw % 4:
-                text = generator.styled(replace(_FULL_VALUES, reach=4 + draw % 12), seed)
+                text = generator.styled(replace(_FULL_VALUES, reach=4 + draw % 12), seed) or ""
             else:
                 text = generator.random(seed, size, one_test=not self._whole_file)
             if text:
