@@ -6,7 +6,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from harness.inputs.description import Description, DescriptionError, checker, ranges, read, show
-from harness.inputs.description.expressions import Binary, Call, Constant, Expression, Index, names_in, parts
+from harness.inputs.description.expressions import (
+    Binary,
+    Call,
+    Constant,
+    Expression,
+    Index,
+    as_written,
+    names_in,
+    parts,
+)
 from harness.inputs.description.parser import conditions_at
 from harness.inputs.description.syntax import Block, Field, Integers, Letters, Repeat, Texts, Times, Until
 from harness.inputs.description.values import Pass, Passes
@@ -49,22 +58,25 @@ def _counts(values: Pass, key: str) -> Iterator[int]:
 def _bounds(description: Description) -> list[_Bound]:
     tests = description.tests
     in_tests = Description(tests.body).fields if tests else ()
-    wanted = [(*pair, item in in_tests) for item in description.fields for pair in _ends(item, description)]
-    wanted += [(*pair, False) for pair in _limits(description.body)]
-    wanted += [(*pair, True) for pair in (_limits(tests.body) if tests else ())]
+    wanted = [(*pair, item in in_tests, item.name) for item in description.fields for pair in _ends(item, description)]
+    wanted += [(*pair, False, "") for pair in _limits(description.body)]
+    wanted += [(*pair, True, "") for pair in (_limits(tests.body) if tests else ())]
+    reused = {
+        item.name: f" on line {item.source.line}" for item in description.fields if item.name != as_written(item.name)
+    }
     bounds = []
-    for subject, end, inside in dict.fromkeys(wanted):
+    for subject, end, inside, name in dict.fromkeys(wanted):
         # A bound that cannot be spoken of from outside its block is left out.
         with suppress(DescriptionError):
-            (condition,) = conditions_at(description, f"any({subject} == ({show(end)}))", in_tests=inside)
-            bounds.append(_Bound(f"{subject} = {show(end)}", condition.expression, inside))
+            (condition,) = conditions_at(description, f"any({subject} == ({show(end)}))", in_tests=inside, about=name)
+            bounds.append(_Bound(f"{subject} = {show(end)}{reused.get(name, '')}", condition.expression, inside))
     return bounds
 
 
 def _ends(item: Field, description: Description) -> Iterator[tuple[str, Expression]]:
     """Yields a field, or its length, with each of its bounds."""
     kind, known = item.kind, ranges(description)[item.name]
-    subject = f"len({item.name})" if isinstance(kind, Texts) else item.name
+    subject = f"len({as_written(item.name)})" if isinstance(kind, Texts) else as_written(item.name)
     if not isinstance(kind, Texts):
         ends = kind.low, kind.high
     elif isinstance(kind.pattern, Times) and isinstance(kind.pattern.item, Letters):

@@ -80,7 +80,8 @@ def validators_with(rules: Rules, description: Description | None) -> tuple[Tool
 def with_description(rules: Rules, description: Description | None, without: Collection[Role] = ()) -> Rules:
     """Returns the rules with this description as their first validator, and in each role that has no other tool."""
     tools = {role: tool for role, tool in rules.tools.items() if not isinstance(tool, DerivedTool)}
-    for role in derived_roles(description) if description else ():
-        if description and role not in without:
-            tools.setdefault(role, DerivedTool(role, description))
+    if description:
+        for role in derived_roles(description):
+            if role not in without:
+                tools.setdefault(role, DerivedTool(role, description))
     return replace(rules, tools=tools, validators=validators_with(rules, description))

@@ -124,6 +124,15 @@ class Names:
         count = len(self.positions.get(token.text, [])) + (token.text in self._field_names)
         return f"{token.text}'{count + 1}" if count else token.text
 
+    def block_of(self, name: str) -> range:
+        """Returns the numbers of the fields in the same block as this one."""
+        blocks: dict[tuple[Step, ...], list[Declaration]] = {}
+        for field in (field for group in self.fields.values() for field in group):
+            steps = tuple(step for step in field.steps if isinstance(step, Axis) and not step.is_array)
+            blocks.setdefault(steps, []).append(field)
+        numbers = [one.number for fields in blocks.values() if any(f.name == name for f in fields) for one in fields]
+        return range(min(numbers), max(numbers) + 1) if numbers else range(0)
+
     def new_field(self, token: Token) -> str:
         """Returns the name under which a field that starts here is stored."""
         earlier = self.fields.get(token.text, [])

@@ -96,11 +96,15 @@ def restrict(description: Description, where: str, *, line: int = 1, column: int
 
 
 def conditions_at(
-    description: Description, text: str, *, in_tests: bool, line: int = 1, column: int = 1
+    description: Description, text: str, *, in_tests: bool, line: int = 1, column: int = 1, about: str = ""
 ) -> list[Condition]:
-    """Returns the conditions in the text, as they would be read at the top or inside the `tests` block."""
+    """Returns the conditions in the text, as they would be read at the top or inside the `tests` block.
+
+    A name that several blocks use means the one in the block of the field `about`.
+    """
     names = Names(dict(description.parameters))
     names.learn(description.body)
+    names.section = names.block_of(about)
     if in_tests and description.tests:
         names.here = (axis_of(description.tests.key, description.tests.count),)
     conditions = []

@@ -128,7 +128,7 @@ class Columns:
             values = self._steady(cell, count, scope)
             return self._distinct_tuples(cell, values, table, scope) if values else values
         if cell.pattern or not cell.moving.issubset(table):
-            return given and None
+            return None
         domain = cell.steady_domain(scope)
         lows, highs = self._bounds(cell, count, table, scope, domain)
         if given is None:

@@ -130,14 +130,14 @@ class Viewpoints:
     def within(self, loop: Loop) -> set[str]:
         return {cell.key for cell in loop.inner.cells} | {loop.position or ""}
 
-    def _range(self, name: str) -> Expression:
+    def span_of_name(self, name: str) -> Expression:
         cells = self.cells.get(name.partition("@")[0], [])
         low, high = (
             (min(c.least for c in cells), max(c.most for c in cells)) if cells else self.ranges.get(name, (-FAR, FAR))
         )
         return span(Constant(low), Constant(high))
 
-    def _is_text(self, expression: Expression) -> bool:
+    def is_text(self, expression: Expression) -> bool:
         name = expression.array if isinstance(expression, Index) else expression
         return isinstance(name, Name) and any(cell.pattern for cell in self.named([name.name.partition("@")[0]]))
 
@@ -147,9 +147,9 @@ class Viewpoints:
             case _ if expression == TARGET:
                 return expression
             case Call("len", (Name(name) | Index(Name(name)),)):
-                return self._range(name)
+                return self.span_of_name(name)
             case Name(name) | Index(Name(name)):
-                return UNKNOWN if self._is_text(expression) else self._range(name)
+                return UNKNOWN if self.is_text(expression) else self.span_of_name(name)
             case Letter() | Call("len") | Constant(str()):
                 return UNKNOWN
             case Call(_, (term, *_)) if _gathers(expression):
@@ -216,7 +216,7 @@ class Viewpoints:
         if call.function == "sum":
             return Binary("*", items, span(term, term))
         if call.function == "count":
-            return span(Constant(0), Binary("*", items, Call("len", (term,))) if self._is_text(term) else items)
+            return span(Constant(0), Binary("*", items, Call("len", (term,))) if self.is_text(term) else items)
         if call.function in ("min", "max") and self.range_of(items)[0] > 0:
             return span(term, term)
         return UNKNOWN
@@ -296,11 +296,11 @@ class Viewpoints:
 
         `inside` is for a term of a sum, where a later field counts although it may have no values.
         """
-        if _excludes(node.body, body) or not self._is_reached(body, node):
+        if _excludes(node.body, body) or not self.is_reached(body, node):
             raise Unplaceable
         return _View(self, node, body).of(expression, 2 if inside else 0)
 
-    def _is_reached(self, body: Body, node: Node) -> bool:
+    def is_reached(self, body: Body, node: Node) -> bool:
         """Whether the body is drawn whenever the node is."""
         for step in body.bodies:
             if step not in node.body.bodies:
@@ -389,7 +389,7 @@ class _View:
         if not holders:
             raise Unplaceable
         if self._is_later(name) or node in holders:
-            return UNKNOWN if self.views._is_text(name) and self._later(name, depth) else self._later(name, depth)
+            return UNKNOWN if self.views.is_text(name) and self._later(name, depth) else self._later(name, depth)
         loops = [(*holder.loops, holder) if isinstance(holder, Loop) else holder.loops for holder in holders]
         if all(around == node.loops[: len(around)] for around in loops):
             return plain
@@ -408,16 +408,16 @@ class _View:
     def _later(self, name: Name, depth: int) -> Expression:
         holders = self._holders(name)
         bodies = [holder.inner if isinstance(holder, Loop) else holder.body for holder in holders]
-        if not depth and not any(self.views._is_reached(body, self.node) or self._is_beside(body) for body in bodies):
+        if not depth and not any(self.views.is_reached(body, self.node) or self._is_beside(body) for body in bodies):
             raise Unplaceable
         cell = holders[0]
         if len(holders) > 1 or not isinstance(cell, Cell) or depth > 2:
-            return self.views._range(name.name)
+            return self.views.span_of_name(name.name)
         try:
             low, high = self.views.bounds_of(cell)
             return span(self.of(low, depth + 1), self.of(high, depth + 1))
         except Unplaceable:
-            return self.views._range(name.name)
+            return self.views.span_of_name(name.name)
 
     def _is_beside(self, body: Body) -> bool:
         """Whether this is a later loop with as many passes as the node's own."""

@@ -117,6 +117,12 @@ def test_the_suite_reaches_every_bound(name):
     assert missed == {"cells": {"k = 30"}}.get(name, set())
 
 
+def test_blocks_that_reuse_a_name_have_bounds_of_their_own():
+    description = parse("repeat 1: l: 1..9, r: l..9\nrepeat 1: l: 1..9, r: l..9")
+    reached = bounds_reached(description, "1 9\n5 5\n")
+    assert len(reached) == 8 and [label for label in reached if reached[label]] == ["l = 1", "r = 9", "r = l on line 2"]
+
+
 def test_a_case_is_what_its_name_says():
     def degrees(style):
         return Counter(styled_input(small(DESCRIPTIONS["tree"]), style, 0).split()[1:])
