@@ -83,6 +83,9 @@ def other_large(generator: Generator, budget: int, first: str, steps: int) -> li
         ]
     at_bounds = max(left * 3 // 4 // weight, weight <= left)
     left = max(left - at_bounds * weight, left // 4)
+    if not generator.description.wheres and weight <= LARGE_BYTES * 3 // 4:
+        # The second style has the greatest values, which at full size is where sums overflow.
+        at_bounds = max(at_bounds, 1)
     others = min(max(_LEAST_OTHERS, 6 * left // weight), left // max(1, generator.least_bytes))
     return [
         replace(style, name=f"{style.name}-max", room=min(style.room, 2 * size))

@@ -183,6 +183,15 @@ def test_inputs_that_are_slow_to_draw_get_less_room():
     assert sum(style.name.endswith("-max") for style in slow) == 1 < len(slow)
 
 
+def test_only_the_whole_problem_overdraws_its_share_for_the_greatest_values():
+    whole = parse(DESCRIPTIONS["array"])
+    seconds = [
+        parts.other_large(generator_for(description), 5_000_000, "1234567 " * 1_000_000, 0)[0].name
+        for description in (whole, restrict(whole, "a >= 0"))
+    ]
+    assert seconds == ["all-most-max", "all-most-large"]
+
+
 def test_a_bound_written_as_a_decimal_leaves_later_descriptions_alone():
     random_input(parse("x: 0.0..7919.0 decimals 1"), 0, 0)
     assert styled_input(parse("x: 0..7919"), "all-most-max", 0) == "7919\n"
