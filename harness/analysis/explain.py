@@ -98,6 +98,7 @@ class ExplainFailure:
         found = replace(finder, setting=setting.within(self.case)).shrunk(start)
         if found is None or found.verdict not in _WRONG:
             return found
+        tool_error = found.tool_error
         with _noting_errors(result):
             prober = Prober(machine, setting.rules, target, found.seconds)
             if len(found.input) > MAX_CHARACTERS or (found.secret and len(found.input) > _LONGEST_KEPT):
@@ -116,7 +117,7 @@ class ExplainFailure:
             result.meeting = [(each.text, each.answer) for each in learnt.meeting if len(each.text) <= _LONGEST_KEPT]
             del result.meeting[_KEPT_INPUTS:]
             result.probes = [prober.results.get(probe) for probe in self.probes]
-        return found
+        return replace(found, tool_error=tool_error or found.tool_error)
 
 
 def explain_findings(
