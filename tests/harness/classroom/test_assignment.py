@@ -217,7 +217,7 @@ def test_moodle_gives_times_and_extensions_and_takes_feedback(grade, tmp_path):
         done = grade(settings, files, "--feedback-zip", "pages.zip", sheet=sheet)
     assert done.scores == {"11": 24, "12": 30, "13": 0, "14": None}
     al, bo, *_ = (row["Feedback comments"] for row in rows_of(tmp_path / "upload.csv"))
-    assert al.endswith("Penalty: 20% of 30 = 6. Total: 24/30. Use a &lt; b")
+    assert al.rpartition(" [")[0].endswith("Penalty: 20% of 30 = 6. Total: 24/30. Use a &lt; b")
     assert bo == "Well done"
     with zipfile.ZipFile(tmp_path / "pages.zip") as archive:
         assert "Total: 24/30" in archive.read("Al Ames_11_assignfeedback_file_marks.html").decode()
