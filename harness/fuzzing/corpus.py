@@ -37,7 +37,7 @@ class Corpus:
         self.nearest: dict[Site, tuple[float, str]] = {}
 
     def add(self, text: str, seen: Observation) -> bool:
-        """Returns whether the input did anything new."""
+        """Returns whether the input had a new feature."""
         is_new = False
         for feature in seen.features:
             if (held := self._shortest.get(feature)) is None:
@@ -54,10 +54,10 @@ class Corpus:
             if (site not in self.nearest and len(self.nearest) < _MOST_FEATURES) or abs(gap) < self.nearest.get(
                 site, (0,)
             )[0]:
-                self.nearest[site], is_new = (abs(gap), text), True
+                self.nearest[site] = abs(gap), text
         for name, score in seen.scores.items():
             if name not in self._records or score > self._records[name][0]:
-                self._records[name], is_new = (score, text), True
+                self._records[name] = score, text
         return is_new
 
     def parent(self) -> str | None:

@@ -20,7 +20,8 @@ from harness.support.clock import Clock
 from harness.work.machine import Machine
 
 _SECONDS_A_RUN = 0.3
-_LEAST_ROOM = 24
+_LEAST_ROOM, _LADDER_ROOMS = 24, 32
+_CLEARLY_ABOVE_LINEAR = 1.45
 _CLEAR_SECONDS = 0.02
 """Less time than this, beyond what starting takes, is mostly noise."""
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
@@ -90,19 +91,22 @@ class Meter:
         """Measures ever larger inputs of a shape, until one outgrows a short run, and fits the last few."""
         points: dict[int, float] = {}
         room, outgrown = _LEAST_ROOM, False
-        while room < FULL_ROOM // 8 and not (outgrown or clock.expired):
+        while room < min(_LADDER_ROOMS * self.room, FULL_ROOM // 8) and not (outgrown or clock.expired):
             if (text := shape.text(room)) and (size := _size_of(text, shape.grows_by_value)) > max(points, default=0):
                 if outgrown := (cost := self.measure(text)) == math.inf:
                     break
                 points[size] = cost
-            room = room * 5 // 4 if room < 300 else room * 2
+            # Short strides are for an exponential cost. Timed runs are dear, so they take longer ones.
+            room = room * 5 // 4 if room < (300 if self.cost is Cost.STEPS else 150) else room * 2
         # What the least input costs is mostly the price of starting.
         base = min(points.values(), default=0)
         floor = max(base / 2, 100 if self.cost is Cost.STEPS else _CLEAR_SECONDS)
-        clear = [(size, cost - base) for size, cost in points.items() if cost - base > floor]
+        # A cost that stood out only once, among small inputs, was noise.
+        start = max((size for size, cost in points.items() if cost - base <= floor), default=0)
+        clear = [(size, cost - base) for size, cost in points.items() if size > start]
         if len(clear) < 2:
             return None
-        (small, less), (large, more) = clear[max(0, len(clear) - 4)], clear[-1]
+        (small, less), (large, more) = clear[-4 if self.cost is Cost.STEPS else -3 :][0], clear[-1]
         exponent = math.log(more / less) / math.log(large / small)
         return Growth(None if exponent > 4.75 else max(exponent, 0), shape.grows_by_value)
 
@@ -110,11 +114,14 @@ class Meter:
 def growth_on(machine: Machine, rules: Rules, target: Target, shape: Scalable, clock: Clock) -> Growth | None:
     """Returns the growth on one shape. Where steps rise only in line with the input, the clock may show hidden work."""
     counter = Meter(machine, rules, target, Cost.STEPS)
-    counted = counter.growth(shape, clock)
+    counted = counter.growth(shape, Clock(clock.left / 2))
     if counter.cost is not Cost.STEPS or (counted and (counted.exponent is None or counted.exponent > 1.25)):
         return counted
     timed = Meter(machine, rules, target, Cost.SECONDS).growth(shape, clock)
-    return timed if timed and (not counted or (timed.exponent or 0) > 1.7) else counted
+    if timed and (not counted or timed.exponent is None or timed.exponent > _CLEARLY_ABOVE_LINEAR):
+        return timed
+    # Without the timed runs, hidden work has not been ruled out, and no growth is better than a wrong one.
+    return None if clock.expired else counted
 
 
 def growth_of(machine: Machine, rules: Rules, program: Program, seconds: float = 3) -> Growth | None:

@@ -182,10 +182,14 @@ class _Explorer:
         self._close_gap(corpus.nearest.get(site, (0, parent))[1] if is_fresh else parent, site, wanted)
 
     def _close_gap(self, text: str, site: Site, wanted: int) -> None:
+        is_first = _feature_of(site, wanted) not in self._corpus.hits
+
         def gap_of(text: str) -> float | None:
             if self._suspects or self._is_over():
                 return None
             seen = self._observe(text)
+            if self._is_deferred and is_first and _feature_of(site, wanted) in seen.features:
+                self._suspects += (text,)  # A hard-won equality is the likeliest to fail, so it does not wait.
             return (
                 0
                 if _feature_of(site, wanted) in seen.features

@@ -58,7 +58,7 @@ _DESCRIBED_ROUND: tuple[tuple[tuple[float, ...] | str, int], ...] = (
 # Guided episodes start once a round has found nothing, so that an easy bug never waits for a traced build. They double
 # in length. Where a problem's own cases go hundreds to a launch, each of theirs is dear, so they come seldom.
 _FIRST_EFFORT, _MOST_DOUBLINGS = 2500, 3
-_PACKED_EFFORT, _PACKED_ROUNDS = 1000, 6
+_PACKED_EFFORT, _PACKED_ROUNDS = 3000, 6
 _EXTREME_STEPS = 100
 _LONGEST_START, _MOST_STARTS = 3000, 20
 

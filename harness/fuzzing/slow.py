@@ -30,7 +30,7 @@ _CLIMBS = (
 _SCALED_UP = 2
 _FAMILIES_A_BATCH = 6
 _STORED_CASES = 8
-_GROWTH_SECONDS = 4
+_GROWTH_SECONDS = 8
 
 
 def slow_plan(rules: Rules, groups: Sequence[GroupPlan], seed: int) -> Iterator[Batch]:
