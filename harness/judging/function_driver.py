@@ -84,6 +84,13 @@ def file_with(function: str, folder: str, entry: str) -> str:
     return os.path.join(folder, entry)
 
 
+def asks_until_answered(statement: ast.stmt) -> bool:
+    """Whether it is a loop that calls `input` under a bare `except`, which would catch ReadsInput for ever."""
+    parts = list(ast.walk(statement)) if isinstance(statement, ast.While) else []
+    catches_all = any(isinstance(each, ast.ExceptHandler) and each.type is None for each in parts)
+    return catches_all and any(isinstance(each, ast.Name) and each.id == "input" for each in parts)
+
+
 def load(path: str, function: str) -> ModuleType:
     """Runs a file as an imported module, one statement at a time.
 
@@ -101,6 +108,8 @@ def load(path: str, function: str) -> ModuleType:
         code = compile(ast.Module([statement], []), f"{name}.py", "exec", flags, dont_inherit=True)
         if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
             flags |= code.co_flags & sys.modules["__future__"].annotations.compiler_flag
+        if asks_until_answered(statement):
+            continue
         try:
             exec(code, vars(module))
         except (ReadsInput, SystemExit):
@@ -155,6 +164,8 @@ def call_all(function: str, entry: str, lines: list[str]) -> Iterator[str]:
 
 def main() -> None:
     function, entry = sys.argv[1:]
+    if hasattr(sys, "set_int_max_str_digits"):
+        sys.set_int_max_str_digits(0)  # Or writing out factorial(2000) would count as the function's own error.
     lines = [line for line in sys.stdin.buffer.read().decode(errors="replace").split("\n") if line.strip()] or [""]
     with open(os.dup(1), "w", encoding="utf-8", errors="backslashreplace") as results:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -79,7 +79,7 @@ def first_wrong_call(
     for index, (call, wanted, given) in enumerate(zip_longest(calls, expected, actual[: len(calls)], fillvalue=b"")):
         if wanted == given:
             continue
-        if (value := _value_of(wanted)) is _UNREADABLE and not wanted.startswith(b"<") and len(wanted) < _SHOWN:
+        if (value := _value_of(wanted)) is _UNREADABLE and b"<" not in wanted and len(wanted) < _SHOWN:
             raise JudgeError(f"the answer {_shown(wanted)} is not a Python literal; a text needs its quotes")
         if value is _UNREADABLE or not _same(value, _value_of(given), comparison):
             return index, call, wanted, given
@@ -91,13 +91,19 @@ def _same(wanted: Any, given: Any, comparison: Comparison) -> bool:
     if {type(wanted), type(given)} in ({float}, {int, float}):
         if wanted == given or all(isinstance(number, float) and math.isnan(number) for number in (wanted, given)):
             return True
+        if comparison.relative_tolerance is DEFAULT_TOLERANCE and type(wanted) is int and round(given, 0) != wanted:
+            return False  # A large whole number that lost its last digits in a float.
         return within_tolerance(repr(wanted).encode(), repr(given).encode(), comparison)
     if type(wanted) is not type(given):
         return False
     if isinstance(wanted, list | tuple):
         return len(wanted) == len(given) and all(_same(a, b, comparison) for a, b in zip(wanted, given, strict=True))
     if isinstance(wanted, dict):
-        return wanted.keys() == given.keys() and all(_same(wanted[key], given[key], comparison) for key in wanted)
+        keys = _same(set(wanted), set(given), comparison)
+        return keys and all(_same(wanted[key], given[key], comparison) for key in wanted)
+    if isinstance(wanted, set):
+        equals = {each: each for each in given}
+        return bool(wanted == given) and all(_same(each, equals[each], comparison) for each in wanted)
     if isinstance(wanted, str) and not comparison.case_sensitive:
         return bool(wanted.casefold() == given.casefold())
     return bool(wanted == given)

@@ -26,6 +26,7 @@ def test_a_class(median, marks):
             "statistics.py": "import statistics\ndef median(a):\n    print('hi')\n    return statistics.median(a)\n",
             "guarded.py": MEDIAN + "if __name__ == '__main__':\n    raise ValueError\n",
             "unguarded.py": "n = int(input('n? '))\nprint(n)\n" + MEDIAN + "while True:\n    print(median(input()))\n",
+            "retries.py": MEDIAN + "while True:\n  try:\n    n = int(input())\n    break\n  except:\n    pass\n",
             "two/main.py": "import work\nprint(work.median([1]))\n",
             "two/work.py": MEDIAN,
             "upper.py": UPPER,
@@ -37,7 +38,7 @@ def test_a_class(median, marks):
     )
     verdicts = {name: each["verdict"] for name, each in graded.items()}
     assert verdicts == {
-        **dict.fromkeys(("statistics", "guarded", "unguarded", "two"), "AC"),
+        **dict.fromkeys(("statistics", "guarded", "unguarded", "retries", "two"), "AC"),
         **dict.fromkeys(("upper", "prints", "equal"), "WA"),
         **dict.fromkeys(("raises", "misnamed"), "RE"),
     }
@@ -74,6 +75,11 @@ def test_an_input_must_be_literals(median, harness, write):
         ("0.3", "0.30000000000000004", None, "AC"),
         ("0.3", "0.3001", None, "WA"),
         ("2.0", "2", None, "AC"),
+        ("3", "3.0000000000000004", None, "AC"),
+        ("123456789012", "123456789013.0", None, "WA"),
+        ("{1, 2}", "{True, 2}", None, "WA"),
+        ("{1: 'a'}", "{True: 'a'}", None, "WA"),
+        ("[<P {'x': 1}>]", "[<P {'x': 2}>]", None, "WA"),
         ("{'a': [1.0, (2.0,)], 'b': 0}", "{'b': 0, 'a': [1.001, (2.001,)]}", 0.01, "AC"),
         ("{'a': [1.0]}", "{'a': [1.1]}", 0.01, "WA"),
         ("10000000", "10000001", 0.01, "WA"),
