@@ -1,15 +1,23 @@
 """A students' kit: a problem in our own format with only the statement and the public cases."""
 
 from dataclasses import asdict
+from itertools import islice
 from typing import Any
 
 from harness.export.checkers import comparison_of, own_checker, refuse_checker_scores, with_shared_args
 from harness.export.package import Export, Package, UnfitError, named_cases, plain_name
 from harness.formats.stored import DATA_FOLDER
+from harness.inputs.generation import random_input
 from harness.judging.calling import ProgramTool, UserFunction
+from harness.judging.tools import Tools
 from harness.model.problem import Comparison, Rules, Tool
+from harness.model.roles import Role
+from harness.model.suite import Case
 from harness.programs.languages import LANGUAGES
+from harness.support.blob import Blob
+from harness.support.text import as_bytes
 
+_EXAMPLES = 3
 _README = """\
 # {title}
 
@@ -22,21 +30,26 @@ These are only the public cases. Your mark may rest on others too.
 
 
 def build(export: Export) -> Package:
-    public = [group for group in export.suite.groups if group.rules.public]
-    if not public:
-        raise UnfitError("none of its cases is public; put some in samples/, or give a group `visibility: public`")
+    public = [(group.rules.name, group.cases) for group in export.suite.groups if group.rules.public]
     refuse_checker_scores(export)
     package, rules = Package(), export.rules
+    if not public:
+        if not (examples := _examples(export)):
+            raise UnfitError("none of its cases is public; put some in samples/, or give a group `visibility: public`")
+        package.note(
+            "No case is public, so the kit has new examples that are not in the suite. samples/ replaces them."
+        )
+        public = [("examples", examples)]
     groups: list[dict[str, str]] = []
-    for number, group in enumerate(public, 1):
-        name = plain_name(group.rules.name) or "cases"
+    for number, (title, cases) in enumerate(public, 1):
+        name = plain_name(title) or "cases"
         name += f"-{number}" * any(name == other["name"] for other in groups)
         groups.append({"name": name, "files": f"cases/{name}", "visibility": "public", "aggregate": "sum"})
-        for stem, case in named_cases(group.cases):
+        for stem, case in named_cases(cases):
             package.add_case(f"cases/{name}/{stem}", case, ".ans")
             for path, content in case.files:
                 package.add(f"cases/{name}/{stem}{DATA_FOLDER}/{path}", content)
-    package.case_count = sum(len(group.cases) for group in public)
+    package.case_count = sum(len(cases) for _, cases in public)
     if statement := export.statement:
         package.add(f"statement.{statement.format}", statement.content)
     else:
@@ -58,6 +71,22 @@ def build(export: Export) -> Package:
     package.add("README.md", _README.format(title=export.problem.title))
     _add_includes(rules, package)
     return package
+
+
+def _examples(export: Export) -> tuple[Case, ...]:
+    """Returns a few small cases drawn from the input description, none of which is a case of the suite."""
+    rules, tools = export.rules, Tools(export.rules, export.machine)
+    has_own_files = any(case.files for case in export.suite.cases)
+    if not rules.description or not tools.has(Role.SOLVE) or has_own_files:
+        return ()
+    secret = {case.input.digest for case in export.suite.cases}
+    drawn = dict.fromkeys(random_input(rules.description, seed, 0.1 + seed / 200) for seed in range(40))
+    unseen = (text for text in drawn if Blob.of(text.encode()).digest not in secret)
+    texts = list(islice((text for text in unseen if not tools.rejection(text)), _EXAMPLES))
+    return tuple(
+        Case("examples/example", Blob.of(as_bytes(text)), Blob.of(as_bytes(answer)))
+        for text, answer in zip(texts, tools.solve_each(texts), strict=True)
+    )
 
 
 def _language_settings(rules: Rules) -> dict[str, Any]:

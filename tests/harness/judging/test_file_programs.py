@@ -183,3 +183,15 @@ def test_fuzzing_and_shrinking_a_c_program(needs, harness, write, tmp_path, sett
     harness("fuzz", "./p", "a.c", "--seed", 1, "--save", "found", "-j", 1, status=1)
     harness("shrink", "./p", "a.c", write("big.in", "77 88\n"), "--save", "found", status=1)
     assert sorted(path.read_text() for path in (tmp_path / "found").glob("found-*")) == ["41\n", "41 0\n"]
+
+
+@pytest.mark.verify
+def test_the_kit_of_a_new_problem_has_examples_that_are_not_secret(harness, write, tmp_path):
+    model = write("twice.py", "print(2 * int(input()))\n")
+    harness("new", "p", "--solution", model, "--input", "x: 1..1000000")
+    assert "new examples" in (made := harness("export", "./p", "--format", "kit", "-o", "kit")).stdout + made.stderr
+    harness("generate", "./p", "-o", "data")
+    examples, secret = ({path.read_text() for path in (tmp_path / name).rglob("*.in")} for name in ("kit", "data"))
+    assert (len(examples), bool(secret), examples & secret) == (3, True, set())
+    harness("grade", "./kit", model)
+    harness("grade", "./kit", write("wrong.py", "print(1)"), status=1)
