@@ -3,8 +3,9 @@
 Submissions and the model solution both run through here, so an answer is made just as an output is.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from harness.errors import JudgeError
 from harness.judging.calling import ProgramTool
@@ -17,6 +18,10 @@ from harness.running.facts import Job, Limits, Run
 from harness.support.text import as_bytes, as_text, excerpt
 from harness.work.machine import Machine
 
+_MOST_OPENINGS = 256
+_openings: dict[Program, bytes] = {}
+"""The start of what each program prints when it is given no input."""
+
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
@@ -24,8 +29,8 @@ class Attempt:
 
     run: Run
     """Its `stdout` is the output to judge: the output file's content, the function's results, or what was printed."""
-    other_readings: tuple[bytes, ...] = ()
-    """The same output with more or fewer lines taken for prompts."""
+    other_readings: Iterable[bytes] = ()
+    """The same output with more or fewer lines taken for prompts. Going through them may cost a further run."""
     crash: str = ""
     """Why it failed, where that is known better than by its exit status."""
     unwritten: str = ""
@@ -73,7 +78,8 @@ def run_solution(
         from harness.judging.prompts import readings  # Few problems need it, and its patterns take time to compile.
 
         likeliest, *others = readings(prompting, run.stdout)
-        return Attempt(replace(run, stdout=likeliest), tuple(others))
+        unseen = () if rules.input_file else _readings_without_opening(machine, job, prompting, run.stdout)
+        return Attempt(replace(run, stdout=likeliest), chain(others, unseen))
     return Attempt(run)
 
 
@@ -121,16 +127,39 @@ def _call_function(
     return Attempt(run, crash=describe_crash(function, input, run))
 
 
+def _readings_without_opening(machine: Machine, job: Job, program: Program, output: bytes) -> Iterator[bytes]:
+    """Yields the output without what the program prints even when given no input, which its source may not show."""
+    from harness.judging.prompts import readings, without_opening
+
+    if (unfed := _openings.get(program)) is None:
+        if len(_openings) >= _MOST_OPENINGS:
+            _openings.clear()
+        # A menu may repeat for ever at the end of its input.
+        brief = replace(job.limits, output_mib=min(job.limits.output_mib, 1))
+        run = machine.runner.run(replace(_marking(job, program), stdin=b"", limits=brief))
+        _openings[program] = unfed = run.stdout[: 1 << 14]
+    for rest in without_opening(output, unfed):
+        yield from readings(program, rest)
+
+
+def _marking(job: Job, program: Program) -> Job:
+    """Returns the job with the prompts of Python's `input` marked, where that helps."""
+    from harness.judging.prompts import MARKING, can_mark_prompts
+
+    if job.outputs or not can_mark_prompts(program):
+        return job
+    return replace(job, command=replace(job.command, environment=(*job.command.environment, MARKING)))
+
+
 def _run_prompting(machine: Machine, job: Job, program: Program) -> Run:
     """Runs a program whose prompts are ignored. It may end with "Press Enter to exit", at the end of the input.
 
     There Python and Java crash, and a loop in C never ends, so such a program gets empty lines after the input. Not
     every program does, since they would upset one that reads to the end of its input.
     """
-    from harness.judging.prompts import MARKING, can_mark_prompts, ends_waiting
+    from harness.judging.prompts import ends_waiting
 
-    if not job.outputs and can_mark_prompts(program):
-        job = replace(job, command=replace(job.command, environment=(*job.command.environment, MARKING)))
+    job = _marking(job, program)
     pressing = replace(job, stdin=job.stdin + b"\n\n")
     if ends_waiting(program):
         return machine.runner.run(pressing)

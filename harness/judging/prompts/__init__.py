@@ -7,6 +7,7 @@ several candidates and have the right one kept.
 """
 
 from harness.judging.prompts.finding import ends_waiting
+from harness.judging.prompts.opening import without_opening
 from harness.judging.prompts.removing import MARKING, can_mark_prompts, readings
 
-__all__ = ["MARKING", "can_mark_prompts", "ends_waiting", "readings"]
+__all__ = ["MARKING", "can_mark_prompts", "ends_waiting", "readings", "without_opening"]

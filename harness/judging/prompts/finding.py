@@ -45,10 +45,17 @@ _JUMP = re.compile(r"(?:break|continue|return|raise|throw|goto|case|default)\b|(
 _ASSIGNMENT = re.compile(r"(?:[^=(]*?[ *&])??(\w+)(?: ?\[\w*\])*(?: ?:[^=]+)? ?:?=(?!=) ?(.*)")
 _RESULT_THEN_PROMPT = re.compile(rf"(?s)(.*{VALUE}[^{VALUE}]*?[.!] +|{VALUE} *(?=[A-Z]))(\S[^{VALUE}]*)")
 _NAMES_KEY = re.compile(r"(?i)enter|return|key|intro|entrée|invio|tecla|touche|tast|клавиш|键|鍵|キー|키|\.\.\.|…")
-_NEXT_POSITION = re.compile(r"(?:str)?\(?(?:len\(\w+\)|\w+\.size\(\)) ?\+ ?1\)?")
-_STEP = re.compile(r"\b(\w+) ?(?:\+\+|\+= ?1\b|= ?\1 ?\+ ?1\b)|\+\+(\w+)")
+_NEXT_POSITION = re.compile(r"(?:str)?\(?(?:len\(\w+\)|\w+\.(?:size\(\)|[lL]ength|Count)) ?\+ ?1\)?")
+_STEP = re.compile(r"\b(\w+) ?(?:\+\+|--|[-+]= ?1\b|= ?\1 ?[-+] ?1\b)|(?:\+\+|--)(\w+)")
+_SPRINTF = re.compile(r'sn?printf(?:_s)? ?\((\w+),[^"]*((?:"\d+" ?)+),?(.*)')
+_FAREWELL = re.compile(
+    r"(?i)\b(?:(?:good ?)?bye|thanks|thank you|see you|have a (?:nice|good|great)|exiting|end of (?:the )?program"
+    r"|program (?:has )?(?:ended|finished|complete)|adi[oó]s|gracias|hasta luego|au revoir|merci|tsch(?:ü|ue)ss|danke"
+    r"|auf wiedersehen|arrivederci|grazie|obrigad[oa]|tchau|до свидания|спасибо)\b"
+    r"|再见|谢谢|さようなら|ありがとう|감사합니다"
+)
 _ASKS = re.compile(
-    r"[:?>：？؟»→=][\s>\])]*(?:\x1b\[[0-9;]*m\s*)*\Z|\? ?[(\[][^\n]*[)\]]\s*\Z"
+    r"[:?>：？؟»→=][\s>\])]{0,20}(?:\x1b\[[0-9;]*m\s*)*\Z|\? ?[(\[][^\n]{0,80}[)\]]\s*\Z"
     r"|\A\W*(?i:please|enter|press|choose|select|ingres[ae]|introdu[cz]|digite|entrez|saisi|geben|gib|inserisci|podaj"
     r"|введите)|请输入|請輸入|入力して|입력하"
 )
@@ -62,7 +69,7 @@ class Certainty(IntEnum):
     PRECEDES = 2
     """It is a fixed text that is printed just before a read, whatever the input was."""
     INTRODUCES = 3
-    """It is a fixed text before a prompt, such as a greeting or a menu, or before a pause."""
+    """It is a fixed text before a prompt, such as a greeting or a menu, or before a pause. Or it says goodbye."""
     DOUBTFUL = 4
     """Like these, but it depends on the input, as `Invalid age` does. In a model's output it is part of the answer."""
     UNPLACED = 5
@@ -84,7 +91,11 @@ class Line:
 
 @lru_cache(maxsize=256)
 def lines_printed_by(program: Program) -> tuple[Line, ...]:
-    return tuple(dict.fromkeys(_Source(program).lines()))
+    lines = tuple(dict.fromkeys(_Source(program).lines()))
+    # After the prompt `Number 1`, a loop's end may print `Number 2` and so on.
+    firsts = {re.sub(r"\d+", COUNTER, line.template) for line in lines if line.certainty <= Certainty.PRECEDES}
+    later = (line for line in lines if COUNTER in line.template and line.certainty > Certainty.PRECEDES)
+    return (*lines, *(replace(line, certainty=Certainty.PRECEDES) for line in later if line.template in firsts))
 
 
 @lru_cache(maxsize=256)
@@ -117,13 +128,18 @@ class _Source:
             if not re.search(r"\.\w+ ?\(", named[0]) or each.text.startswith("func")
         }
         self._headers = set(self._functions.values())
-        self._assignments: dict[str, list[str]] = {}
-        for each in self.statements:
-            if assigned := re.match(r"for ?\(?(?:\w+ )?(\w+) ?(?:in|of|:) (.*)", each.text) or _ASSIGNMENT.match(
-                each.text
-            ):
-                self._assignments.setdefault(assigned[1], []).append(assigned[2])
+        self._assignments = _assignments_in(self.statements)
         self._reads = self._reading_pattern()
+        if (own := self._functions.get("prompt")) and not any(map(self.is_read, own.walk())):
+            # JavaScript's `prompt` reads, but this one only prints.
+            self._functions["_prompt"] = self._functions.pop("prompt")
+            for each in self.statements:
+                each.text = re.sub(r"\bprompt(?= ?\()", "_prompt", each.text)
+        self._callers: dict[str, list[Statement]] = {}
+        for each in self.statements:
+            for name in set(re.findall(r"\b(\w+) ?\(", each.text)):
+                self._callers.setdefault(name, []).append(each)
+        self._names = {header: name for name, header in self._functions.items()}
         # Each is asked about the same statements again and again.
         for method in (
             "is_read",
@@ -135,7 +151,7 @@ class _Source:
             "_prompts_itself",
         ):
             setattr(self, method, cache(getattr(self, method)))
-        self._resolving: list[str] = []
+        self._resolving: list[tuple[str, Statement]] = []
         self._resolved: dict[tuple[str, Statement], list[str]] = {}
 
     def lines(self) -> Iterator[Line]:
@@ -146,8 +162,15 @@ class _Source:
                 yield from self._prompts_of(each)
             for text in self._printed(each) or ():
                 for line in filter(str.strip, text.splitlines(keepends=True)):
+                    if VALUE not in text and _FAREWELL.search(line) and not re.search(r"\d", line):
+                        yield Line(line, Certainty.DOUBTFUL if self._is_chosen(each) else Certainty.INTRODUCES)
                     is_question = VALUE not in text and _ASKS.search(line)
                     yield Line(line, Certainty.UNPLACED if is_question else Certainty.ANSWER)
+
+    def _is_chosen(self, statement: Statement) -> bool:
+        """Whether the input may decide if it is printed. That is assumed of any function but the main one."""
+        is_in_helper = any(each in self._headers and "main" not in each.text.lower() for each in statement.around())
+        return is_in_helper or self._depends_on_input(statement)
 
     def _reading_pattern(self) -> re.Pattern[str]:
         """Matches a read of stdin, also through a variable such as a Scanner, but no read of a file or a string."""
@@ -201,11 +224,13 @@ class _Source:
         is_sum = names and not re.search(r"[*/%[]", expression)
         if _NEXT_POSITION.fullmatch(expression) or (is_sum and all(self._is_counter(name, place) for name in names)):
             return [COUNTER]
+        if len(names) == 1 and self._is_total(min(names), place):
+            return [COUNTER]
         named = re.fullmatch(r"&?(\w+)(?:\[.*\]|\.c_str\(\))?", expression)
-        if not named or named[1] in self._resolving or len(self._resolving) > 2:
+        if not named or (named[1], place) in self._resolving or len(self._resolving) > 2:
             return [VALUE]
         if (named[1], place) not in self._resolved:
-            self._resolving.append(named[1])
+            self._resolving.append((named[1], place))
             self._resolved[named[1], place] = self._texts_held(named[1], place) or [VALUE]
             self._resolving.pop()
         return self._resolved[named[1], place]
@@ -230,14 +255,14 @@ class _Source:
 
     def _arguments_for(self, name: str, place: Statement) -> list[tuple[str, Statement]]:
         """Returns what each call gives to the parameter of this name, if `place` lies in a function that has one."""
-        function = next((key for key, header in self._functions.items() if header in place.around()), None)
+        function = next((self._names[header] for header in place.around() if header in self._names), None)
         if function is None:
             return []
         header = self._functions[function]
         parameters = [each for each in split(header.text.partition("(")[2], ",") if each != "self"]
         index = next((at for at, each in enumerate(parameters) if name in re.findall(r"\w+", each)), None)
         found = []
-        for each in self.statements if index is not None else ():
+        for each in self._callers.get(function, ()) if index is not None else ():
             for call in re.finditer(rf"\b{function} ?\(", each.text) if each is not header else ():
                 arguments = split(each.text[call.end() :], ",")
                 named = [one.partition("=")[2] for one in arguments if re.match(rf"{name} ?=", one)]
@@ -263,8 +288,20 @@ class _Source:
         loops = (header for header in place.around() if _LOOP.match(header.text))
         return any(counted.match(loop.text) or name in self._stepped_by(loop) for loop in loops)
 
+    def _is_total(self, name: str, place: Statement) -> bool:
+        """Whether a variable is a loop's bound, printed beside its counter as in `Number 2 of 5`."""
+        bound = re.compile(
+            rf"(?:for|while)\b.*?\b(len\(\w+\)|\w+)(?: in range\((?:\d, ?)?| ?<=? ?){name}(?: ?\+ ?1)? ?(?:[;)]|$)"
+        )
+        return any(
+            (found := bound.match(loop.text))
+            and (found[1].startswith("len(") or self._is_counter(found[1], place))
+            and not any(re.match(rf"{name} ?[-+*/%]*=", each.text) for each in loop.walk())
+            for loop in place.around()
+        )
+
     def _stepped_by(self, loop: Statement) -> set[str]:
-        """Returns the variables that go up by one in every pass through a loop."""
+        """Returns the variables that go up or down by one in every pass through a loop."""
         texts = (each.text for each in (loop, *loop.body) if each is loop or not each.body)
         return {name for text in texts for names in _STEP.findall(text) for name in names if name}
 
@@ -276,12 +313,17 @@ class _Source:
             for text in self._texts.of(argument, lambda expression: self._resolve(expression, read))
             if text.strip()
         ]
+        is_pause = bool(_PAUSE.match(read.text))
+        later = read.parent.body[read.parent.body.index(read) :][:_FURTHEST] if read.parent and is_pause else []
+        is_closing = is_pause and not any(self._takes_data(inner) for each in later for inner in each.walk())
         for text in own:
+            if is_closing and VALUE in text and not _NAMES_KEY.search(text):
+                yield Line(text, Certainty.ANSWER, is_argument=True)  # It asks for nothing, so it shows a result.
+                continue
             lines = list(_graded(text, Certainty.ASKS, Certainty.ASKS, is_argument=True))
             if VALUE in text.rstrip().rpartition("\n")[0]:
                 lines.append(Line(text, Certainty.ANSWER))
             yield from (replace(line, is_argument=True) for line in lines)
-        is_pause = bool(_PAUSE.match(read.text))
         is_prompted = bool(own) or any(self._prompts_itself(name) for name in self._calls(read, self._reading))
         if self._depends_on_input(read):
             last = earlier = Certainty.DOUBTFUL
@@ -291,12 +333,23 @@ class _Source:
             last, earlier = Certainty.INTRODUCES if is_prompted else Certainty.PRECEDES, Certainty.INTRODUCES
         for text in self._printed_before(read):
             # What precedes a pause may well be the program's last word, unless it speaks of a key.
-            is_last_word = is_pause and not _NAMES_KEY.search(text.strip().rpartition("\n")[2])
+            last_line = text.strip().rpartition("\n")[2]
+            is_last_word = is_pause and not _NAMES_KEY.search(last_line)
+            if is_closing:
+                # Only the request itself goes. Were `NO` above it doubtful, `YES` and `NO` together would pass.
+                if not is_last_word or (VALUE not in last_line and _ASKS.search(last_line)):
+                    yield from _graded(text, Certainty.DOUBTFUL if is_last_word else last, Certainty.ANSWER)
+                continue
             yield from _graded(text, Certainty.DOUBTFUL if is_last_word else last, earlier)
         # Less directly before it: the end of a branch just above, or of the loop that comes round to it.
         for block in self._blocks_ending_before(read):
             for text in self._printed_by(block.body[::-1]):
                 yield from _graded(text, Certainty.ANSWER, Certainty.ANSWER)
+
+    def _takes_data(self, statement: Statement) -> bool:
+        """Whether it reads, and not just to wait for Enter."""
+        reads = self.is_read(statement) or self._calls(statement, self._reading)
+        return bool(reads) and not _PAUSE.match(statement.text)
 
     def _prompts_itself(self, function: str) -> bool:
         for each in list(self._functions[function].walk())[1:]:
@@ -379,8 +432,28 @@ class _Source:
             if _LOOP.match(loop.text) and loop.body:
                 first = next((each for each in loop.walk() if not each.body and not self._is_quiet(each)), None)
                 if read in (loop, first):
-                    yield from (each for each in (loop, *loop.body[-1].walk()) if each.body)
+                    yield loop
+                    for last in loop.body[::-1][:_FURTHEST]:
+                        yield from (each for each in last.walk() if each.body)
+                        if not last.text.startswith(("else", "elif")) and not self._is_quiet(last):
+                            break
                 return
+
+
+def _assignments_in(statements: list[Statement]) -> dict[str, list[str]]:
+    """Returns the expressions that each variable is given. A text that is built in steps becomes one sum."""
+    values: dict[str, list[str]] = {}
+    blocks: dict[str, Statement | None] = {}
+    for each in statements:
+        if formatted := _SPRINTF.match(each.text):
+            values.setdefault(formatted[1], []).append(f"{formatted[2].strip()} % ({formatted[3].strip()}")
+        elif (added := re.match(r"(\w+) ?\+= ?(.*)", each.text)) and blocks.get(added[1]) is each.parent:
+            if '"' in values[added[1]][-1]:
+                values[added[1]][-1] = f"{values[added[1]][-1]} + {added[2]}"[:_LONGEST_STATEMENT]
+        elif given := re.match(r"for ?\(?(?:\w+ )?(\w+) ?(?:in|of|:) (.*)", each.text) or _ASSIGNMENT.match(each.text):
+            values.setdefault(given[1], []).append(given[2])
+            blocks[given[1]] = each.parent
+    return values
 
 
 def _graded(text: str, last: Certainty, earlier: Certainty, *, is_argument: bool = False) -> Iterator[Line]:
@@ -406,7 +479,9 @@ def _graded(text: str, last: Certainty, earlier: Certainty, *, is_argument: bool
             return
         elif asks or is_argument:
             if words.strip(VALUE + COUNTER):
-                yield Line(line, Certainty.ASKS, blanks)
+                # `7 is the total so far:` ends as a prompt does, but starts as a result.
+                is_result = line.lstrip().startswith(VALUE) and not is_argument and not re.search(r"\?|^\W*,", line)
+                yield Line(line, Certainty.DOUBTFUL if is_result else Certainty.ASKS, blanks)
         elif VALUE not in line and re.search(r"[^\W\d]", line if COUNTER in line else "a"):
             yield Line(line, last, blanks)
         else:

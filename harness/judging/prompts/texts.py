@@ -24,7 +24,8 @@ _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "a": "\a", "b": "\b", "e": "\x1b", 
 _PERCENT = re.compile(r"%(?:%|n|[-+#0-9.,*$]*[hlLz]*[diufFeEgGxXscv])")
 _BRACES = re.compile(r"\{\{|\}\}|\$?\{([^{}:!]*)[^{}]*\}")
 _DOLLAR = re.compile(r"\$\{([^{}]*)\}|\$([A-Za-z_]\w*)")
-_SILENT = re.compile(r"(?:std::)?(?:flush|fixed|left|right|showpoint|set\w+\(.*\))|stdout|(?:flush|file|sep) ?=.*|")
+_SILENT = re.compile(r"stdout|(?:flush|file|sep) ?=.*|")
+_MANIPULATOR = re.compile(r"(?:std::)?(?:flush|fixed|left|right|showpoint|set\w+\(.*\))|")
 _FORMATTER = re.compile(r"&?(?:String\.[fF]ormat|format!|fmt\.Sprintf) ?\(")
 
 Resolver = Callable[[str], list[str]]
@@ -50,7 +51,7 @@ class Texts:
         for piece in [piece for piece in pieces if re.match(r"end ?=", piece)]:
             pieces.remove(piece)
             ending = self.of(piece.partition("=")[2].strip(), resolve)
-        pieces = [piece for piece in pieces if not _SILENT.fullmatch(piece)]
+        pieces = [piece for piece in pieces if not (_SILENT if name else _MANIPULATOR).fullmatch(piece)]
         is_format = "printf" in name.lower() or name == "format" or name.endswith("!")
         if pieces and (is_format or (name.startswith("Write") and pieces[1:])):
             return _joined([self.of(pieces[0], resolve, pieces[1:]), ending])
@@ -66,7 +67,7 @@ class Texts:
         if expression.startswith("(") and split(expression[1:], "(?!)") == [expression[1:-1].strip()]:
             expression = expression[1:-1].strip()
         if not re.search(r'"\d+"', expression) and all(
-            resolve(each)[0] in (VALUE, COUNTER) for each in split(expression, r"\+")
+            each.isdigit() or resolve(each)[0] in (VALUE, COUNTER) for each in split(expression, r"\+")
         ):
             return ["\n"] if expression.endswith("endl") else resolve(expression)
         return _joined([self._piece(piece, resolve, values) for piece in split(expression, r"\+")])

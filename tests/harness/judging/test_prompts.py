@@ -1,11 +1,13 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from harness.judging.calling import ProgramTool
+from harness.judging.compare import compare
 from harness.judging.judge import judge
-from harness.judging.prompts import readings
+from harness.judging.prompts import readings, without_opening
 from harness.judging.solution import answer_of
 from harness.model.problem import Comparison, Rules
 from harness.programs.languages import LANGUAGES, language_of
@@ -27,8 +29,8 @@ def program_of(name, source):
     return Program(language_of(name), ((name, Blob.of(source.encode())),), name)
 
 
-def beginners():
-    text = Path(__file__).with_name("beginners.txt").read_text()
+def beginners(file="beginners.txt"):
+    text = Path(__file__).with_name(file).read_text()
     for task, name, verdict, title, source in re.findall(
         r"(?ms)^=== (\S+) (\S+) (\S+) ([^\n]*)\n(.*?)(?=^===|\Z)", text
     ):
@@ -45,6 +47,48 @@ def test_beginners(machine, needs, task, program, wanted):
     assert {each.verdict for each in failures} == (set() if wanted == "MODEL" else {wanted}), failures
     for text, answer in CASES[task] if wanted == "MODEL" else ():
         assert answer_of(machine, RULES, ProgramTool(program), text).split() == answer.split()
+
+
+EXERCISES = {
+    "average": [("3\n4\n9\n2\n", "5"), ("2\n1\n2\n", "1.5")],
+    "totals": [("3\n4\n9\n2\n", "4 13 15")],
+    "menu": [("1\n3\n2\n3\n1\n0\n", "10 20 30"), ("0\n", "0")],
+    "degrees": [("37\n", "98.6")],
+    "evens": [("3\n2\n3\n4\n", "YES NO YES"), ("2\n1\n1\n", "NO NO")],
+    "even": [("2\n", "YES"), ("3\n", "NO")],
+}
+
+
+@pytest.mark.verify
+@pytest.mark.parametrize(("task", "program", "wanted"), list(beginners("habits.txt")))
+def test_habits_of_prompting(machine, needs, task, program, wanted):
+    needs(LANGUAGES[program.language].tools[0])
+    mode = "tokens" if task.startswith("even") else "numbers"
+    rules = replace(RULES, comparison=Comparison(mode=mode, ignore_prompts=True, absolute_tolerance=0.01))
+    executable = machine.build(program).executable
+    judged = [judge(machine, rules, executable, text.encode(), answer.encode()) for text, answer in EXERCISES[task]]
+    assert {each.judgement.verdict for each in judged} - {"AC"} == ({"WA"} if wanted == "WA" else set()), judged
+    for text, answer in EXERCISES[task] if wanted == "MODEL" else ():
+        made = answer_of(machine, rules, ProgramTool(program), text)
+        assert compare(answer.encode(), made.encode(), rules.comparison).verdict == "AC", made
+
+
+def test_a_result_that_ends_in_a_colon_stays_in_a_models_answer():
+    program = program_of("a.py", 'while True:\n    t = int(input())\n    print(t, "so far:")\n')
+    assert readings(program, b"4 so far:\n")[0] == b"4 so far:\n"
+
+
+@pytest.mark.parametrize(
+    ("output", "unfed", "wanted"),
+    [
+        (b"Number 1: Sum: 7\n", b"Number 1: Sum: 0\n", [b"Sum: 7\n", b"7\n"]),
+        (b"0\nSum: 7\n", b"0\nSum: 0\n", []),
+        (b"Maybe: NO\nOr: YES\n", b"Maybe: NO\nOr: YES\n", [b"NO\nOr: YES\n"]),
+        (b"Hi\n1 Add\n2 End\n5\n1 Add\n2 End\n", b"Hi\n1 Add\n2 End\n", [b"5\n"]),
+    ],
+)
+def test_the_opening_ends_where_a_prompt_does(output, unfed, wanted):
+    assert list(without_opening(output, unfed)) == wanted
 
 
 def test_a_prompt_takes_its_own_blank_lines_and_leaves_the_others():
