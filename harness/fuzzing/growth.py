@@ -21,7 +21,7 @@ from harness.work.machine import Machine
 
 _SECONDS_A_RUN = 0.3
 _LEAST_ROOM, _LADDER_ROOMS = 24, 32
-_CLEARLY_ABOVE_LINEAR = 1.45
+_ABOVE_LINEAR = 1.25
 _CLEAR_SECONDS = 0.02
 """Less time than this, beyond what starting takes, is mostly noise."""
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
@@ -108,6 +108,7 @@ class Meter:
             return None
         (small, less), (large, more) = clear[-4 if self.cost is Cost.STEPS else -3 :][0], clear[-1]
         exponent = math.log(more / less) / math.log(large / small)
+        exponent = exponent if self.cost is Cost.STEPS else round(exponent)  # Times are too noisy for half powers.
         return Growth(None if exponent > 4.75 else max(exponent, 0), shape.grows_by_value)
 
 
@@ -115,10 +116,10 @@ def growth_on(machine: Machine, rules: Rules, target: Target, shape: Scalable, c
     """Returns the growth on one shape. Where steps rise only in line with the input, the clock may show hidden work."""
     counter = Meter(machine, rules, target, Cost.STEPS)
     counted = counter.growth(shape, Clock(clock.left / 2))
-    if counter.cost is not Cost.STEPS or (counted and (counted.exponent is None or counted.exponent > 1.25)):
+    if counter.cost is not Cost.STEPS or (counted and (counted.exponent is None or counted.exponent > _ABOVE_LINEAR)):
         return counted
     timed = Meter(machine, rules, target, Cost.SECONDS).growth(shape, clock)
-    if timed and (not counted or timed.exponent is None or timed.exponent > _CLEARLY_ABOVE_LINEAR):
+    if timed and (not counted or timed.exponent is None or timed.exponent > _ABOVE_LINEAR):
         return timed
     # Without the timed runs, hidden work has not been ruled out, and no growth is better than a wrong one.
     return None if clock.expired else counted
@@ -135,7 +136,7 @@ def growth_of(machine: Machine, rules: Rules, program: Program, seconds: float =
             half = Clock(clock.left / 2)
             for shape in climb(starts, meter.measure, meter.room, 40, 0, lambda: half.expired)[:1]:  # noqa: B023
                 found = growth_on(machine, rules, target, shape, clock) or found
-            if found and (found.exponent is None or found.exponent > 1.25):
+            if found and (found.exponent is None or found.exponent > _ABOVE_LINEAR):
                 break
     return found
 

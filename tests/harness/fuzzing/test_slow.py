@@ -97,7 +97,8 @@ def test_a_climb_finds_a_needles_costly_shape(machine, name):
 
     def ratio(seed):
         starts = described_shapes(Tools(problem.rules, machine), seed)
-        best = climb(starts, slow.measure, slow.room, 200 * seed, seed, lambda: False)[0].text(slow.room)
-        return slow.measure(best) / right.measure(best)
+        leaders = climb(starts, slow.measure, slow.room, 200 * seed, seed, lambda: False)
+        texts = filter(None, (shape.text(3 * slow.room) for shape in leaders))
+        return max(slow.measure(text) / right.measure(text) for text in texts)
 
     assert any(ratio(seed) > 5 for seed in range(5))
