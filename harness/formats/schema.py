@@ -47,6 +47,12 @@ def _not_a_boolean(value: Any) -> Any:
     return value
 
 
+def _not_vanishing(limit: float) -> float:
+    if limit < _LEAST_LIMIT:
+        raise ValueError(f"should be at least {_LEAST_LIMIT:g}")
+    return limit
+
+
 def _countable(points: float) -> float:
     # Beyond these, sums and ratios of scores overflow.
     if points and not MIN_POINTS <= points <= MAX_POINTS:
@@ -92,8 +98,8 @@ Name = Annotated[str, AfterValidator(_usable_as_file_name)]
 PackageName = Annotated[str, AfterValidator(_package_name)]
 Number = Annotated[float, BeforeValidator(_not_a_boolean), Field(allow_inf_nan=False)]
 Points = Annotated[Number, Field(ge=0), AfterValidator(_countable)]
-Seconds = Annotated[Number, Field(ge=_LEAST_LIMIT, le=MAX_SECONDS)]
-Mebibytes = Annotated[Number, Field(ge=_LEAST_LIMIT, le=MAX_MEMORY_MIB)]
+Seconds = Annotated[Number, Field(gt=0, le=MAX_SECONDS), AfterValidator(_not_vanishing)]
+Mebibytes = Annotated[Number, Field(gt=0, le=MAX_MEMORY_MIB), AfterValidator(_not_vanishing)]
 
 
 class _Section(BaseModel):

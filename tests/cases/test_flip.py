@@ -48,6 +48,7 @@ def test_each_fault_has_its_own_program_and_hint():
 
 
 @pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.verify
 def test_each_witness_is_legal_and_exposes_its_fault(passes, name):
     fault = FAULTS[name]
     validate(fault.witness, {})
@@ -55,6 +56,7 @@ def test_each_witness_is_legal_and_exposes_its_fault(passes, name):
 
 
 @pytest.mark.parametrize("seed", seeds(10))
+@pytest.mark.verify
 def test_two_cases_catch_each_fault(passes, seed):
     # A stride reaches every group early, which saves most of the launches.
     boards = [format_board(board) for start in range(7) for _, _, board in drawn(seed=seed)[start::7]]

@@ -134,6 +134,7 @@ def test_one_slip_loses_its_own_group_and_large_only(output, name, group):
 
 
 @pytest.mark.parametrize(("name", "slip"), MODELLED.items())
+@pytest.mark.verify
 def test_the_generators_model_of_a_slip_answers_as_the_program_does(output, name, slip):
     for file in made("maze", 0):
         if file.group == GROUP_OF_SLIP[name]:

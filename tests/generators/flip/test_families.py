@@ -113,6 +113,7 @@ def test_a_seed_gives_the_same_boards_on_every_python():
     ],
     ids=str,
 )
+@pytest.mark.verify
 def test_other_shapes_reach_every_bound(write, shape):
     params = shape._asdict()
     variant = write("problem.yaml", f"format: 1\nextends: flip\nparameters: {params}\n").parent

@@ -234,9 +234,8 @@ def test_a_variant_with_one_case_a_file_gets_more_files():
     assert sum(file.family == "traps-alone" for file in made("maze-p4011", 0)) == 40
 
 
-@pytest.mark.parametrize(
-    "bounds", [name if name == "two colours" else pytest.param(name, marks=pytest.mark.verify) for name in ODD_BOUNDS]
-)
+@pytest.mark.parametrize("bounds", ODD_BOUNDS)
+@pytest.mark.verify
 def test_families_keep_to_any_bounds(bounds):
     files = made(bounds, 0, 1)
     assert files

@@ -25,6 +25,7 @@ def time(maze):
 @pytest.mark.parametrize("name", [*PROBLEMS, *ODD_BOUNDS])
 @settings(max_examples=15)
 @given(data=st.data())
+@pytest.mark.verify
 def test_the_strategy_draws_legal_inputs(name, data):
     params = parameters(name)
     text = data.draw(tools.strategy(params))

@@ -61,6 +61,7 @@ def test_only_a_clear_match_is_named(harness, write, tmp_path):
     ("likeness", "failures", "diagnosis"),
     [(0.8, 20, ["odd"]), (0.8, 16, ["odd"]), (0.8, 15, []), (1, 19, []), (0.5, 10, ["odd"]), (0.5, 30, ["odd"])],
 )
+@pytest.mark.verify
 def test_a_fault_with_a_likeness_matches_nearly(harness, write, tmp_path, likeness, failures, diagnosis):
     make_problem(write)
     edit = '{find: "a + b;", replace: "a + b + (a < 20);"}'

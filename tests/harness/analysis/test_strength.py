@@ -26,6 +26,7 @@ def strength(harness, write, tmp_path, needs):
     return measure
 
 
+@pytest.mark.verify
 def test_each_fault_is_placed_and_a_survivor_gets_its_case(strength, write):
     write("add/faults.yaml", CATALOGUE)
     result, shown = strength("--harden", "add/big", status=1)

@@ -55,6 +55,7 @@ def evens(write):
     write("odd_wrong.py", "x = int(input())\nprint(0 if x % 2 else 2 * x)\n")
 
 
+@pytest.mark.verify
 def test_a_fault_that_needs_two_tests_is_found(search, sums, write):
     write("keeps.py", "a = []\n" + RIGHT.replace("a = list", "a += list"))
     lines = search("fuzz", "./sums", "keeps.py", status=1)["failures"][0]["input"].split()

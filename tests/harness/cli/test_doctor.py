@@ -1,11 +1,14 @@
 import re
 
+import pytest
+
 
 def states(output, heading):
     section = output.partition(f"\n{heading}\n")[2].partition("\n\n")[0]
     return {row[1]: row[2] for row in re.finditer(r"(?m)^  (\S.*?)  +(NOT \w+|\w+)", section)}
 
 
+@pytest.mark.verify
 def test_everything_works_in_the_sandbox(harness, needs):
     needs("gcc", "g++", "javac", "go", "rustc", "node", "mcs")
     output = harness("doctor", env={"HARNESS_KOTLINC": "absent"}).stdout  # Its compiler is too slow for this test.

@@ -133,6 +133,7 @@ def test_a_search_that_got_no_input_is_a_judge_error(harness, problem):
 
 
 @pytest.mark.parametrize("file", ["p/cases/1.in", "copy.txt", "beside.in"])
+@pytest.mark.verify
 def test_shrink_judges_by_the_stored_answer(write, found, file):
     """The checker needs the best answer, and the accepted solution prints only a good enough one."""
     write("p/t.py", TOOLS)

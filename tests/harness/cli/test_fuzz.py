@@ -23,6 +23,7 @@ def fuzz(harness, needs, tmp_path):
     return run
 
 
+@pytest.mark.verify
 def test_a_finding_is_drawn_replayed_by_its_seed_and_saved_for_grading(fuzz, harness, write):
     write("a.c", source("maze", "ENDS_IN_ORDER"))
     text, first = fuzz("maze", "a.c", "--seconds", AMPLE, "-j", 3, "--save", "found")
@@ -182,6 +183,7 @@ def test_an_interactive_problem_is_searched_and_shrunk(fuzz, write):
     assert (result["failures"][0]["verdict"], result["failures"][0]["input"]) == ("WA", "100\n")
 
 
+@pytest.mark.verify
 def test_an_interactive_input_is_not_shrunk_to_one_that_nobody_can_pass(harness, write, tmp_path):
     write("echo/cases/1.in", "678\n")
     write("echo/valid.py", "assert 0 <= int(input()) < 1000\n")

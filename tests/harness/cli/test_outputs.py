@@ -161,6 +161,7 @@ def test_every_option_that_writes_says_so_in_its_type():
 @pytest.mark.parametrize(
     "command", ["generate sum -o out", "export sum --format dmoj -o out", "new out", "grade sum --feedback out"]
 )
+@pytest.mark.verify
 def test_a_second_writer_waits_for_the_first(harness, desk, command):
     with ThreadPoolExecutor(1) as pool:
         with locked(desk / "out"):

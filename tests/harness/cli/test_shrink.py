@@ -11,6 +11,7 @@ def _program(needs, write):
     write("a.c", source("maze", "START_KEYS_IGNORED"))
 
 
+@pytest.mark.verify
 def test_a_file_as_an_editor_saved_it_is_shrunk_and_left_alone(harness, write, tmp_path):
     saved = FAILS.replace("\n", " \r\n").encode("utf-16")
     path = write("big.in", saved)

@@ -40,6 +40,7 @@ def failure_in(folder):
     return failure
 
 
+@pytest.mark.verify
 def test_without_a_validator_the_finding_is_the_generators_own_shortest(stress, tmp_path):
     assert "needs --validator" in stress("a.py", "b.py").stdout
     failure = failure_in(tmp_path)
@@ -55,12 +56,14 @@ def test_with_a_validator_it_is_cut_down(stress, tmp_path):
     assert failure_in(tmp_path)["input"] == "1\n70\n"
 
 
+@pytest.mark.verify
 def test_only_a_difference_beyond_the_tolerance_counts(stress, write, tmp_path):
     write("a.py", SUM_WITHOUT_BIG.replace("print(", "print(1e-9 + ").replace("x < 70", "x < 99"))
     stress("a.py", "b.py", "--tolerance", "1e-6", "--validator", "valid.py")
     assert failure_in(tmp_path)["input"] == "1\n99\n"
 
 
+@pytest.mark.verify
 def test_a_crash_of_the_trusted_program_is_its_own_and_has_no_answer_to_save(stress, write, tmp_path):
     write("b.py", "raise SystemExit(3)\n")
     stress("a.py", "b.py", "--save", "found")

@@ -53,6 +53,7 @@ def ask(command, caller, folder, output, answer=b"Is 2\n"):
         *[("function", "dmoj"), ("plain-c", "testlib"), ("testlib-cpp", "dmoj"), ("testlib-cpp", "hustoj")],
     ],
 )
+@pytest.mark.verify
 def test_a_checker_rules_alike_under_another_convention(twice, tmp_path, kind, caller):
     source = twice(**with_checker(kind))
     program = adapt(source, Package(), source.rules.tools["check"], Role.CHECK, caller, multiplier=True)
@@ -76,6 +77,7 @@ def test_a_checker_rules_alike_under_another_convention(twice, tmp_path, kind, c
         ("v.c", {"v.c": '#include <stdio.h>\nint main(void) { int n; scanf("%d", &n); if (n > 1000) return 1; }'}),
     ],
 )
+@pytest.mark.verify
 def test_a_validator_stands_alone(twice, tmp_path, tool, files):
     source = twice(tools={"validate": tool}, files=files)
     command = command_for(adapt(source, Package(), source.rules.validators[-1], Role.VALIDATE, "kattis"), tmp_path)
@@ -112,6 +114,7 @@ def test_a_tool_that_needs_a_data_file_is_not_handed_over(twice):
 @pytest.mark.parametrize(
     "comparison", [Comparison(), Comparison(False, True, None, 0.1), Comparison(False, False, 0.5, None)]
 )
+@pytest.mark.verify
 def test_the_exported_comparison_agrees_with_ours(tmp_path, needs, comparison):
     needs("g++")
     command = command_for(comparing_checker(comparison).program, tmp_path)

@@ -108,6 +108,7 @@ def test_a_damaged_bundle_still_leaves_results(autograder):
     assert "did not finish" in results["output"] and "was changed after the export" in log
 
 
+@pytest.mark.verify
 def test_without_a_sandbox_nothing_runs_unless_the_staff_allow_it(autograder):
     root = autograder()
     with (root / "source/lib/harness/running/choose.py").open("a") as chooser:

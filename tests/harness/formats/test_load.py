@@ -18,8 +18,8 @@ LAUGHS = "format: 1\nparameters:\n  a0: &a0 [x, x]\n" + "".join(
     [
         ("format: 1\nlimts: {time: 1}", "line 2: limts: unknown key; did you mean limits?"),
         ("format: 1\nlimits:\n  time: fast", "line 3: limits.time: 'fast' should be a valid number"),
-        ("format: 1\nlimits:\n  time: -1", "line 3: limits.time: -1 should be greater than or equal to 0.001"),
-        ("format: 1\nlimits: {memory: 1.0e-300}", "line 2: limits.memory: 1e-300 should be greater than"),
+        ("format: 1\nlimits:\n  time: -1", "line 3: limits.time: -1 should be greater than 0"),
+        ("format: 1\nlimits: {memory: 1.0e-300}", "line 2: limits.memory: 1e-300 should be at least 1e-09"),
         ("groups: [{name: a, points: 1.0e+308}]", "groups[0].points: 1e+308 should be 0, or from 1e-09 to 1e+12"),
         ("groups: [{name: a, points: 1.0e-320}]", "groups[0].points: 1e-320 should be 0, or from"),
         (f"parameters: {{a: &a {'x' * 10_000}, b: [{'*a, ' * 500}]}}", "limit of 4,000,000 characters"),

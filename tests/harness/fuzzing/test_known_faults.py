@@ -48,6 +48,7 @@ def find(machine, name, solver, *, time_limit=None):
 
 
 @pytest.mark.parametrize(("name", "fault", "verdict", "most"), FAULTS)
+@pytest.mark.verify
 def test_a_known_fault_is_found_and_shrunk(machine, name, fault, verdict, most):
     finding = find(machine, name, planted(name, fault), time_limit=0.3 if verdict == "TLE" else None)
     assert (finding.verdict, finding.repeats) == (verdict, True)

@@ -50,6 +50,7 @@ def make(write, description=ARRAY, more=""):
     ],
     ids=["square", "root", "exponential"],
 )
+@pytest.mark.verify
 def test_growth(machine, write, description, text, growth):
     rules = load_problem(str(make(write, description))).rules
     assert str(growth_of(machine, rules, program(text), AMPLE)) == growth
@@ -67,6 +68,7 @@ def test_shapes_and_their_variations_are_legal_and_fit_the_room(conditions):
         assert read(description, text) and len(text) < 8000
 
 
+@pytest.mark.verify
 def test_slow_saves_a_case_that_times_out(harness, write, tmp_path):
     problem, slow = make(write), write("slow.c", QUADRATIC_IF_SORTED)
     options = ("--seconds", AMPLE, "--seed", 1, "-j", 1, "--save", "found", "--json", "r.json")

@@ -146,6 +146,7 @@ def stored_values(cache):
 
 
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+@pytest.mark.verify
 def test_an_interrupted_run_goes_on_where_it_stopped(grade, write, tmp_path, stop, status):
     source = write("a.c", program("if (a >= 100) usleep(500000);"))
     cache = {"HARNESS_CACHE": str(tmp_path / "cache")}
@@ -166,6 +167,7 @@ def test_an_interrupted_run_goes_on_where_it_stopped(grade, write, tmp_path, sto
     assert all(after[name] == pytest.approx(before[name], abs=1e-4) for name in before)
 
 
+@pytest.mark.verify
 def test_without_a_sandbox_submissions_need_the_flag(harness, write, tmp_path):
     make_problem(write)
     (tmp_path / "bin").mkdir()

@@ -128,6 +128,7 @@ def test_a_checker_that_does_not_build_is_a_judge_error(machine):
         ("go", "go", "a.go", 'package main\nfunc main() { panic("no") }'),
     ],
 )
+@pytest.mark.verify
 def test_a_runtimes_own_exit_status_is_not_a_rejection(machine, needs, compiler, language, name, source):
     needs(compiler)
     judgement = ask(machine, ProgramTool(program(source, language, name), "testlib"))

@@ -46,6 +46,7 @@ def test_modes(mode, answer, output, verdict):
     assert compare(answer.encode(), output.encode(), comparison).verdict == verdict
 
 
+@pytest.mark.verify
 def test_a_near_miss_names_its_setting(write, marks):
     write("p/problem.yaml", "format: 1\ncomparison: exact\n")
     write("p/cases/a.in", "1\n")

@@ -52,6 +52,7 @@ def test_precedence_of_verdicts(machine, source, limits, verdict):
         ("time.sleep(20)", "finish"),
     ],
 )
+@pytest.mark.verify
 def test_a_faulty_interactor_outranks_the_submissions_failure(machine, interactor, message):
     judgement = converse(
         machine, rules(interact=tool(interactor, "kattis"), tool_limits=Limits(0.5, 256)), "input()", SHORT

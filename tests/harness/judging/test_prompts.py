@@ -39,6 +39,7 @@ def beginners(file="beginners.txt"):
 
 
 @pytest.mark.parametrize(("task", "program", "wanted"), list(beginners()))
+@pytest.mark.verify
 def test_beginners(machine, needs, task, program, wanted):
     needs(LANGUAGES[program.language].tools[0])
     executable = machine.build(program).executable

@@ -114,6 +114,7 @@ def solve(text, params):
         ("", "__import__('late').seen.append(1) or len(__import__('late').seen)"),
     ],
 )
+@pytest.mark.verify
 def test_a_call_never_sees_what_an_earlier_one_did(write, machine, state, use):
     write("add/late.py", "seen = []")
     tools = tools_of(write, machine, tools=f"{state}\ndef solve(text, params): return str({use})")

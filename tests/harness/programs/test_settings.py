@@ -36,11 +36,13 @@ def graded(problem, write, harness, tmp_path):
     return grade
 
 
+@pytest.mark.verify
 def test_numpy_can_be_imported_only_where_the_problem_lists_it(graded):
     assert graded("python_packages: [numpy]", "a.py", NUMPY_SUM)["verdict"] == "AC"
     assert graded("title: Sum", "a.py", NUMPY_SUM)["verdict"] == "RE"
 
 
+@pytest.mark.verify
 def test_a_missing_package_is_the_judges_fault(graded):
     result = graded("python_packages: [absent-package]", "a.py", PYTHON_SUM)
     assert result["verdict"] == "JE"

@@ -97,6 +97,7 @@ def test_a_broken_solver_does_not_stop_given_answers(write, executor):
         ("output.split() == answer.split()", None),
     ],
 )
+@pytest.mark.verify
 def test_a_setter_hears_of_a_frail_checker(harness, write, command, verdict, warning):
     settings = SETTINGS.replace("tools:\n", "tools:\n  check: tools.py:check\n")
     make_problem(write, settings, f"{TOOLS}def check(text, answer, output, params): return {verdict}")

@@ -25,6 +25,7 @@ def marks(result):
     return [(each["id"], each["verdict"], each["score"], verdicts(each)) for each in result["submissions"]]
 
 
+@pytest.mark.verify
 def test_a_cluster_grades_and_fuzzes_and_survives_a_killed_worker(cluster, harness, write, tmp_path):
     cluster.add_workers({}, {})
     make_problem(write)

@@ -164,7 +164,7 @@ def test_what_can_safely_be_left_out_is_a_warning(load):
         ({"problem.yaml": "type: scoring\ngrading: {objective: min}"}, "scores to be minimised are not supported"),
         ({"problem.yaml": "type: scorign"}, "did you mean scoring"),
         ({"problem.yaml": "validaton: custom"}, "did you mean validation"),
-        ({"problem.yaml": "limits: {memory: -1}"}, r"limits\.memory: -1 should be greater than or equal to 1"),
+        ({"problem.yaml": "limits: {memory: -1}"}, r"limits\.memory: -1 should be greater than 0"),
         ({"problem.yaml": "validation: custom"}, "has no program in output_validators/"),
         ({"problem.yaml": "validator_flags: float_tolerance"}, "must be followed by a number"),
         ({"output_validators/a.py": ACCEPTS}, "does not say whether to use it"),

@@ -54,6 +54,7 @@ def test_solutions_that_cannot_be_timed_are_named(load, executor, monkeypatch):
     )
 
 
+@pytest.mark.verify
 def test_the_limit_is_the_same_in_another_process(harness, package):
     slow = "import random, time\nend = 0.1 + random.random() / 10\nwhile time.process_time() < end: pass\n"
     settings = CURRENT + "limits: {time_resolution: 0.00001}"
