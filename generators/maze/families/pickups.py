@@ -20,7 +20,7 @@ def two_lanes(dice: Dice, limits: Limits, colours: int, shorter: str, longer: st
     upright = dice.chance(0.5)
     frame = limits._replace(max_rows=limits.max_columns, max_columns=limits.max_rows) if upright else limits
     rows, columns = small_shape(dice, frame, 4 + colours // 2, 6 + colours // 2)
-    palette = ordinary_palette(dice, limits, min(colours, rows + columns - 3))
+    palette = ordinary_palette(dice, limits, min(colours, max(rows + columns - 3, 0)))
     if min(rows, columns) < 4 or len(palette) < 3:
         return None
     bump = dice.between(2, columns - 2)
