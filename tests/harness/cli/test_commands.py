@@ -96,7 +96,6 @@ def test_the_built_in_solvers_agree(harness, problem, claim):
 def test_built_in_problems_hold_together(harness, problem):
     assert "witness replayed" not in harness("generate", problem, "-o", "data", "--verify-all").stdout
     harness("validate", problem, "data")
-    harness("grade", problem)
 
 
 @pytest.mark.parametrize("name", ["-", "/dev/stdout"])

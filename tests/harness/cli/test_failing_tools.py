@@ -21,6 +21,7 @@ def join(cases, params): return f"{len(cases)}\\n" + "".join(case.split()[1] + "
 def unguarded(text, params):
     words = text.split()
     if int(words[0]) != len(words) - 1 or int(words[1]) < 0: raise ValueError("bad")
+def divides(text, params): validate(text, params), 1 / (int(text.split()[-1]) // 30)
 def lax(text, params): list(map(int, text.split()))
 def broken(*arguments): raise KeyError("broken tool")
 def to_forty(text, params): return ["1\\n40\\n"] if int(text.split()[-1]) > 40 else []
@@ -63,12 +64,13 @@ def found(harness, tmp_path):
     ("roles", "named"),
     [
         ({"split": "split", "join": "join"}, None),
-        pytest.param({"validate": "unguarded"}, "IndexError", marks=pytest.mark.verify),
-        pytest.param({"reduce": "broken"}, "broken tool", marks=pytest.mark.verify),
-        pytest.param({"split": "broken", "join": "join"}, "broken tool", marks=pytest.mark.verify),
-        pytest.param({"explain": "broken"}, None, marks=pytest.mark.verify),
+        ({"validate": "divides"}, "ZeroDivisionError"),
+        ({"reduce": "broken"}, "broken tool"),
+        ({"split": "broken", "join": "join"}, None),  # Shrinking on the inferred values needs no split.
+        ({"explain": "broken"}, None),
     ],
 )
+@pytest.mark.verify
 def test_a_tool_that_fails_on_a_cut_neither_loses_the_failure_nor_stops_the_shrinking(problem, found, roles, named):
     failure = found("shrink", problem(**roles), "a.py", "p/cases/1.in")
     assert failure["input"] == "1\n30\n"
