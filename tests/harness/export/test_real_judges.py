@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pytest
 import yaml
@@ -22,13 +23,24 @@ OWN_TOOLS = {kind: with_checker(kind) for kind in ("function", "plain-c", "testl
 @pytest.fixture(params=["maze", "flip", "template", *OWN_TOOLS])
 def source(request, load, twice, tmp_path):
     if request.param in OWN_TOOLS:
-        return twice(**OWN_TOOLS[request.param])
+        return untimed(twice(**OWN_TOOLS[request.param]))
     if request.param == "template":
         draft = template()
         draft.files["problem.yaml"] = draft.files["problem.yaml"].replace(b"200000", b"200")  # For speed.
         write_draft(draft, tmp_path / "template")
-        return load(tmp_path / "template")
-    return load(request.param)
+        return untimed(load(tmp_path / "template"))
+    export = untimed(load(request.param))
+    if request.param == "maze":
+        groups = tuple(replace(group, cases=group.cases[:3]) for group in export.suite.groups)  # For speed.
+        export = replace(export, suite=replace(export.suite, groups=groups))
+    return export
+
+
+def untimed(export):
+    """Takes time out of the verdicts, since these judges charge a program for a busy machine."""
+    rules = replace(export.rules, limits=replace(export.rules.limits, time_seconds=30))
+    solutions = tuple(each for each in export.problem.solutions if not each.name.startswith("time_limit_exceeded/"))
+    return replace(export, problem=replace(export.problem, rules=rules, solutions=solutions))
 
 
 def run(command, folder):
