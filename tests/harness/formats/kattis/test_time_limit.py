@@ -81,7 +81,7 @@ def test_a_limit_from_a_busy_machine_is_not_final(harness, package):
     watch = "import time\nend = time.monotonic() + 2\nwhile time.monotonic() < end: pass\n"
     folder = package(LEGACY | {"submissions/accepted/watch.py": watch + RIGHT})
     with one_busy_core():
-        busy = harness("problems", folder)
+        busy = harness("problems", folder, env={})  # Started afresh, so that it is pinned too.
     later = harness("problems", folder)
     first, second = (int(done.stdout.split("Limits: ")[1].split()[0]) for done in (busy, later))
     assert "the machine was busy while accepted/watch.py was timed" in busy.stderr
