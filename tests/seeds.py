@@ -1,4 +1,4 @@
-"""Marks for a test that repeats on many seeds."""
+"""Marks for a test that repeats on many seeds, or on a problem's variants."""
 
 import pytest
 

@@ -8,6 +8,7 @@ import pytest
 from harness.cli.main import COMMANDS
 from harness.cli.main import harness as group
 from tests.harness.adding import SETTINGS, TOOLS, make_problem
+from tests.seeds import MORE
 
 SAMPLE = "2 1 1\n1\n1 1 2 1 1\n1\n1 1 1\n"
 
@@ -92,7 +93,7 @@ def test_the_built_in_solvers_agree(harness, problem, claim):
 
 
 @pytest.mark.verify
-@pytest.mark.parametrize("problem", ["flip", "maze", "maze-hdu5094", "maze-p4011"])
+@pytest.mark.parametrize("problem", ["flip", "maze", pytest.param("maze-hdu5094", marks=MORE), "maze-p4011"])
 def test_built_in_problems_hold_together(harness, problem):
     assert "witness replayed" not in harness("generate", problem, "-o", "data", "--verify-all").stdout
     harness("validate", problem, "data")

@@ -7,6 +7,7 @@ from harness.export.formats import FORMATS
 from harness.grading.grade import grade, own_submissions, with_labels_checked
 from harness.judging.tools import Tools
 from tests.harness.export.helpers import GROUPS, doubler, marks, with_checker, with_interactor
+from tests.seeds import MORE
 
 PROGRAMS = [
     doubler(),
@@ -138,7 +139,7 @@ def test_a_package_keeps_its_validators_limits(twice, exported, load, format):
 
 @pytest.mark.verify
 @pytest.mark.parametrize("format", KATTIS)
-@pytest.mark.parametrize("name", ["maze", "flip", "maze-p4011"])
+@pytest.mark.parametrize("name", ["maze", "flip", pytest.param("maze-p4011", marks=MORE)])
 def test_built_in_problems(exported, load, executor, format, name):
     source = load(name)
     path, notes = exported(source, format, "package.zip")
