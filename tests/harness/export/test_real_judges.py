@@ -87,9 +87,10 @@ def dmoj_verdicts(source, path, language, text):
 def test_dmoj(source, exported):
     path, _ = exported(source, "dmoj", "package")
     judged = set()
-    for solution in source.problem.solutions:
+    # Python only where there is nothing quicker.
+    for solution in sorted(source.problem.solutions, key=lambda each: each.program.language == "python"):
         label = solution.name.partition("/")[0]
-        language = {"c": "C11", "cpp": "CPP17"}.get(solution.program.language)
+        language = {"c": "C11", "cpp": "CPP17", "python": "PY3"}.get(solution.program.language)
         if language and label in ("accepted", "wrong_answer") and label not in judged:
             verdicts = dmoj_verdicts(source, path, language, solution.program.source)
             assert verdicts - {"AC"} == (set() if solution.accepted else {"WA"} | (verdicts & {"--"})), solution.name
