@@ -56,9 +56,9 @@ _DESCRIBED_ROUND: tuple[tuple[tuple[float, ...] | str, int], ...] = (
 )
 
 # Guided episodes start once a round has found nothing, so that an easy bug never waits for a traced build. They double
-# in length. Where a problem's own cases go hundreds to a launch, each of theirs is dear, so they come seldom.
+# in length. A problem's own `random_cases` are aimed and far cheaper, so beside those they come seldom.
 _FIRST_EFFORT, _MOST_DOUBLINGS = 2500, 3
-_PACKED_EFFORT, _PACKED_ROUNDS = 3000, 6
+_SELDOM_EFFORT, _SELDOM_ROUNDS = 3000, 6
 _EXTREME_STEPS = 100
 _LONGEST_START, _MOST_STARTS = 3000, 20
 
@@ -83,7 +83,7 @@ def random_plan(rules: Rules, groups: Sequence[GroupPlan], seed: int, *, stored_
     family_batches = _family_batches(families, seed)
     has_own_cases = Role.RANDOM_CASES in rules.tools and not is_derived(rules, Role.RANDOM_CASES)
     described = _described_rounds(rules, groups, seed)
-    guided = _guided_rounds(rules, groups, seed, is_packed=has_own_cases and cases_a_file(rules) > 1)
+    guided = _guided_rounds(rules, groups, seed, seldom=has_own_cases)
     yield from itertools.islice(stored, int(stored_first))
     if Role.RANDOM_CASES in rules.tools:
         yield _random_batch(rules, derive_seed(seed), *_OPENING, hard=0)
@@ -106,7 +106,7 @@ def random_plan(rules: Rules, groups: Sequence[GroupPlan], seed: int, *, stored_
 def described_plan(rules: Rules, groups: Sequence[GroupPlan], seed: int) -> Iterator[Batch]:
     """Yields batches from the description alone."""
     yield _random_batch(rules, derive_seed(seed), *_OPENING, hard=0)
-    guided = _guided_rounds(rules, groups, seed, is_packed=False)
+    guided = _guided_rounds(rules, groups, seed, seldom=False)
     for batches in _described_rounds(rules, groups, seed):
         yield from (*batches, *next(guided, ()))
 
@@ -143,7 +143,7 @@ def _described_rounds(rules: Rules, groups: Sequence[GroupPlan], seed: int) -> I
         yield batches
 
 
-def _guided_rounds(rules: Rules, groups: Sequence[GroupPlan], seed: int, is_packed: bool) -> Iterator[list[Batch]]:
+def _guided_rounds(rules: Rules, groups: Sequence[GroupPlan], seed: int, seldom: bool) -> Iterator[list[Batch]]:
     """Yields the episodes that end each round. They need a way to make one legal input from another."""
     if Role.MUTATE not in rules.tools and not (rules.validators and Role.RANDOM_CASES in rules.tools):
         return
@@ -152,8 +152,8 @@ def _guided_rounds(rules: Rules, groups: Sequence[GroupPlan], seed: int, is_pack
     small = [case for case in stored if case.input.size <= _LONGEST_START and not has_cases(rules)]
     starts = tuple(as_text(case.input.read()) for case in small[:_MOST_STARTS])
     for number in itertools.count():
-        effort = _PACKED_EFFORT if is_packed else _FIRST_EFFORT << min(number, _MOST_DOUBLINGS)
-        is_due = not is_packed or number % _PACKED_ROUNDS == _PACKED_ROUNDS - 1
+        effort = _SELDOM_EFFORT if seldom else _FIRST_EFFORT << min(number, _MOST_DOUBLINGS)
+        is_due = not seldom or number % _SELDOM_ROUNDS == _SELDOM_ROUNDS - 1
         batches = [Batch(Guided(derive_seed(seed, "guided", number), effort, starts))] * is_due
         if is_derived(rules, Role.RANDOM_CASES) and rules.mode.needs_answer:
             batches.append(Batch(ExtremeAnswers(derive_seed(seed, "extreme", number), _EXTREME_STEPS), large=True))
