@@ -52,11 +52,6 @@ class Needs:
     directed: bool = False
     """Whether an edge and its reverse are different edges."""
 
-    def capacity(self, n: int) -> int:
-        """Returns the number of different edges on that many vertices."""
-        pairs = n * (n - 1) // 2
-        return pairs * (2 if self.directed and not self.acyclic else 1) + (0 if self.no_loops else n)
-
 
 def tree(dice: Dice, shape: str, n: int) -> list[Edge]:
     parent = TREES[shape]
