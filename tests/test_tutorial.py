@@ -1,4 +1,4 @@
-"""Follows docs/tutorial.md and the start of docs/teachers.md as a reader would.
+"""Follows docs/setter.md and the start of docs/teacher.md as a reader would.
 
 A block after a sentence that ends in `PATH`: is that file, or after "Add to" its continuation. In a console block,
 each command must print the lines below it and end with the status that its comment names.
@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-TUTORIAL = Path(__file__).parents[1] / "docs" / "tutorial.md"
+TUTORIAL = Path(__file__).parents[1] / "docs" / "setter.md"
 BLOCK = re.compile(r"(?:(?P<adding>Add to\s)?`(?P<path>[^`\n]+)`:\n\n)?```(?P<kind>\w+)\n(?P<text>.*?)```\n", re.S)
 
 
@@ -36,7 +36,7 @@ def test_the_tutorial_works(tmp_path):
 
 @pytest.mark.verify
 def test_the_teachers_guide_starts_with_three_exercises_that_work(tmp_path):
-    follow(TUTORIAL.with_name("teachers.md").read_text().partition("## From the download")[0], tmp_path)
+    follow(TUTORIAL.with_name("teacher.md").read_text().partition("## From the download")[0], tmp_path)
     assert [len(path.read_text().splitlines()) < 10 for path in tmp_path.glob("*/problem.yaml")] == [True] * 3
 
 

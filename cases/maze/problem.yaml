@@ -58,7 +58,7 @@ tools:
   enumerate: generators.maze.tools:enumerate_cases
   strategy: generators.maze.tools:strategy
 
-# docs/maze.md describes the groups. Each trap appears in its own group and in `large`, and nowhere else.
+# docs/reference/maze.md describes the groups. Each trap appears in its own group and in `large`, and nowhere else.
 groups:
   - {name: samples, sample: true, files: samples}
 

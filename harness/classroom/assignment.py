@@ -1,4 +1,4 @@
-"""assignment.yaml: a teacher's problems, deadline and decisions on students. docs/assignments.md lists its keys.
+"""assignment.yaml: a teacher's problems, deadline and decisions on students. See docs/reference/assignments.md.
 
 The file is only ever read.
 """

@@ -26,7 +26,7 @@ def language_settings(file: YamlFile, given: ProblemFile, inherited: LanguageSet
                 raise file.error(
                     ("flags", name),
                     f"{excerpt(flag, 80)} is not a flag that a problem may give for {LANGUAGES[language].title}; "
-                    "docs/languages.md lists those that it may",
+                    "docs/reference/languages.md lists those that it may",
                 )
     return replace(settings, flags=flags)
 

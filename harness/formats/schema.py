@@ -1,4 +1,4 @@
-"""The shapes of problem.yaml and faults.yaml. docs/problem-format.md says what each key means."""
+"""The shapes of problem.yaml and faults.yaml. docs/reference/problem-format.md says what each key means."""
 
 import re
 from typing import Annotated, Any, Literal

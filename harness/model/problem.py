@@ -132,7 +132,7 @@ class Rules:
     limits: Limits
     parameters: Mapping[str, Any] = field(default_factory=dict)
     tools: Mapping[Role, Tool] = field(default_factory=dict)
-    """By role, as listed in docs/problem-format.md. Validators are apart, since there may be several."""
+    """By role, as listed in docs/reference/problem-format.md. Validators are apart, since there may be several."""
     validators: tuple[Tool, ...] = ()
     comparison: Comparison = Comparison()
     reference_effort_limit: int | None = None

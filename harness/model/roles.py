@@ -1,4 +1,4 @@
-"""The roles that a problem's tools can have. docs/problem-format.md describes each."""
+"""The roles that a problem's tools can have. docs/reference/problem-format.md describes each."""
 
 from enum import StrEnum, auto
 

@@ -1,4 +1,4 @@
-"""An assignment's marks as JSON, CSV, JUnit XML and a class page. docs/assignments.md lists the keys and columns."""
+"""An assignment's marks as JSON, CSV, JUnit XML and a class page. See docs/reference/assignments.md."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import asdict

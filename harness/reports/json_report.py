@@ -1,4 +1,4 @@
-"""The result as JSON, for scripts. docs/reports.md lists the keys."""
+"""The result as JSON, for scripts. docs/reference/reports.md lists the keys."""
 
 import json
 import re

@@ -89,6 +89,6 @@ def test_importing_the_package_loads_nothing_heavy():
 
 
 def test_the_manual_lists_exactly_the_public_names():
-    manual = (Path(__file__).parents[2] / "docs/api.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/reference/api.md").read_text()
     assert sorted(re.findall(r"^\| `harness\.(\w+)", manual, re.M)) == sorted(api.__all__)
     assert all(getattr(api, name) for name in api.__all__)

@@ -1,1 +1,1 @@
-"""Finds the simplest condition on the input under which a program fails. docs/hints.md gives the method."""
+"""Finds the simplest condition on the input under which a program fails. docs/reference/hints.md gives the method."""

@@ -1,1 +1,1 @@
-"""Finding programs that are alike, as evidence for a person. docs/similarity.md gives the method."""
+"""Finding programs that are alike, as evidence for a person. docs/reference/similarity.md gives the method."""

@@ -1,4 +1,4 @@
-"""Taking a program's prompts out of its output. docs/courses.md states the rule.
+"""Taking a program's prompts out of its output. docs/reference/courses.md states the rule.
 
 Prompts are found in the source, as the text that is printed just before a read. A run cannot show them: C holds its
 output back until it ends, and most languages read their whole input at once. The output alone cannot either, since

@@ -1,4 +1,4 @@
-"""The fast solver. It shares no search code with the plain one; docs/solvers.md says why each shortcut is sound."""
+"""The fast solver, which shares no search code with the plain one. docs/internals/solvers.md proves its shortcuts."""
 
 from reference.maze.fast.effort import count_states
 from reference.maze.fast.solver import least_time, shortest_route

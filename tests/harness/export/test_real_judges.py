@@ -1,4 +1,4 @@
-"""The judges' own tools on the exports. docs/export.md lists the Debian packages that they need."""
+"""The judges' own tools on the exports. docs/reference/export.md lists the Debian packages that they need."""
 
 import re
 import shutil
