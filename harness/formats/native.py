@@ -18,7 +18,7 @@ from harness.formats.yaml_file import YamlFile, read_yaml
 from harness.inputs.literals import LiteralTool, with_literal_tools
 from harness.judging.calling import BuiltinFunction, ProgramTool
 from harness.model.includes import as_judged
-from harness.model.problem import Comparison, Problem, Rules, StoredCase, Tool
+from harness.model.problem import Comparison, Credits, Problem, Rules, StoredCase, Tool
 from harness.model.roles import Role
 from harness.programs.program import Program
 from harness.running.facts import Limits
@@ -30,7 +30,7 @@ DEFAULT_LIMITS = Limits(time_seconds=2, memory_mib=512)
 _BLANK = Problem("", "", Rules("", DEFAULT_LIMITS), ())
 _PARTNERS = ((Role.SPLIT, Role.JOIN), (Role.SPACE, Role.ENUMERATE))
 _DECIDING_KEYS = {"format", "extends", "tools", "groups", "parameters", "input"}
-_KEYS_SHARED_WITH_KATTIS = {"name", "limits", "languages"}
+_KEYS_SHARED_WITH_KATTIS = {"name", "limits", "languages", "author", "license", "rights_owner", "source", "source_url"}
 
 
 def recognises(folder: Path) -> bool:
@@ -113,10 +113,16 @@ def _load(file: YamlFile, ancestors_left: int) -> Problem:
         solutions=tuple(replace(solution, program=built(solution.program)) for solution in known.values()),
         faults=tuple(replace(fault, program=built(fault.program)) for fault in faults.values()),
         statement=folder.statement() or parent.statement,
-        origin=settings.origin or parent.origin,
+        origin=settings.source or settings.origin or parent.origin,
+        credits=_credits(settings, parent.credits),
         warnings=(*parent.warnings, *folder.warnings, *warnings),
         solution_parameters=tuple(settings.solution_parameters or parent.solution_parameters),
     )
+
+
+def _credits(settings: ProblemFile, inherited: Credits) -> Credits:
+    given = settings.model_dump(include={"license", "rights_owner", "source_url"}, exclude_none=True)
+    return replace(inherited, authors=tuple(settings.author or inherited.authors), **given)
 
 
 def _parent(file: YamlFile, settings: ProblemFile, ancestors_left: int) -> Problem:

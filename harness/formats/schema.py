@@ -167,6 +167,11 @@ class ProblemFile(_Section):
     name: Name | None = None
     title: str | None = None
     origin: str | None = None
+    source: str | None = None
+    source_url: str | None = None
+    author: Annotated[list[str], BeforeValidator(_as_list)] | None = None
+    license: str | None = None
+    rights_owner: str | None = None
     statement: str | None = None
     limits: LimitsSection | None = None
     parameters: dict[str, JsonValue] = {}

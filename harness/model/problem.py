@@ -308,6 +308,16 @@ class Statement:
 
 
 @dataclass(frozen=True, slots=True)
+class Credits:
+    """Who made a problem, and on what terms others may use it. Its source is `Problem.origin`."""
+
+    authors: tuple[str, ...] = ()
+    license: str = ""
+    rights_owner: str = ""
+    source_url: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Timing:
     """How to infer the time limit of a package that states none."""
 
@@ -336,6 +346,7 @@ class Problem:
     """While this is set, the time limit in `rules` only stands in for the one to be inferred."""
     solution_parameters: tuple[str, ...] = ()
     """The places in its programs that spell out a parameter, as templates, for its variants to rewrite."""
+    credits: Credits = Credits()
 
     @property
     def case_folders(self) -> set[Path]:

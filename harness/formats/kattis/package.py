@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal, cast
 
+from harness.formats.kattis.credits import read_credits
 from harness.formats.kattis.data import DEFAULT_COMPARISON, read_data
 from harness.formats.kattis.labels import read_solutions
 from harness.formats.kattis.metadata import DOMJUDGE_INI, Metadata, read_metadata
@@ -60,7 +61,8 @@ def read(folder: Path) -> Problem:
     timing = None if metadata.time_limit else Timing(metadata.time_multiplier, metadata.limits.time_resolution, bounds)
     statement = _statement(tree)
     title = metadata.title or _title_in(statement) or name
-    return Problem(name, title, rules, groups, solutions, (), statement, metadata.origin, tuple(tree.warnings), timing)
+    problem = Problem(name, title, rules, groups, solutions, (), statement, metadata.origin, tuple(tree.warnings))
+    return replace(problem, timing=timing, credits=read_credits(metadata.file))
 
 
 def _rules(name: str, metadata: Metadata, validators: Validators, solutions: tuple[Solution, ...]) -> Rules:
