@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -15,6 +16,18 @@ if TYPE_CHECKING:
     from tqdm import tqdm
 
     from harness.support.progress import Progress
+
+_subject = ContextVar("subject", default="")
+
+
+@contextmanager
+def about(name: str) -> Iterator[None]:
+    """Puts a name before each warning and progress bar, where a command takes several problems in turn."""
+    token = _subject.set(f"{name}: ")
+    try:
+        yield
+    finally:
+        _subject.reset(token)
 
 
 def say(text: str) -> None:
@@ -33,7 +46,7 @@ def show(text: str) -> None:
 
 
 def warn(text: str) -> None:
-    complain(f"warning: {text}")
+    complain(f"warning: {_subject.get()}{text}")
 
 
 def complain(text: str) -> None:
@@ -56,7 +69,8 @@ def wants_colour() -> bool:
 def progress(description: str, total: float | None, unit: str) -> "tqdm[NoReturn]":
     from tqdm import tqdm
 
-    return tqdm(desc=description, total=total, unit=f" {unit}", leave=False, disable=not sys.stderr.isatty())
+    title = printable(_subject.get() + description, one_line=True)
+    return tqdm(desc=title, total=total, unit=f" {unit}", leave=False, disable=not sys.stderr.isatty())
 
 
 @contextmanager

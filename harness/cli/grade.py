@@ -6,18 +6,15 @@ from typing import TYPE_CHECKING
 import click
 
 from harness.cli import options
-from harness.cli.console import say, stage, warn
+from harness.cli.console import say, warn
 from harness.cli.grade_challenge import DEFAULT_FOLDER, challenged, choose_folder
 from harness.cli.grade_reports import Reports, report_options
-from harness.cli.options import Amount, open_cases, open_problem, workers
+from harness.cli.options import Amount, open_problem, workers
 from harness.cli.outputs import FOLDER
-from harness.errors import JudgeError
 
 if TYPE_CHECKING:
     from harness.model.problem import CompareMode
     from harness.model.results import GradeResult
-    from harness.model.submission import Submission
-    from harness.work.executor import Executor
 
 
 @click.command()
@@ -28,7 +25,7 @@ if TYPE_CHECKING:
 @click.option("--group", "groups", multiple=True, metavar="NAME", help="Grade on this group only. May be repeated.")
 @click.option("--single", is_flag=True, help="Each folder or zip is one submission, not a class.")
 @click.option("--file", "named", metavar="NAME", help="Of several programs in a submission, grade this one, as in q1.*")
-@click.option("--only", metavar="ID", help="Grade this id or name only, and show every case.")
+@click.option("--only", metavar="ID", help="Grade this student only, and show every case; or a contest's problem.")
 @click.option("--zip-encoding", metavar="NAME", help="Encoding of the file names in a zip, if the guess is wrong.")
 @options.limit_options
 @options.comparison_options
@@ -84,31 +81,37 @@ def command(
     gives it. With none, the problem's own solutions are judged against their labels. Finished runs are kept, so an
     interrupted command goes on where it stopped.
 
-    In place of PROBLEM, an assignment.yaml gives several problems one total, with a deadline and your overrides.
+    In place of PROBLEM, an assignment.yaml gives several problems one total, with a deadline and your overrides. A
+    contest's folder or zip, with no SUBMISSION, has each of its problems checked.
 
     \b
     Examples:
       harness grade maze solution.cpp
       harness grade maze submissions.zip --seed 8431 --html class.html
+      harness grade contest.zip
       harness grade assignment.yaml submissions.zip --csv marks.csv
       harness grade flip class.zip --gradebook grades.csv --column "Lab 3" --csv upload.csv
     """
+    ctx = click.get_current_context()
     if _is_assignment(Path(problem)):
         from harness.cli.grade_assignment import grade_assignment
 
-        return grade_assignment(click.get_current_context(), reports)
+        return grade_assignment(ctx, reports)
+    if not paths and (contest := options.open_contest(problem)):
+        from harness.cli.grade_contest import grade_contest
 
-    from harness.classroom.grade import grade_class
+        return grade_contest(ctx, contest, reports)
+
     from harness.classroom.submissions import find_submission, read_submissions
+    from harness.cli.grade_problem import exit_status, grade_problem
     from harness.formats.course import with_comparison
     from harness.formats.native import locate
     from harness.grading.grade import own_submissions, with_labels_checked
     from harness.grading.margin import margin_of
     from harness.reports.margin import margin_lines
-    from harness.suite.checker_probe import checker_flaws
 
     loaded = with_comparison(open_problem(problem), compare, tolerance, ignore_prompts)
-    folder = choose_folder(click.get_current_context(), [Path(problem), cases])
+    folder = choose_folder(ctx, [Path(problem), cases])
     reports.prepare(one_student=only is not None)
     submissions = read_submissions(paths, single, zip_encoding, named) if paths else own_submissions(loaded)
     matching = None
@@ -119,25 +122,8 @@ def command(
         submissions = [find_submission(submissions, only, matching)]
     private = [locate(problem, Path()), *loaded.case_folders, *filter(None, [cases]), *paths]
     with workers(jobs, no_sandbox, cluster, untrusted=bool(paths), private=private) as executor:
-        suite = open_cases(loaded, executor, seed, cases)
-        loaded = options.with_limits(loaded, executor, time_limit, memory_limit, use_cache=not no_cache)
-        if not paths and only is None:
-            for flaw in checker_flaws(executor.machine, loaded.rules, suite):
-                warn(flaw)
-            submissions = _buildable(submissions, executor)
-        result = grade_class(
-            loaded,
-            suite,
-            submissions,
-            executor,
-            groups=groups,
-            max_score=max_score,
-            shrink_seconds=shrink_seconds,
-            use_cache=not no_cache,
-            keep_details=only is not None,
-            stages=stage,
-        )
-        result = challenged(click.get_current_context(), result, loaded, suite, executor, folder)
+        loaded, suite, result = grade_problem(loaded, submissions, executor, ctx.params)
+        result = challenged(ctx, result, loaded, suite, executor, folder)
     if not paths:
         result = with_labels_checked(result, loaded.solutions)
     matched = reports.deliver(result, matching, every_case=only is not None)
@@ -145,7 +131,7 @@ def command(
         say("\n".join(["", *margin_lines(margin, result.limits.time_seconds)]))
     for warning in (*result.warnings, *(_regrade_warnings(result, problem, paths) if paths and not groups else ())):
         warn(warning)
-    return _exit_status(result) or int(not matched)
+    return exit_status(result) or int(not matched)
 
 
 def _is_assignment(path: Path) -> bool:
@@ -168,29 +154,3 @@ def _regrade_warnings(result: "GradeResult", problem: str, paths: tuple[Path, ..
     if not result.seed or any(each.submission.id not in folders for each in result.submissions):
         note_seed(result, here)
     return warnings
-
-
-def _buildable(solutions: list["Submission"], executor: "Executor") -> list["Submission"]:
-    """Leaves out, with a warning, the problem's own solutions in languages that this machine lacks."""
-    kept = []
-    for solution in solutions:
-        try:
-            if solution.program:
-                executor.toolchain_identity(solution.program.language)
-            kept.append(solution)
-        except JudgeError as error:
-            warn(f"{solution.name} is left out: {error}")
-    if not kept:
-        raise JudgeError("none of the problem's solutions can be built here")
-    return kept
-
-
-def _exit_status(result: "GradeResult") -> int:
-    from harness.model.verdict import Verdict
-
-    if any(each.verdict is Verdict.JE for each in result.submissions):
-        return 3
-    passed = (
-        each.verdict is Verdict.AC if each.as_labelled is None else each.as_labelled for each in result.submissions
-    )
-    return 0 if all(passed) else 1

@@ -72,13 +72,11 @@ def grade_assignment(ctx: click.Context, reports: Reports) -> int:
 
 
 def _refuse_conflicts(ctx: click.Context, assignment: Assignment) -> None:
-    for param in ctx.command.params:
-        name = param.name or ""
-        is_given = ctx.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE
+    for name, flag in options.given_flags(ctx).items():
         agrees = name == "seed" and ctx.params[name] == assignment.settings.seed
-        if isinstance(param, click.Option) and is_given and name not in _SHARED_FLAGS and not agrees:
+        if name not in _SHARED_FLAGS and not agrees:
             remedy = f"{_KEYS[name]} in {assignment.file.path}" if name in _KEYS else "use it on one problem"
-            raise InputError(f"{param.opts[-1]} does not go with an assignment, whose file decides the marks; {remedy}")
+            raise InputError(f"{flag} does not go with an assignment, whose file decides the marks; {remedy}")
 
 
 def _grade(part: Part, seed: int, roll: Roll, executor: Executor, ctx: click.Context, folder: Path) -> GradeResult:

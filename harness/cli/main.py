@@ -1,18 +1,16 @@
 """The command group, and the one boundary where errors become messages and exit statuses."""
 
-import errno
 import importlib
 import io
 import os
 import signal
 import sys
-from pathlib import Path
 from typing import NoReturn
 
 import click
 
 from harness.cli.console import complain
-from harness.errors import InputError, JudgeError
+from harness.cli.failures import JUDGE_ERROR, explain
 from harness.version import VERSION
 
 # Summaries stand here so that --help imports no command.
@@ -110,37 +108,12 @@ def run() -> int:
     except (click.Abort, KeyboardInterrupt):
         complain("interrupted")
         return 130
-    except InputError as error:
-        complain(f"error: {error}")
-        return 2
     except Exception as error:
-        if unusable := _cache_trouble(error):
-            complain(f"error: {unusable}")
-            return 2
-        complain(f"judge error: {_describe(error)}")
-        if os.environ.get("HARNESS_DEBUG"):
+        status, message = explain(error)
+        complain(f"{'judge ' * (status == JUDGE_ERROR)}error: {message}")
+        if status == JUDGE_ERROR and os.environ.get("HARNESS_DEBUG"):
             raise
-        return 3
-
-
-def _cache_trouble(error: Exception) -> InputError | None:
-    """Names the cache as the cause, wherever in it a file could not be used."""
-    from harness.support.files import cache_error, cache_root
-
-    if isinstance(error, OSError) and error.errno in (errno.EACCES, errno.EPERM, errno.EROFS) and error.filename:
-        path = Path(str(error.filename))
-        return cache_error(path, error.strerror) if path.is_relative_to(cache_root()) else None
-    return None
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, JudgeError):
-        return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        full = error.errno in (errno.ENOSPC, errno.EDQUOT)
-        advice = "; the disk is full: free some space, or move HARNESS_CACHE or TMPDIR" if full else ""
-        return f"{error.strerror}{f': {error.filename}' if error.filename else ''}{advice}"
-    return f"a bug in the harness: {type(error).__name__}: {error} (HARNESS_DEBUG=1 shows where)"
+        return status
 
 
 def _interrupt(*_: object) -> NoReturn:

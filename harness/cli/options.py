@@ -12,6 +12,7 @@ from harness.cli.console import stage, warn
 from harness.errors import InputError
 
 if TYPE_CHECKING:
+    from harness.formats.contest import Contest
     from harness.judging.tools import Tools
     from harness.model.problem import Problem
     from harness.model.suite import Suite
@@ -149,6 +150,16 @@ def _can_isolate(untrusted: bool, *private: Path) -> bool:
     return not obstacle
 
 
+def given_flags(ctx: click.Context) -> dict[str, str]:
+    """Returns the options that the user typed: each one's long flag, by its parameter's name."""
+    return {
+        param.name: param.opts[-1]
+        for param in ctx.command.params
+        if isinstance(param, click.Option) and param.name
+        if ctx.get_parameter_source(param.name) is click.core.ParameterSource.COMMANDLINE
+    }
+
+
 def open_problem(spec: str) -> "Problem":
     from harness.formats.load import load_problem
 
@@ -156,6 +167,16 @@ def open_problem(spec: str) -> "Problem":
     for warning in problem.warnings:
         warn(warning)
     return problem
+
+
+def open_contest(spec: str) -> "Contest | None":
+    """Returns the contest that `spec` names, or None if it names one problem."""
+    from harness.formats.contest import find_contest
+
+    contest = find_contest(spec)
+    for warning in contest.warnings if contest else ():
+        warn(warning)
+    return contest
 
 
 def open_cases(problem: "Problem", executor: "Executor", seed: int = 0, cases: Path | None = None) -> "Suite":

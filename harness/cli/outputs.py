@@ -23,6 +23,7 @@ Recogniser = Callable[[bytes, Mapping[str, Any]], object]
 _JSON_KEYS = (
     ("suite_hash", "submissions"),  # grade
     ("students", "max_score", "problems"),  # grade, of an assignment
+    ("contest", "problems"),  # grade, of a contest
     ("cases_tried", "failures"),  # fuzz, shrink and stress
     ("suite_hash", "caught"),  # strength
     ("pairs",),  # similar
@@ -112,7 +113,11 @@ def _is_earlier_drawing(start: bytes, _: Mapping[str, Any]) -> bool:
 
 FOLDER = Output()
 JSON_REPORT = OutputFile("a JSON report", ".json", _is_json_report)
-CSV_REPORT = OutputFile("a CSV report", ".csv", _matching(rb"id,name,(language,late,verdict,)?score,max_score\b"))
+CSV_REPORT = OutputFile(
+    "a CSV report",
+    ".csv",
+    _matching(rb"id,name,(language,late,verdict,)?score,max_score\b|label,problem,result,cases,"),
+)
 JUNIT_REPORT = OutputFile(
     "a JUnit report",
     ".xml",

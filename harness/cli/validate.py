@@ -13,17 +13,25 @@ from harness.model.roles import Role
 
 @click.command()
 @options.problem_argument
-@click.argument("files", nargs=-1, required=True, metavar="FILE...", type=click.Path(path_type=Path, allow_dash=True))
+@click.argument("files", nargs=-1, metavar="[FILE]...", type=click.Path(path_type=Path, allow_dash=True))
 @options.running_options
 def command(problem: str, files: tuple[Path, ...], jobs: int | None, no_sandbox: bool) -> int:
     """Check that input files are legal. A folder stands for the .in files below it, and - for stdin.
 
     A file is read as its clean form would be, and what would be tidied is said. No file is changed.
 
+    With no FILE, the problem's own cases are checked. PROBLEM may then be a contest's folder or zip.
+
     \b
-    Example:
+    Examples:
       harness validate maze data/*/*.in
+      harness validate contest.zip
     """
+    if not files:
+        from harness.cli.validate_own import validate_own_cases
+
+        return validate_own_cases(problem, jobs, no_sandbox)
+
     from harness.formats.stored import read_input
     from harness.judging.tools import Tools
 

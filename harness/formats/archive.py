@@ -48,7 +48,18 @@ def _require_modest(path: Path, members: list[Member]) -> None:
             raise InputError(f"{path}: {member.name} is nested deeper than the limit of {MAX_DEPTH} folders")
         if member.size > MAX_CASE_BYTES:
             raise InputError(f"{path}: {member.name} is larger than the limit of {MAX_CASE_BYTES // MIB} MiB")
-    total = sum(member.size for member in members)
+    require_modest_total(path, sum(member.size for member in members))
+
+
+def unpacked_size(path: Path) -> int:
+    """Returns the bytes that `unpack` would write. A damaged zip gives none, since it is refused."""
+    with suppress(OSError, InputError), path.open("rb") as file:
+        return sum(member.size for member in list_zip(file, str(path), MAX_FILES))
+    return 0
+
+
+def require_modest_total(path: Path, total: int) -> None:
+    """Raises InputError if `total` bytes are too many to come out of this zip."""
     limit = min(MAX_UNPACKED_BYTES, max(MAX_CASE_BYTES, MAX_RATIO * path.stat().st_size))
     if total > limit:
         raise InputError(

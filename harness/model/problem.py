@@ -244,6 +244,11 @@ class GroupPlan:
     styled: StyledCases | None = None
 
     @property
+    def is_generated(self) -> bool:
+        """Whether some of its cases are made, not stored."""
+        return bool(self.families or self.styled)
+
+    @property
     def description(self) -> "Description | None":
         """The problem's input description with the group's `where` added. None without a `where`."""
         return self.validators[0].description if self.validators else None
