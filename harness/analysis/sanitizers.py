@@ -12,6 +12,7 @@ from harness.analysis.endings import place_in
 from harness.fuzzing.target import Outcome, Target
 from harness.inputs.streams import Input
 from harness.model.problem import Rules
+from harness.model.roles import Role
 from harness.model.verdict import Verdict
 from harness.programs.languages import C_FAMILY
 from harness.programs.program import Program
@@ -49,7 +50,9 @@ def line_notes(machine: Machine, rules: Rules, program: Program, *failing: Input
     if program.language not in C_FAMILY:
         return []
     checked = _with_flags(replace(program, sanitize=True), *_WARNING_FLAGS)
-    outcomes = (_run(machine, rules, checked, given) for given in failing)
+    # Only the sanitizer's report is wanted, so a long output need not be compared again.
+    is_compared = rules.mode.has_output and Role.CHECK not in rules.tools
+    outcomes = (_run(machine, rules, checked, given._replace(answer="") if is_compared else given) for given in failing)
     report = next((outcome.sanitizer for outcome in outcomes if outcome and outcome.sanitizer), None)
     warnings = list(_warnings(program, machine.build(checked).messages))
     notes = [note for _, note in sorted(warnings, key=lambda warning: not warning[0])][:_MOST_WARNINGS]

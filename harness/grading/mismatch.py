@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from harness.errors import JudgeError
-from harness.judging.compare import compare
+from harness.judging.compare import matches
 from harness.judging.functions import calls_in, first_wrong_call
+from harness.judging.long_outputs import count_tokens
 from harness.judging.solution import without_prompts
 from harness.judging.tools import Tools
 from harness.model.problem import Comparison, Rules
@@ -25,10 +26,19 @@ _AGREEING_BYTES_SHOWN = 1000
 
 
 def locate(
-    tools: Tools, verdict: Verdict, input: bytes, answer: bytes, output: bytes, program: Program | None = None
+    tools: Tools,
+    verdict: Verdict,
+    input: bytes,
+    answer: bytes,
+    output: bytes,
+    program: Program | None = None,
+    agreed: tuple[int, int] = (0, 0),
 ) -> Mismatch:
-    """Returns excerpts of the input, the answer and the output, from where the last two first differ."""
-    mismatch = _excerpts(tools, verdict, input, answer, output)
+    """Returns excerpts of the input, the answer and the output, from where the last two first differ.
+
+    `agreed` is the judgement's, and spares comparing those lines again.
+    """
+    mismatch = _excerpts(tools, verdict, input, answer, output, agreed)
     is_compared = verdict is Verdict.WA and tools.rules.mode.has_output and not tools.has(Role.CHECK)
     if is_compared and len(answer) + len(output) < _LOOSELY_COMPARED_BYTES:
         return replace(mismatch, near_miss=_near_miss(tools.rules, input, answer, output, program))
@@ -43,7 +53,7 @@ def _near_miss(rules: Rules, input: bytes, answer: bytes, output: bytes, program
         looser = replace(strict, **changes)
         if rules.function:
             return first_wrong_call(input, answer, output, looser) is None
-        return compare(answer, output, looser).verdict is Verdict.AC
+        return matches(answer, output, looser)
 
     def note(difference: str, setting: str, flag: str = "") -> str:
         return (
@@ -74,7 +84,9 @@ def _near_miss(rules: Rules, input: bytes, answer: bytes, output: bytes, program
     return ""
 
 
-def _excerpts(tools: Tools, verdict: Verdict, input: bytes, answer: bytes, output: bytes) -> Mismatch:
+def _excerpts(
+    tools: Tools, verdict: Verdict, input: bytes, answer: bytes, output: bytes, agreed: tuple[int, int]
+) -> Mismatch:
     if not tools.rules.mode.has_output:
         # The answer file is the interactor's own, and the dialogue is not kept.
         return Mismatch(excerpt(input), "", "")
@@ -90,19 +102,24 @@ def _excerpts(tools: Tools, verdict: Verdict, input: bytes, answer: bytes, outpu
     if by_tokens and not surplus and tools.has(Role.SPLIT):
         with suppress(JudgeError):  # The verdict is settled, and a failing `split` must not undo it.
             cases, answers = tools.split(as_text(input)), answer.splitlines()
-            if len(cases) == len(answers) > 1 and (wrong := _first_wrong_line(tools, answers, output)):
+            if len(cases) == len(answers) > 1 and (wrong := _first_wrong_line(tools, answer, output, agreed)):
                 index, actual = wrong
                 return Mismatch(excerpt(cases[index]), excerpt(answers[index]), excerpt(actual), index + 1)
     if not tools.has(Role.CHECK):
-        answer, output = _from_first_difference(answer, output, tools.rules.comparison)
+        answer, output = _from_first_difference(answer, output, tools.rules.comparison, agreed)
     return Mismatch(excerpt(input), excerpt(answer), excerpt(output), surplus=surplus)
 
 
-def _from_first_difference(answer: bytes, output: bytes, comparison: Comparison) -> tuple[bytes, bytes]:
+def _from_first_difference(
+    answer: bytes, output: bytes, comparison: Comparison, agreed: tuple[int, int]
+) -> tuple[bytes, bytes]:
     """Returns the answer and the output without a long start on which the two agree."""
-    in_answer = in_output = 0
-    for expected, actual in zip(io.BytesIO(answer), io.BytesIO(output), strict=False):
-        if compare(expected, actual, comparison).verdict is not Verdict.AC:
+    in_answer, in_output = agreed
+    expected_lines, actual_lines = io.BytesIO(answer), io.BytesIO(output)
+    expected_lines.seek(in_answer)
+    actual_lines.seek(in_output)
+    for expected, actual in zip(expected_lines, actual_lines, strict=False):
+        if not matches(expected, actual, comparison):
             break
         in_answer, in_output = in_answer + len(expected), in_output + len(actual)
     if max(in_answer, in_output) <= _AGREEING_BYTES_SHOWN:
@@ -110,14 +127,16 @@ def _from_first_difference(answer: bytes, output: bytes, comparison: Comparison)
     return b"...\n" + answer[in_answer:], b"...\n" + output[in_output:]
 
 
-def _first_wrong_line(tools: Tools, answers: list[bytes], output: bytes) -> tuple[int, bytes] | None:
+def _first_wrong_line(tools: Tools, answer: bytes, output: bytes, agreed: tuple[int, int]) -> tuple[int, bytes] | None:
     """Counts tokens, not lines, because the output's line breaks need not be the answer's."""
-    tokens = re.finditer(rb"\S+", output)
-    for index, answer in enumerate(answers):
-        taken = [token for _, token in zip(answer.split(), tokens, strict=False)]
-        if compare(b" ".join(answer.split()), b" ".join(t[0] for t in taken), tools.rules.comparison).fraction < 1:
-            rest = output[taken[0].start() :] if taken else b""
-            return index, rest.partition(b"\n")[0].rstrip()
+    in_answer, in_output = agreed
+    comparison = replace(tools.rules.comparison, space_sensitive=False)
+    for index, line in enumerate(answer[in_answer:].splitlines(), len(answer[:in_answer].splitlines())):
+        tokens = re.compile(rb"\s*((?:\S++\s*+){0,%d}+)" % count_tokens(line)).match(output, in_output)
+        assert tokens
+        if not matches(line, tokens[1], comparison):
+            return index, output[tokens.start(1) :].partition(b"\n")[0].rstrip() if tokens[1] else b""
+        in_output = tokens.end()
     return None
 
 

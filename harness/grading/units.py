@@ -96,7 +96,9 @@ class RunCases:
             *facts,
             excerpt(judgement.message),
             excerpt(run.stderr),
-            locate(Tools(self.rules, machine), judgement.verdict, input, answer, run.stdout, self.program),
+            locate(
+                Tools(self.rules, machine), judgement.verdict, input, answer, run.stdout, self.program, judgement.agreed
+            ),
             hashlib.sha256(tokens).hexdigest()[:16] if self.rules.mode.has_output else "",
             signal=run.signal,
         )

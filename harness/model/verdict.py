@@ -3,7 +3,7 @@
 import re
 import signal
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from harness.running.facts import OVERRUN, Limits, Run
@@ -34,6 +34,8 @@ class Judgement:
     message: str = ""
     score: float | None = None
     """A checker's absolute score. Only the case's group can turn it into a fraction."""
+    agreed: tuple[int, int] = field(default=(0, 0), compare=False, repr=False)
+    """An offset in a long answer and one in the output, before which a comparison found every line right."""
 
 
 ACCEPTED = Judgement(Verdict.AC, 1.0)

@@ -108,7 +108,7 @@ def test_cutting_into_stretches_changes_nothing(start, answer, output, stretch, 
     )
     whole = compare(answer, output, comparison)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(module, "_STRETCH", stretch)
+        patch.setattr(module, "STRETCH", stretch)
         assert compare(answer, output, comparison) == whole
     assert (whole.verdict == Verdict.AC) == (expected == actual)
 
