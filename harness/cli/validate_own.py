@@ -7,6 +7,7 @@ from harness.cli import options
 from harness.cli.console import say, show, stage, wants_colour
 from harness.cli.contest import check_each, worst_status
 from harness.cli.grade_reports import terminal_width
+from harness.errors import InputError
 from harness.formats.contest import Entry
 from harness.formats.stored import read_input
 from harness.judging.tools import Tools
@@ -34,6 +35,8 @@ def validate_own_cases(spec: str, jobs: int | None, no_sandbox: bool) -> int:
 
 
 def _row(executor: Executor, entry: Entry, problem: Problem) -> CheckedProblem:
+    if not problem.rules.validators:
+        raise InputError("it has no input validator")
     total, invalid = _validate(problem, executor)
     return CheckedProblem(entry.name, entry.label, "failed" if invalid else "ok", cases=total, invalid=invalid)
 
