@@ -32,6 +32,10 @@ _LONGEST_PARENT = 20_000
 _LONGEST_TRUSTED_FAILURE = 200
 
 
+class _Misled(Exception):
+    """A rewound run differed from an ordinary launch, so its batch starts again with that program launched."""
+
+
 class Episode(ABC):
     """A part of a search that picks each input by what earlier ones did. It starts afresh, so any worker can run it."""
 
@@ -94,6 +98,8 @@ class TryBatch:
         runner = BatchRunner(self, machine)
         try:
             runner.run(self.batch)
+        except _Misled:
+            return replace(self, seconds=runner.seconds_left).run(machine)
         except HarnessError as error:
             if not (failures := runner.result.failures):
                 raise
@@ -159,6 +165,10 @@ class BatchRunner:
     @property
     def _clock(self) -> Clock:
         return Clock() if self.unit.at_least_one and not self.result.tried else self._budget
+
+    @property
+    def seconds_left(self) -> float:
+        return self._budget.left
 
     def is_over(self) -> bool:
         """Asked before each piece of work: when time is up, it marks the batch as cut short."""
@@ -322,9 +332,12 @@ class BatchRunner:
         return answer.splitlines() if count > 1 else [answer.strip()]
 
     def _suspects(self, given: Input, count: int) -> dict[int, Outcome]:
-        """Returns the quick runs that failed."""
+        """Returns the quick runs that failed, once ordinary launches bear out the input, its answer and the runs."""
         outcomes = enumerate(self._run_quickly(tester, given, count) for tester in self._testers)
-        return {position: outcome for position, outcome in outcomes if outcome.verdict is not Verdict.AC}
+        suspects = {position: outcome for position, outcome in outcomes if outcome.verdict is not Verdict.AC}
+        if suspects and not self.machine.runner.recheck():
+            raise _Misled
+        return suspects
 
     def _run_quickly(self, tester: Tester, given: Input, count: int) -> Outcome:
         likely = max(_SECONDS_A_LAUNCH * tester.time_factor + _SECONDS_A_CASE * count, 2 * self._slowest)

@@ -70,8 +70,8 @@ class Meter:
         self._probe = Probe(machine, rules, target) if cost is Cost.STEPS else None
         self.cost = Cost.SECONDS if self._probe and not self._probe.is_traced else cost
         self.tester = target.tester(machine, rules)
-        is_interpreted = isinstance(target.code, Program) and target.code.language == "python"
-        self.room = (12_000 if self.cost is Cost.STEPS else 200_000) // (5 if is_interpreted else 1)
+        self._is_interpreted = isinstance(target.code, Program) and target.code.language == "python"
+        self.room = (12_000 if self.cost is Cost.STEPS else 200_000) // (5 if self._is_interpreted else 1)
         """The size of input, in bytes, at which a quadratic cost stands out and a run is still short."""
 
     def measure(self, text: str) -> float:
@@ -80,7 +80,8 @@ class Meter:
         if self._probe and self.cost is Cost.STEPS:
             outcome, trace = self._probe.run(given, _SECONDS_A_RUN)
             return math.inf if _outgrew(outcome) else trace.steps if trace else 0
-        outcome = self.tester.run(given, _SECONDS_A_RUN * self.tester.time_factor, quick=True)
+        # A rewound run's time and memory cannot be compared with a launch's.
+        outcome = self.tester.run(given, _SECONDS_A_RUN * self.tester.time_factor, quick=self._is_interpreted)
         return math.inf if _outgrew(outcome) else outcome.seconds if self.cost is Cost.SECONDS else outcome.peak_mib
 
     def prepared(self, given: Input) -> Input:

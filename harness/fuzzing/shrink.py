@@ -79,7 +79,9 @@ class Shrinker:
         def fails(text: str) -> bool:
             try:
                 step = self._step(text, start)
-                return (self._fails_like(step, like) if like else self._hangs(step)) and self._can_be_passed(step)
+                if not (self._fails_like(step, like) if like else self._hangs(step)):
+                    return False
+                return self._can_be_passed(step) if self._tester.machine.runner.recheck() else fails(text)
             except JudgeError:
                 return False  # A lax validator lets through inputs that the solver or the checker cannot take.
 

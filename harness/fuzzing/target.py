@@ -66,6 +66,7 @@ class Outcome(NamedTuple):
     sanitizer: SanitizerReport | None = None
     peak_mib: float = 0.0
     signal: int | None = None
+    rewound: bool = False
 
 
 class Tester(ABC):
@@ -83,7 +84,7 @@ class Tester(ABC):
 
     @abstractmethod
     def run(self, given: Input, seconds: float, *, quick: bool = False) -> Outcome:
-        """Runs the target once, under any time limit. A quick run may be forked from a warm interpreter."""
+        """Runs the target once, under any time limit. A quick run may start warm: forked, or rewound."""
 
     @abstractmethod
     def is_conclusive(self, quick: Outcome) -> bool:
@@ -142,7 +143,7 @@ class _ProgramTester(Tester):
             raise InputError(f"{program.entry} does not compile:\n{built.messages}")
         super().__init__(machine, rules, program, built.executable.limits(rules.limits).time_seconds)
         self._program, self._executable = program, built.executable
-        self._warm = program.language == "python" and rules.mode.runs_alone
+        self._forks = program.language == "python" and rules.mode.runs_alone
 
     def run(self, given: Input, seconds: float, *, quick: bool = False) -> Outcome:
         limits = self.rules.limits
@@ -155,19 +156,17 @@ class _ProgramTester(Tester):
             limits=limits if seconds == self.time_limit else replace(limits, time_seconds=seconds / self.time_factor),
             checker_args=given.checker_args,
             files=given.files,
-            warm=quick and self._warm,
+            warm=quick and self.rules.mode.runs_alone,
         )
         run, judgement = judged.run, judged.judgement
         report = _read_sanitizer_report(self._program, run.stderr) if self._program.sanitize else None
         verdict, message = (Verdict.RE, str(report)) if report else (judgement.verdict, judgement.message)
-        seconds = run.charged_seconds
-        return Outcome(
-            verdict, message, run.stdout, run.stderr, seconds, judged.near_miss, report, run.peak_mib, run.signal
-        )
+        facts = (run.charged_seconds, judged.near_miss, report, run.peak_mib, run.signal, run.rewound)
+        return Outcome(verdict, message, run.stdout, run.stderr, *facts)
 
     def is_conclusive(self, quick: Outcome) -> bool:
         # Unless it was warm, that run was an ordinary one, and no load on the machine makes an answer wrong.
-        return quick.verdict is Verdict.WA and not self._warm
+        return quick.verdict is Verdict.WA and not (self._forks or quick.rewound)
 
 
 class _FunctionTester(Tester):

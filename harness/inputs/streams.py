@@ -232,7 +232,7 @@ class GeneratorInputs:
 
     def inputs(self, tools: Tools) -> Iterator[Input]:
         for seed in self.seeds:
-            text = self._run(tools, seed)
+            text = self._run(tools, seed, warm=seed != self.seeds.start)
             if seed == self.seeds.start and self._run(tools, seed) != text:
                 raise JudgeError(
                     f"the generator {self.name} is not repeatable: seed {seed} gave two different inputs. "
@@ -249,7 +249,7 @@ class GeneratorInputs:
                 f"It must seed its random numbers from its last argument. It printed:\n{excerpt(first.text, 200)}"
             )
 
-    def _run(self, tools: Tools, seed: int) -> str:
+    def _run(self, tools: Tools, seed: int, warm: bool = False) -> str:
         name = f"the generator {self.name}, given seed {seed},"
-        output = run_program(tools.machine, self.program, name, tools.rules.tool_limits, b"", (str(seed),))
+        output = run_program(tools.machine, self.program, name, tools.rules.tool_limits, b"", (str(seed),), warm)
         return as_text(tidy_case(output, keep_spacing=True).data)

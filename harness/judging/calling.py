@@ -267,13 +267,13 @@ class ProgramTool(Tool):
 
 
 def run_program(
-    host: Host, program: Program, name: str, limits: Limits, stdin: bytes, args: Sequence[str] = ()
+    host: Host, program: Program, name: str, limits: Limits, stdin: bytes, args: Sequence[str] = (), warm: bool = False
 ) -> bytes:
     """Returns the output of a program that must succeed."""
     build = host.build(program)
     if not build.executable:
         raise JudgeError(f"{name} does not build:\n{build.messages}")
-    job = build.executable.job(limits, stdin, args=tuple(args), warm=program.packages)
+    job = build.executable.job(limits, stdin, args=tuple(args), warm=warm or program.packages)
     run = host.runner.run(job)
     judgement = decide(run, job.limits, lambda: ACCEPTED)
     if judgement.verdict is not Verdict.AC:

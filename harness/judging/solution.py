@@ -136,7 +136,7 @@ def _readings_without_opening(machine: Machine, job: Job, program: Program, outp
             _openings.clear()
         # A menu may repeat for ever at the end of its input.
         brief = replace(job.limits, output_mib=min(job.limits.output_mib, 1))
-        run = machine.runner.run(replace(_marking(job, program), stdin=b"", limits=brief))
+        run = machine.runner.run(replace(_marking(job, program), stdin=b"", limits=brief, may_rewind=False))
         _openings[program] = unfed = run.stdout[: 1 << 14]
     for rest in without_opening(output, unfed):
         yield from readings(program, rest)

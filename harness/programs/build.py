@@ -65,7 +65,8 @@ class Executable:
         if args := tuple(args):
             command = replace(command, argv=(*command.argv, *args))
         files = {**{name: blob.read() for name, blob in self.data}, **(files or {})}
-        return Job(command, allowed, stdin, files, tuple(outputs), warm and self.language.starts_warm)
+        forks, rewinds = warm and self.language.starts_warm, warm and self.language.recipe in ("native", "ready")
+        return Job(command, allowed, stdin, files, tuple(outputs), forks, may_rewind=rewinds)
 
     def _start(self, limits: Limits) -> tuple[Command, Limits]:
         """Returns the full command and limits. The last are kept, since one run after another asks for the same."""

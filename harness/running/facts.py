@@ -70,6 +70,8 @@ class Job:
     """The command is `python [OPTIONS] SCRIPT.py [ARGUMENTS]`, and may be forked from a started interpreter."""
     patient: bool = False
     """For an interactor: it may spend its whole time limit on answering. See `patience_seconds`."""
+    may_rewind: bool = False
+    """For a search: if the program is a static executable, it may run in a process that is put back after each run."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +95,8 @@ class Run:
     """Those of `Job.outputs` that are not empty."""
     refused_allocation: bool = False
     """It asked at once for more memory than the machine has. Only the sandbox can tell."""
+    rewound: bool = False
+    """It ran in a process that serves many runs, and `peak_mib` is the most of them all."""
 
     @property
     def charged_seconds(self) -> float:

@@ -58,6 +58,19 @@ class Runner(ABC):
         """Runs a job. A quick start is tried first where there is one, and counts only if it ends well and early."""
         if job.command.quick_start and (run := self._run_quickly(job)):
             return run
+        return (job.may_rewind and self._rewind(job)) or self._launch(job)
+
+    def recheck(self) -> bool:
+        """Repeats each program's latest run by an ordinary launch, if it was rewound. Returns whether all agree.
+
+        A program that disagrees is launched from then on.
+        """
+        return True
+
+    def _rewind(self, job: Job) -> Run | None:
+        return None
+
+    def _launch(self, job: Job) -> Run:
         return _undisturbed((job,), lambda: (self._run(job),))[0]
 
     @cached_property

@@ -25,6 +25,7 @@ class Kind(IntEnum):
     PROGRAM = 0
     COMPILER = 1
     WARM = 2
+    REWINDER = 3
 
 
 UNLISTED = fail(errno.ENOSYS)
@@ -63,7 +64,7 @@ _REFUSED = """
 _CLONE_THREAD, _CLONE_NAMESPACES = 0x10000, 0x7E020000
 _MAP_NORESERVE, _MAP_HUGETLB = 0x4000, 0x40000
 _O_TMPFILE = 0o20000000
-_PR_SET_PDEATHSIG, _PR_SET_NAME, _PR_GET_NAME = 1, 15, 16
+_PR_SET_PDEATHSIG, _PR_SET_NAME, _PR_GET_NAME, _PR_SET_SYSCALL_USER_DISPATCH = 1, 15, 16, 59
 _NOTIFICATION_IOCTLS = (0xC0502100, 0xC0182101)
 
 
@@ -86,7 +87,10 @@ def shared_rules(kind: Kind, password: int, socket_pairs: bool, own_users: bool 
     if own_users:
         yield from (Rule(call, ALLOW, with_password) for call in _FOR_CHANGING_USERS.split())
         yield from _each("waitid", ALLOW)
-    if kind is Kind.PROGRAM:
+    if kind is Kind.REWINDER:
+        # It turns the process's own calls into signals to itself. Those that reach the kernel still meet this filter.
+        yield Rule("prctl", ALLOW, (Test(0, _PR_SET_SYSCALL_USER_DISPATCH),))
+    if kind in (Kind.PROGRAM, Kind.REWINDER):
         yield from (Rule(call, ALLOW, with_password) for call in ("clone", "execve"))
     else:
         yield Rule("clone", ALLOW, (Test(0, 0, _CLONE_NAMESPACES),))

@@ -26,7 +26,7 @@ from harness.running.sandbox.calls import Kind
 from harness.support.files import MIB
 
 MAX_THREADS = 256
-MAX_OPEN_FILES = {Kind.PROGRAM: 64, Kind.WARM: 64, Kind.COMPILER: 1024}
+MAX_OPEN_FILES = {Kind.PROGRAM: 64, Kind.WARM: 64, Kind.REWINDER: 64, Kind.COMPILER: 1024}
 
 _POLICY = struct.Struct("=5qQ2q")
 _IDS = struct.Struct("=2q")

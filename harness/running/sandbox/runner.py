@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 
 from harness.errors import JudgeError
 from harness.running.facts import Breach, Command, Dialogue, Job, Run, output_bytes, patience_seconds, stack_bytes
@@ -25,12 +26,14 @@ from harness.running.sandbox.launcher import (
     start_interpreter,
     start_plain,
 )
-from harness.running.sandbox.server import Server
+from harness.running.sandbox.rewinding import Rewinder
+from harness.running.sandbox.server import Server, is_line
 from harness.support.files import MIB
 
 _BREACHES: tuple[Breach | None, ...] = (None, "time", "memory", "output")
 _KEPT_BOXES = 12
 _KEPT_SERVERS = 6
+_KEPT_REWINDERS = 8
 _MOST_SERVER_FAILURES = 2
 _SERVER_LIFE_SECONDS = 86_400
 # Conda's Python and others that are built for old systems lack `os.memfd_create` and these constants.
@@ -76,6 +79,30 @@ class SandboxRunner(Runner):
         self._boxes: dict[tuple[object, ...], Box] = {}
         self._servers: dict[tuple[object, ...], Server] = {}
         self._server_failures: Counter[tuple[object, ...]] = Counter()
+        self._rewinders: dict[tuple[object, ...], Rewinder] = {}
+
+    def _rewind(self, job: Job) -> Run | None:
+        command = job.command
+        if not self._landlock_version:
+            return None
+        self._leave_parent()
+        key = (command.argv[0], len(command.argv), command.environment, job.limits.memory_mib)
+        rewinder = self._rewinders.pop(key, None)
+        if not rewinder:
+            if len(self._rewinders) >= _KEPT_REWINDERS:
+                self._rewinders.pop(next(iter(self._rewinders))).close()
+            rewinder = Rewinder(partial(self._start_server, kind=Kind.REWINDER), self._launch)
+        self._rewinders[key] = rewinder  # Last in order, as the most recently used.
+        try:
+            return rewinder.run(job)
+        except BaseException:
+            self.close()  # A late reply would be taken for the next one.
+            raise
+
+    def recheck(self) -> bool:
+        self._leave_parent()
+        differing = [rewinder for rewinder in list(self._rewinders.values()) if not rewinder.recheck()]
+        return not differing
 
     def _run(self, job: Job) -> Run:
         stdin, stdout = _memory_file(), _memory_file()
@@ -114,9 +141,11 @@ class SandboxRunner(Runner):
             return None
         server = self._servers.pop(key, None)
         try:
+            if len(self._servers) >= _KEPT_SERVERS:
+                self._servers.pop(next(iter(self._servers))).close()
             with suppress(JudgeError, OSError):
                 server = server or self._start_server(job)
-                reply = server.ask(line, job.limits.time_seconds, output_bytes(job.limits))
+                reply = server.ask(line, job.limits.time_seconds, output_bytes(job.limits), is_line)
         finally:
             if server and reply:
                 self._servers[key] = server  # Last in order, as the most recently used.
@@ -126,13 +155,11 @@ class SandboxRunner(Runner):
                     server.close()
         return reply
 
-    def _start_server(self, job: Job) -> Server:
-        if len(self._servers) >= _KEPT_SERVERS:
-            self._servers.pop(next(iter(self._servers))).close()
+    def _start_server(self, job: Job, kind: Kind = Kind.PROGRAM) -> Server:
         with ExitStack() as on_failure, _pipe() as (their_input, requests), _pipe() as (replies, their_output):
             folder = WorkFolder()
             on_failure.callback(folder.close)
-            launcher = Launcher(Profile(Kind.PROGRAM, self._landlock_version, job.command.socket_pairs), start_plain)
+            launcher = Launcher(Profile(kind, self._landlock_version, job.command.socket_pairs), start_plain)
             on_failure.callback(launcher.close)
             box = self._new_box(job, folder)
             # `ask` times each request. The launcher would count the waits between them too.
@@ -150,7 +177,7 @@ class SandboxRunner(Runner):
             self._owner = os.getpid()
 
     def close(self) -> None:
-        for held in (self._servers, self._launchers, self._boxes, self._folders):
+        for held in (self._rewinders, self._servers, self._launchers, self._boxes, self._folders):
             while held:
                 held.popitem()[1].close()
 

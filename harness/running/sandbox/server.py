@@ -1,13 +1,18 @@
-"""A confined program that stays alive, and answers each line on its stdin with one line on its stdout."""
+"""A confined program that stays alive, and answers each request on its stdin with one reply on its stdout."""
 
 import os
 import select
 import time
+from collections.abc import Callable
 
 from harness.running.folder import WorkFolder
 from harness.running.sandbox.launcher import Launcher
 
 _CHUNK_BYTES = 1 << 16
+
+
+def is_line(reply: bytearray) -> bool:
+    return reply.endswith(b"\n")
 
 
 class Server:
@@ -20,7 +25,9 @@ class Server:
         self._writable.register(requests, select.POLLOUT)
         self._readable.register(replies, select.POLLIN)
 
-    def ask(self, line: bytes, seconds: float, most_bytes: int) -> bytes | None:
+    def ask(
+        self, request: bytes, seconds: float, most_bytes: int, is_whole: Callable[[bytearray], bool]
+    ) -> bytes | None:
         """Returns its reply, or None if it ends, is late or says too much. After None it must be closed."""
         deadline = time.monotonic() + seconds
 
@@ -28,14 +35,14 @@ class Server:
             left = deadline - time.monotonic()
             return left > 0 and bool(poll.poll(min(left, 86_400) * 1000))
 
-        unsent, reply = memoryview(line), bytearray()
+        unsent, reply = memoryview(request), bytearray()
         try:
             while unsent := unsent[os.write(self._requests, unsent) :]:
                 if not ready(self._writable):
                     return None
         except OSError:
             return None
-        while not reply.endswith(b"\n"):
+        while not is_whole(reply):
             if len(reply) > most_bytes or not ready(self._readable):
                 return None
             if not (chunk := os.read(self._replies, _CHUNK_BYTES)):

@@ -16,6 +16,7 @@ from harness.running.sandbox.calls import call_names
 from harness.support.files import cache_folder
 
 _SOURCES = Path(__file__).with_name("c")
+_REWINDER = Path(__file__).with_name("rewinder.c")
 # Newer than some systems' headers, and the same on every architecture.
 _NEW_CALLS = {"pidfd_open": 434, "close_range": 436, "landlock_restrict_self": 446}
 
@@ -27,6 +28,13 @@ def launcher_program() -> Path:
 def launcher_library() -> Path:
     """The same code, for a warm interpreter to load."""
     return _cached("launcher.so", lambda target: _link(target, "-shared", "-fPIC", "-Wl,-Bsymbolic"))
+
+
+def rewinder_program() -> Path:
+    """It has no C library and nothing to relocate, so the compiler may add neither."""
+    flags = ("-O2", "-std=gnu11", "-pipe", "-fPIE", "-ffreestanding", "-fno-stack-protector", "-fvisibility=hidden")
+    linking = ("-nostdlib", "-static-pie", str(_REWINDER), "-o")
+    return _cached("rewinder", lambda target: _compile(*flags, *linking, str(target)))
 
 
 def call_numbers() -> dict[str, int]:
@@ -43,12 +51,12 @@ def forget_builds() -> None:
 
 
 def _folder() -> Path:
-    recipe = [*sorted(_SOURCES.iterdir()), Path(__file__), Path(__file__).with_name("calls.py")]
+    recipe = [*sorted(_SOURCES.iterdir()), _REWINDER, Path(__file__), Path(__file__).with_name("calls.py")]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in recipe)).hexdigest()
     return cache_folder("launcher", f"{os.uname().machine}-{digest[:16]}")
 
 
-def _cached(name: str, make: Callable[[Path], None]) -> Path:
+def _cached(name: str, make: Callable[[Path], object]) -> Path:
     """Returns a file, made if missing. If two processes make it, the first wins: a ruleset may name its inode."""
     path = _folder() / name
     if not path.exists():
