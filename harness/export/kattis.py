@@ -19,7 +19,7 @@ from harness.model.problem import TOOL_LIMITS, Comparison, GroupRules, Solution,
 from harness.model.roles import Role
 from harness.model.suite import Case, Group
 from harness.model.verdict import Verdict
-from harness.programs.languages import LANGUAGES
+from harness.programs.languages import LANGUAGES, SCRIPTS
 from harness.programs.program import Program
 
 SAMPLE = "data/sample"
@@ -137,7 +137,7 @@ def known_cases_validator(export: Export, kind: str) -> str:
 
 def add_program(package: Package, stem: str, program: Program) -> None:
     """Adds a program as one file, or as a folder if it has several or is Java, whose file must keep its name."""
-    if len(program.files) == 1 and program.language != "java":
+    if len(program.files) == 1 and program.language not in ("java", SCRIPTS):
         package.add(stem + LANGUAGES[program.language].extensions[0], program.files[0][1])
     else:
         add_program_folder(package, stem, program)
@@ -146,7 +146,7 @@ def add_program(package: Package, stem: str, program: Program) -> None:
 def add_program_folder(package: Package, folder: str, program: Program) -> None:
     files = dict(program.files)
     for path, content in files.items():
-        package.add(f"{folder}/{path}", content, executable=path == "run")
+        package.add(f"{folder}/{path}", content, executable=path in ("build", "run"))
     if program.language == "python" and len(files) > 1 and program.entry != "run":
         # The specification starts at __main__.py, but problemtools and BAPCtools at main.py.
         for start in sorted({"__main__.py", "main.py"} - files.keys()):

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, TypeVar, cast
 from pydantic import TypeAdapter, ValidationError
 
 from harness.errors import JudgeError
-from harness.judging.conventions import ANSWER, FEEDBACK, FEEDBACK_FILES, INPUT, OUTPUT, read_judgement, read_rejection
+from harness.judging.conventions import ANSWER, FEEDBACK, INPUT, OUTPUT, read_judgement, read_rejection
 from harness.model.problem import Convention, Host, Rules, Tool
 from harness.model.verdict import ACCEPTED, Judgement, Verdict, decide
 from harness.programs.program import Files, Program
@@ -234,7 +234,7 @@ class ProgramTool(Tool):
         files = {INPUT: input, ANSWER: answer}
         if self.convention == "kattis":
             args = (INPUT, ANSWER, FEEDBACK, *args)
-            job = self.job(host, "checker", limits, stdin=output, args=args, files=files, outputs=FEEDBACK_FILES)
+            job = self.job(host, "checker", limits, stdin=output, args=args, files=files, outputs=(FEEDBACK,))
         else:
             # testlib takes options such as --group before the files, and a fourth file name as a report to write.
             paths = (INPUT, OUTPUT, ANSWER)

@@ -7,20 +7,13 @@ from harness.errors import JudgeError
 from harness.judging.compare import parse_number
 from harness.model.problem import Convention
 from harness.model.verdict import Judgement, Verdict, describe_ending
+from harness.programs.languages import SCRIPTS
 from harness.programs.program import Program
 from harness.running.facts import Limits, Run
 from harness.support.text import excerpt
 
 INPUT, OUTPUT, ANSWER = "case.in", "case.out", "case.ans"
 FEEDBACK = "feedback/"
-FEEDBACK_FILES = tuple(
-    FEEDBACK + name
-    for name in (
-        *("judgemessage.txt", "teammessage.txt", "judgeerror.txt", "diffposition.txt"),
-        *("score.txt", "score_multiplier.txt", "nextpass.in"),
-        *(f"{reader}image.{kind}" for reader in ("judge", "team") for kind in ("png", "jpg", "jpeg", "svg")),
-    )
-)
 
 # These runtimes end an uncaught error with status 1 or 2, which a checker also uses to reject.
 _CRASH_SIGNS = {
@@ -92,16 +85,17 @@ def _kattis_judgement(program: Program, run: Run) -> Judgement:
     if "nextpass.in" in feedback:
         raise JudgeError("wrote nextpass.in, but multi-pass problems are not supported")
     message = excerpt((feedback.get("judgemessage.txt") or feedback.get("teammessage.txt") or run.stderr).strip())
-    scores = sorted(feedback.keys() & {"score.txt", "score_multiplier.txt"})
+    # Some checkers open their score file first of all, and write to it only when they accept.
+    scores = [name for name in ("score.txt", "score_multiplier.txt") if feedback.get(name)]
     if len(scores) > 1:
         raise JudgeError("wrote both score.txt and score_multiplier.txt")
     if run.exit_code == 43:
         if scores:
             raise JudgeError(f"wrote {scores[0]} for an output that it rejected")
         return Judgement(Verdict.WA, message=message)
-    if "score.txt" in feedback:
+    if "score.txt" in scores:
         return Judgement(Verdict.AC, 1.0, message, score=_number(feedback["score.txt"], "score.txt", math.inf))
-    if "score_multiplier.txt" in feedback:
+    if "score_multiplier.txt" in scores:
         return Judgement(Verdict.AC, _number(feedback["score_multiplier.txt"], "score_multiplier.txt", 1), message)
     return Judgement(Verdict.AC, 1.0, message)
 
@@ -151,7 +145,7 @@ def _plain_judgement(program: Program, run: Run, rejections: tuple[int, ...] = (
 
 def _crashed(program: Program, run: Run) -> bool:
     language = program.language
-    signs = _CRASH_SIGNS.values() if language == "executable" else filter(None, [_CRASH_SIGNS.get(language)])
+    signs = _CRASH_SIGNS.values() if language in ("executable", SCRIPTS) else filter(None, [_CRASH_SIGNS.get(language)])
     return any(sign.search(run.stderr) for sign in signs)
 
 

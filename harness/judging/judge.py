@@ -5,21 +5,14 @@ from dataclasses import dataclass, replace
 from harness.errors import JudgeError
 from harness.judging.calling import ProgramTool
 from harness.judging.checker import check
-from harness.judging.conventions import (
-    ANSWER,
-    FEEDBACK,
-    FEEDBACK_FILES,
-    INPUT,
-    OUTPUT,
-    read_judgement,
-)
+from harness.judging.conventions import ANSWER, FEEDBACK, INPUT, OUTPUT, read_judgement
 from harness.judging.solution import run_solution
 from harness.model.problem import INTERACTIVE, Rules
 from harness.model.roles import Role
 from harness.model.verdict import Judgement, Verdict, decide, is_near_miss
 from harness.programs.build import Executable
 from harness.programs.program import Files
-from harness.running.facts import Dialogue, Job, Limits, Run, patience_seconds
+from harness.running.facts import Dialogue, Job, Limits, Run, output_bytes, patience_seconds
 from harness.work.machine import Machine
 
 _NO_RUN = Run(None, None, cpu_seconds=0, wall_seconds=0, idle_seconds=0, peak_mib=0, stdout=b"", stderr=b"")
@@ -59,6 +52,7 @@ def judge(
         judgement, run = interact(machine, rules, executable, input, answer, limits, checker_args, files)
     else:
         attempt = run_solution(machine, rules, executable, input, limits, files, warm=warm)
+        attempt = replace(attempt, run=_under_shared_limit(attempt.run, rules)) if rules.limits_all_output else attempt
         run = attempt.run
 
         def check_output() -> Judgement:
@@ -94,7 +88,7 @@ def interact(
         dialogue = machine.runner.connect(submission, interactor)
         if dialogue.cut_off_after and _may_be_right(machine, rules, submission, interactor, dialogue):
             dialogue = machine.runner.connect(submission, replace(interactor, patient=True))
-        run = dialogue.submission
+        run = _under_shared_limit(dialogue.submission, rules) if rules.limits_all_output else dialogue.submission
         if dialogue.cut_off_after:
             message = f"was still talking to the interactor long after {submission.limits.time_seconds:g} s"
             return Judgement(Verdict.TLE, message=message), run
@@ -112,6 +106,12 @@ def interact(
         return judgement
 
     return decide(run, submission.limits, check_outcome), run
+
+
+def _under_shared_limit(run: Run, rules: Rules) -> Run:
+    """Returns the run as stopped for its output, if all that it wrote is more than the output limit."""
+    is_over = run.written_bytes > output_bytes(rules.limits) and run.stopped_for != "memory"
+    return replace(run, stopped_for="output") if is_over else run
 
 
 def _may_be_right(machine: Machine, rules: Rules, submission: Job, interactor: Job, dialogue: Dialogue) -> bool:
@@ -148,7 +148,7 @@ def _interactor_job(
     limits = replace(rules.tool_limits, time_seconds=rules.tool_limits.time_seconds + 2 * submission.time_seconds)
     files = {INPUT: input, ANSWER: answer}
     if tool.convention == "kattis":
-        args, outputs = (INPUT, ANSWER, FEEDBACK, *tool.own_args(rules), *args), FEEDBACK_FILES
+        args, outputs = (INPUT, ANSWER, FEEDBACK, *tool.own_args(rules), *args), (FEEDBACK,)
     else:
         args, outputs = (INPUT, OUTPUT, ANSWER, *tool.own_args(rules)), (OUTPUT,)
     return tool.job(machine, "interactor", limits, args=args, files=files, outputs=outputs)

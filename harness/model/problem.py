@@ -151,6 +151,8 @@ class Rules:
     """The file that is judged in place of stdout."""
     function: str | None = None
     """The Python function that is called in place of the program, once for each line of an input."""
+    limits_all_output: bool = False
+    """Stdout, stderr and written files share the output limit, in place of stdout and each file having it."""
 
     @property
     def description(self) -> "Description | None":

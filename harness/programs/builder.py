@@ -82,7 +82,12 @@ class Builder:
         return path
 
     def run(
-        self, *argv: str, readable: Iterable[Path] = (), environment: Iterable[tuple[str, str]] = (), start: str = ""
+        self,
+        *argv: str,
+        readable: Iterable[Path] = (),
+        environment: Iterable[tuple[str, str]] = (),
+        start: str = "",
+        script: bool = False,
     ) -> Compiled:
         toolchain = self.toolchain
         command = Command(
@@ -91,6 +96,7 @@ class Builder:
             (*map(Path, toolchain.readable + toolchain.compiler_readable), *readable),
             tuple(map(Path, toolchain.listable)),
             workspace=self.folder,
+            script=script,
         )
         limits = replace(COMPILE_LIMITS, time_seconds=COMPILE_LIMITS.time_seconds * self.language.compile_time_factor)
         run = self.runner.run(Job(command, limits))

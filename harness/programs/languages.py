@@ -9,6 +9,9 @@ from harness.support.blob import Blob
 
 _BLOCK_COMMENT = r"/\*.*?(?:\*/|\Z)"
 
+SCRIPTS = "scripts"
+"""The language of a folder that is built by its `build` script, and started by its `run` file."""
+
 SELF_TEST_INPUT = b"20 22\n"
 SELF_TEST_ANSWER = b"42\n"
 
@@ -289,6 +292,18 @@ _ROWS = (
         recipe="ready",
         run_environment=_UTF_8,
         self_test="#!/bin/sh\nread a b\necho $((a + b))\n",
+    ),
+    # For a problem's own tools only. It has no extension, so no submission is taken for it.
+    Language(
+        name=SCRIPTS,
+        title="Scripts",
+        recipe="scripts",
+        tools=("c++", "sh"),
+        apt_packages=("g++", "python3"),
+        install="a POSIX shell",
+        compile_time_factor=4,
+        run_environment=_UTF_8,
+        self_test="#!/bin/sh\nread a b\nexpr $a + $b\n",
     ),
 )
 

@@ -53,6 +53,8 @@ class Command:
     """A word of `argv`, and then flags that in its place make a brief run cheaper. See `Runner.run`."""
     own_stack: bool = False
     """The program makes its own stack, so an inherited `ulimit -s` does not bind it."""
+    script: bool = False
+    """For a problem's own scripts only: it may start processes, and do as it likes in its working folder."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +67,7 @@ class Job:
     files: Mapping[str, bytes] = field(default_factory=dict)
     """Put in the working folder for this run only, by relative path."""
     outputs: tuple[str, ...] = ()
-    """Relative paths that the program may write, returned in `Run.outputs`."""
+    """Relative paths that the program may write, returned in `Run.outputs`. One that ends in / is a whole folder."""
     warm: bool = False
     """The command is `python [OPTIONS] SCRIPT.py [ARGUMENTS]`, and may be forked from a started interpreter."""
     patient: bool = False
@@ -92,11 +94,13 @@ class Run:
     stopped_for: Breach | None = None
     """The limit for which the runner ended the program."""
     outputs: Mapping[str, bytes] = field(default_factory=dict)
-    """Those of `Job.outputs` that are not empty."""
+    """The files among `Job.outputs` that are not empty, and every file directly in its folders."""
     refused_allocation: bool = False
     """It asked at once for more memory than the machine has. Only the sandbox can tell."""
     rewound: bool = False
     """It ran in a process that serves many runs, and `peak_mib` is the most of them all."""
+    written_bytes: int = 0
+    """Stdout unless it went to another program, all of stderr, and the files that it made or resized."""
 
     @property
     def charged_seconds(self) -> float:

@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
@@ -38,25 +39,26 @@ class WorkFolder:
     def prepare(self, job: Job) -> None:
         for name in (*job.outputs, *job.files):
             path = self._place_of(job, name)
-            path.parent.mkdir(parents=True, exist_ok=True)
+            (path if name.endswith("/") else path.parent).mkdir(parents=True, exist_ok=True)
             if name in job.files:
                 path.write_bytes(job.files[name])
 
-    def collect(self, job: Job) -> tuple[dict[str, bytes], bool]:
-        """Returns the job's outputs, and whether the files that it wrote broke a limit. Leaves the folder empty."""
-        outputs, flooded = {}, False
+    def collect(self, job: Job) -> tuple[dict[str, bytes], bool, int]:
+        """Empties the folder. Returns the job's outputs, whether its files broke a limit, and their size."""
+        outputs = {}
         if job.outputs:
             require_room(self.descriptor)
-        for name in job.outputs:
+        is_used = bool(os.listdir(self.descriptor))  # noqa: PTH208 (every run pays for this, and a Path is slower)
+        flooded, size = self._measure(job) if is_used else (False, 0)
+        for name in job.outputs if flooded else self._output_names(job):
             with suppress(OSError), self._place_of(job, name).open("rb") as file:
                 content, too_long = read_output(file.fileno(), job.limits)
                 flooded |= too_long
-                if content:
+                if content or name not in job.outputs:
                     outputs[name] = content
-        if os.listdir(self.descriptor):  # noqa: PTH208 (every run pays for this, and a Path is slower)
-            flooded |= self._is_overfull(job)
+        if is_used:
             self._empty()
-        return outputs, flooded
+        return outputs, flooded, size
 
     def close(self) -> None:
         os.close(self.descriptor)
@@ -69,13 +71,19 @@ class WorkFolder:
             raise JudgeError(f"the file name {name!r} leads out of the working folder")
         return (job.command.workspace or self.path) / relative
 
-    def _is_overfull(self, job: Job) -> bool:
+    def _output_names(self, job: Job) -> Iterator[str]:
+        for name in job.outputs:
+            yield from (name + path.name for path in self._place_of(job, name).glob("*")) if name[-1] == "/" else [name]
+
+    def _measure(self, job: Job) -> tuple[bool, int]:
+        """Returns whether the run's files break a limit, and the size of those that it made or resized."""
         files = (path for path in self.path.rglob("*") if path.is_file())
         sizes = {path.relative_to(self.path).as_posix(): path.stat().st_size for path in files}
         written = [size - len(job.files.get(name, b"")) for name, size in sizes.items()]
         limit = output_bytes(job.limits)
         too_many = len(sizes) > MOST_FILES + len(job.files)
-        return too_many or max(written, default=0) > limit or sum(written) > DISK_FACTOR * limit
+        overfull = too_many or max(written, default=0) > limit or sum(written) > DISK_FACTOR * limit
+        return overfull, sum(size for size, growth in zip(sizes.values(), written, strict=True) if growth)
 
     def _empty(self) -> None:
         for entry in self.path.iterdir():

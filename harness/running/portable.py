@@ -87,7 +87,7 @@ class Child:
         os.set_blocking(self.stderr.fileno(), False)
         self.idle = self.activity = self.stopped = self.ended = self._sampled_cpu = 0.0
         self._messages = bytearray()
-        self._sampled_peak = 0
+        self._sampled_peak = self._stderr_bytes = 0
         self._breach: Breach | None = None
 
     def read_stderr(self) -> int:
@@ -95,6 +95,7 @@ class Child:
         if self.stderr.closed or (chunk := self.stderr.read(MIB)) is None:
             return 0
         self._messages += chunk
+        self._stderr_bytes += len(chunk)
         del self._messages[STDERR_HALF:-STDERR_HALF]
         if not chunk:
             self.stderr.close()
@@ -153,7 +154,7 @@ class Child:
         if not self._piped:
             require_room(self._stdout.fileno())
         stdout, flooded = (b"", False) if self._piped else read_output(self._stdout.fileno(), self._job.limits)
-        outputs, flooded_files = self._folder.collect(self._job)
+        outputs, flooded_files, file_bytes = self._folder.collect(self._job)
         code, wall = self._process.returncode, self.ended - self._started
         flooded |= flooded_files or code == -signal.SIGXFSZ
         cpu = max(self._usage.ru_utime + self._usage.ru_stime, self._sampled_cpu)
@@ -168,6 +169,7 @@ class Child:
             stderr=bytes(self._messages),
             stopped_for="output" if flooded else self._breach,
             outputs=outputs,
+            written_bytes=len(stdout) + self._stderr_bytes + file_bytes,
         )
 
     def close(self) -> None:

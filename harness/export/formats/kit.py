@@ -13,7 +13,7 @@ from harness.judging.tools import Tools
 from harness.model.problem import Comparison, Rules, Tool
 from harness.model.roles import Role
 from harness.model.suite import Case
-from harness.programs.languages import LANGUAGES
+from harness.programs.languages import LANGUAGES, SCRIPTS
 from harness.support.blob import Blob
 from harness.support.text import as_bytes
 
@@ -114,6 +114,8 @@ def _checking(export: Export, package: Package) -> dict[str, Any]:
 
 
 def _tool(role: str, tool: Tool, package: Package) -> Any:
+    if tool.language == SCRIPTS:
+        raise UnfitError("its checker has build or run scripts, which only a Kattis package or gradescope can hold")
     if isinstance(tool, ProgramTool):
         files = dict(tool.program.files) | dict(tool.program.data)
         for path, content in files.items():

@@ -80,6 +80,7 @@ def _rules(name: str, metadata: Metadata, validators: Validators, solutions: tup
         comparison=DEFAULT_COMPARISON,
         tool_limits=metadata.tool_limits,
         further_checkers=tuple(checkers[1:]),
+        limits_all_output=metadata.file.problem_format_version == "2025-09",
     )
 
 

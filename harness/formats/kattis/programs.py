@@ -12,8 +12,9 @@ from harness.intake.assemble import find_entry
 from harness.judging.calling import ProgramTool
 from harness.model.includes import data_among, default_entry, is_source
 from harness.model.problem import Tool
-from harness.programs.languages import C_FAMILY, LANGUAGES, language_of
+from harness.programs.languages import C_FAMILY, LANGUAGES, SCRIPTS, language_of
 from harness.programs.program import Files, Program
+from harness.programs.recipes.scripts import BUILD, RUN
 from harness.support.blob import Blob
 from harness.support.files import MIB
 from harness.support.text import unwrap
@@ -187,14 +188,27 @@ def _output_validators(tree: Tree, metadata: Metadata) -> dict[Path, ProgramTool
 
 
 def _validator(tree: Tree, path: Path) -> ProgramTool:
+    return ProgramTool(read_program(tree, path), "kattis")
+
+
+def _is_plain_python(script: str) -> bool:
+    """Whether a script is Python that starts no other program, so that any export can carry it."""
+    return bool(re.match(r"#!.*\bpython3?\s", script)) and not re.search(r"\b(subprocess|os\.(system|exec))", script)
+
+
+def read_program(tree: Tree, path: Path) -> Program:
+    """Returns a program that is not a submission, and so may have scripts. Raises Unsupported."""
     files = dict(read_files(tree, path))
-    if "build" in files or "run" in files:
-        if "build" not in files and re.match(r"#!.*\bpython3?\s", files["run"].text()):
-            return ProgramTool(Program("python", tuple(files.items()), "run"), "kattis")
-        raise Unsupported("build and run scripts are not supported; without them its sources are built directly")
+    if scripts := [name for name in (RUN, BUILD) if name in files]:
+        for name in scripts:  # A shell takes a carriage return for part of a word.
+            if b"\0" not in (content := files[name].read()):
+                files[name] = Blob.of(unwrap(content).data)
+        is_python = scripts == [RUN] and _is_plain_python(files[RUN].text())
+        data = data_among(tuple((name, blob) for name, blob in files.items() if name not in scripts))
+        return Program("python" if is_python else SCRIPTS, tuple(files.items()), scripts[0], data=data)
     program = assemble(tuple(files.items()))
     if program.language in C_FAMILY and path.is_file():
         for header in tree.entries(path.parent):
             if header.is_file() and f'"{header.name}"' in program.source:
                 files |= read_files(tree, header)
-    return ProgramTool(replace(program, files=tuple(sorted(files.items()))), "kattis")
+    return replace(program, files=tuple(sorted(files.items())))

@@ -26,6 +26,8 @@ class Kind(IntEnum):
     COMPILER = 1
     WARM = 2
     REWINDER = 3
+    SCRIPT = 4
+    """A problem's script, and the submission that it talks to."""
 
 
 UNLISTED = fail(errno.ENOSYS)
@@ -50,11 +52,10 @@ _HARMLESS = """
 # Of no use to a program, which has neither a socket nor a child, and can only tighten its own confinement.
 _FOR_THE_LAUNCHER = "recvmsg wait4 pidfd_open landlock_restrict_self"
 _FOR_CHANGING_USERS = "setgroups setresgid setresuid setfsgid setfsuid"
-# Landlock keeps these inside the workspace, except for the changes of mode and times.
-_FOR_COMPILERS = """
-    execve fork vfork waitid creat mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 flock
-    chmod fchmod fchmodat utimensat
-"""
+# Landlock keeps these inside the workspace.
+_FOR_SPAWNING = "execve fork vfork waitid creat mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 flock"
+# Landlock does not see these, so they reach any file of the user's.
+_FOR_MODES_AND_TIMES = "chmod fchmod fchmodat utimensat"
 # Unlisted calls fail too, but these are the ones that people try, and "not permitted" explains more.
 _REFUSED = """
     execve fork vfork clone socket socketpair setsid setpgid ptrace prlimit64 prctl fcntl mkdir mkdirat rmdir
@@ -82,7 +83,7 @@ def shared_rules(kind: Kind, password: int, socket_pairs: bool, own_users: bool 
     yield from _one_of("prctl", 0, (_PR_SET_NAME, _PR_GET_NAME))
     yield Rule("prctl", ALLOW, (Test(0, _PR_SET_PDEATHSIG), Test(1, signal.SIGKILL)))
     yield Rule("clone", ASK_LAUNCHER, (Test(0, _CLONE_THREAD, _CLONE_THREAD | _CLONE_NAMESPACES),))
-    with_password = (Test(4, password & 0xFFFFFFFF), Test(4, password >> 32, high_half=True))
+    with_password = _with_password(password)
     yield Rule("seccomp", ALLOW, with_password)
     if own_users:
         yield from (Rule(call, ALLOW, with_password) for call in _FOR_CHANGING_USERS.split())
@@ -95,8 +96,10 @@ def shared_rules(kind: Kind, password: int, socket_pairs: bool, own_users: bool 
     else:
         yield Rule("clone", ALLOW, (Test(0, 0, _CLONE_NAMESPACES),))
         yield from _each("fork", ALLOW)
-    if kind is Kind.COMPILER:
-        yield from _each(_FOR_COMPILERS, ALLOW)
+    if kind in (Kind.COMPILER, Kind.SCRIPT):
+        yield from _each(_FOR_SPAWNING, ALLOW)
+        # A stranger may have written a script, so its `chmod +x` and `touch` succeed and change nothing.
+        yield from _each(_FOR_MODES_AND_TIMES, ALLOW if kind is Kind.COMPILER else fail(0))
     if kind is Kind.COMPILER or socket_pairs:
         # javac, rustc and asyncio use these as pipes. Unlike a datagram pair, they can reach nothing else.
         for connected in (socket.SOCK_STREAM, socket.SOCK_SEQPACKET):
@@ -117,6 +120,17 @@ def own_rules(kind: Kind, signals_are_scoped: bool) -> Iterator[Rule]:
     if kind is Kind.WARM:
         yield Rule("clone", _DENY, (Test(0, 0, _CLONE_THREAD),))
         yield from _each("fork seccomp", _DENY)
+
+
+def submission_rules(password: int) -> Iterator[Rule]:
+    """Yields the rules that take a script's rights away again from the submission that shares its launcher."""
+    yield Rule("execve", ALLOW, _with_password(password))
+    yield Rule("clone", _DENY, (Test(0, 0, _CLONE_THREAD),))
+    yield from _each(f"{_FOR_SPAWNING} {_FOR_MODES_AND_TIMES}", _DENY)
+
+
+def _with_password(password: int) -> tuple[Test, Test]:
+    return Test(4, password & 0xFFFFFFFF), Test(4, password >> 32, high_half=True)
 
 
 def call_names() -> list[str]:

@@ -84,8 +84,8 @@ def grants_for(command: Command, folder: Path) -> Iterator[Grant]:
     yield from ((path, READ) for path in (*_system_paths(), Path(command.argv[0]), *command.readable))
     yield from ((path, Access.LIST) for path in command.listable)
     yield Path(os.devnull), _CHANGE
-    if command.workspace:
-        yield command.workspace, READ | _CHANGE | Access.MAKE | Access.REMOVE | Access.MOVE
+    if command.workspace or command.script:
+        yield command.workspace or folder, READ | _CHANGE | Access.MAKE | Access.REMOVE | Access.MOVE
     else:
         # It may not remove a file, which it could keep mapped where the launcher's watch on the disk does not see it.
         yield folder, _CHANGE | Access.MAKE_FILE

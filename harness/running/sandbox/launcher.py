@@ -26,12 +26,12 @@ from harness.running.sandbox.calls import Kind
 from harness.support.files import MIB
 
 MAX_THREADS = 256
-MAX_OPEN_FILES = {Kind.PROGRAM: 64, Kind.WARM: 64, Kind.REWINDER: 64, Kind.COMPILER: 1024}
+MAX_OPEN_FILES = dict.fromkeys(Kind, 64) | {Kind.COMPILER: 1024}
 
-_POLICY = struct.Struct("=5qQ2q")
+_POLICY = struct.Struct("=5qQ3q")
 _IDS = struct.Struct("=2q")
 _JOB = struct.Struct("=9q")
-_REPORT = struct.Struct("=10q")
+_REPORT = struct.Struct("=11q")
 _MAX_WORDS = 128 << 10
 _MICRO = 1_000_000
 _SERVER = Path(__file__).with_name("warm_server.py")
@@ -59,6 +59,7 @@ class Report(NamedTuple):
     refused_allocation: int
     ended_first: int
     cut_off_after: int
+    stderr_bytes: int
     stderr: bytes
 
 
@@ -157,9 +158,10 @@ def _policy(profile: Profile) -> bytes:
     )
     own_rules = list(calls.own_rules(kind, landlock_version >= landlock.SIGNAL_SCOPE_VERSION))
     own = bpf.assemble(own_rules, bpf.ALLOW, numbers, machine) if own_rules else b""
-    lengths = (len(code) // bpf.INSTRUCTION.size for code in (shared, own))
+    submission = bpf.assemble(calls.submission_rules(password), bpf.ALLOW, numbers, machine) * (kind is Kind.SCRIPT)
+    lengths = (len(code) // bpf.INSTRUCTION.size for code in (shared, own, submission))
     numbers_sent = (kind, not landlock_version, os.getpid(), MAX_THREADS, MAX_OPEN_FILES[kind], password, *lengths)
-    return _POLICY.pack(*numbers_sent) + shared + own
+    return _POLICY.pack(*numbers_sent) + shared + own + submission
 
 
 def script_position(argv: tuple[str, ...]) -> int:

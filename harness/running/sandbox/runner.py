@@ -182,7 +182,8 @@ class SandboxRunner(Runner):
                 held.popitem()[1].close()
 
     def _launcher(self, job: Job, partner: Job | None = None) -> Launcher:
-        kind = Kind.COMPILER if job.command.workspace else Kind.PROGRAM
+        has_script = (partner or job).command.script
+        kind = Kind.SCRIPT if has_script else Kind.COMPILER if job.command.workspace else Kind.PROGRAM
         pairs = job.command.socket_pairs or bool(partner and partner.command.socket_pairs)
         if (kind, pairs) not in self._launchers:
             self._launchers[kind, pairs] = Launcher(Profile(kind, self._landlock_version, pairs), start_plain)
@@ -261,7 +262,7 @@ def _facts(job: Job, box: Box, report: Report, stdout: int | None) -> Run:
     if report.error:
         raise JudgeError(f"cannot start {job.command.argv[0]}: {os.strerror(report.error)}")
     output, flooded = (b"", False) if stdout is None else read_output(stdout, job.limits)
-    outputs, flooded_files = box.folder.collect(job)
+    outputs, flooded_files, file_bytes = box.folder.collect(job)
     code = os.waitstatus_to_exitcode(report.status)
     run = Run(
         exit_code=code if code >= 0 else None,
@@ -275,6 +276,7 @@ def _facts(job: Job, box: Box, report: Report, stdout: int | None) -> Run:
         stopped_for="output" if flooded or flooded_files or code == -signal.SIGXFSZ else _BREACHES[report.breach],
         outputs=outputs,
         refused_allocation=bool(report.refused_allocation),
+        written_bytes=len(output) + report.stderr_bytes + file_bytes,
     )
     return box.leave(job, run)
 

@@ -73,13 +73,14 @@ void open_files_as(int64_t user, int64_t group) {
     syscall(SYS_setfsuid, user, 0, 0, 0, policy.password);
 }
 
-static int become_user(struct job *job) {
+static int become_user(struct program *program) {
+    struct job *job = &program->job;
     sigset_t none;
     sigemptyset(&none);
     TRY(sigprocmask(SIG_SETMASK, &none, NULL));
     umask(077);
     /* This counts all the threads of a user, which are now those of this run. */
-    TRY(set_limit(RLIMIT_NPROC, policy.max_threads * (policy.kind == COMPILER ? 2 : 1)));
+    TRY(set_limit(RLIMIT_NPROC, policy.max_threads * (may_spawn(program) ? 2 : 1)));
     TRY(syscall(SYS_setgroups, 0, NULL, 0, 0, policy.password));
     TRY(syscall(SYS_setresgid, job->group, job->group, job->group, 0, policy.password));
     TRY(syscall(SYS_setresuid, job->user, job->user, job->user, 0, policy.password));
@@ -113,7 +114,7 @@ int confine_launcher(void) {
 }
 
 static int confine_program(struct program *program) {
-    if (policy.own_users) TRY(become_user(&program->job)); /* First, as it clears the signal below. */
+    if (policy.own_users) TRY(become_user(program)); /* First, as it clears the signal below. */
     TRY(prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0));
     if (getppid() != launcher) return -1;
     TRY(dup2(program->descriptors[STDIN], 0));
@@ -123,6 +124,8 @@ static int confine_program(struct program *program) {
     TRY(set_limit(RLIMIT_STACK, program->job.stack));
     TRY(set_limit(RLIMIT_FSIZE, program->job.output + 1)); /* The extra byte is the proof of a breach. */
     if (!policy.own_users) TRY(syscall(LANDLOCK_RESTRICT_SELF, program->descriptors[RULESET], 0));
+    if (policy.kind == SCRIPT && !may_spawn(program))
+        TRY(install_filter(policy.filters + policy.shared_length + policy.own_length, policy.submission_length, 0));
     if (!policy.own_length) return 0;
     struct sock_filter own[policy.own_length];
     memcpy(own, policy.filters + policy.shared_length, sizeof own);

@@ -19,7 +19,7 @@ enum { PIDFD_OPEN = 434, CLOSE_RANGE = 436, LANDLOCK_RESTRICT_SELF = 446 };
 
 /* The first two are explained in facts.py, and the third in folder.py. */
 enum { STDERR_HALF = 32 << 10, GRACE = 1000000, MOST_FILES = 256, OWN_PID = 0x7ffffffe };
-enum kind { PROGRAM, COMPILER, WARM, REWINDER };
+enum kind { PROGRAM, COMPILER, WARM, REWINDER, SCRIPT };
 enum breach { NO_BREACH, TIME, MEMORY, OUTPUT };
 enum descriptor { STDIN, STDOUT, FOLDER, RULESET, DESCRIPTORS };
 
@@ -29,8 +29,9 @@ struct policy {
     int64_t own_users; /* Each run has a user of its own, in place of Landlock. Nothing newer than Linux 4.14 is used. */
     int64_t harness, max_threads, max_files;
     uint64_t password; /* As a fifth argument, it unlocks the calls that only the launcher may make. */
-    int64_t shared_length, own_length;
-    struct sock_filter filters[1024]; /* The shared filter, then the one that each program adds. */
+    int64_t shared_length, own_length, submission_length;
+    /* The shared filter, the one that each program adds, and the one that a submission adds beside a script. */
+    struct sock_filter filters[1024];
 };
 
 /* Comes with one of each `enum descriptor`. */
@@ -43,7 +44,7 @@ struct job {
 
 /* The answer to each message. */
 struct report {
-    int64_t error, status, cpu, wall, idle, peak, breach, refused_allocation, ended_first, cut_off_after;
+    int64_t error, status, cpu, wall, idle, peak, breach, refused_allocation, ended_first, cut_off_after, stderr_bytes;
     char messages[2 * STDERR_HALF]; /* The start and the end of stderr. */
 };
 
@@ -71,6 +72,11 @@ extern struct policy policy;
 extern int channel, harness_pidfd, listener;
 extern int child_signals; /* With `policy.own_users`, a signalfd for SIGCHLD stands in for each program's pidfd. */
 
+/* Whether it may start processes. Only a submission has patience, so a script's partner may not. */
+static inline bool may_spawn(const struct program *program) {
+    return policy.kind == COMPILER || (policy.kind == SCRIPT && !program->job.patience);
+}
+
 /* confine.c */
 int confine_launcher(void);
 bool start(struct program *program, bool is_interactor);
@@ -82,8 +88,8 @@ int exec_interpreter(int ruleset, int64_t stack, char **argv);
 int64_t microseconds(clockid_t clock);
 int64_t thread_count(pid_t pid);
 void add_folder(int parent, const char *name, struct usage *usage);
-struct sample sample_of(pid_t pid);
-void for_each_descendant(void (*visit)(pid_t, struct sample *), struct sample *sample);
+struct sample sample_of(const struct program *program, pid_t partner);
+void for_each_descendant(void (*visit)(pid_t, struct sample *), struct sample *sample, pid_t spared);
 
 /* supervise.c */
 void supervise(struct program *programs, int count);

@@ -61,13 +61,10 @@ static void add_process(pid_t pid, struct sample *sample) {
            ticks, ticks + 1, ticks + 2, ticks + 3);
     sample->cpu += (ticks[0] + ticks[1] + ticks[2] + ticks[3]) * 1000000 / sysconf(_SC_CLK_TCK);
     add_threads(pid, sample);
-    if (policy.kind != COMPILER) {
-        /* Without Landlock it can also write outside its folder, as in /tmp. */
-        const char *io = policy.own_users ? proc_file(pid, 0, "io") : "";
-        sample->written = field(io, "\nwrite_bytes:") - field(io, "\ncancelled_write_bytes:");
-        sample->written -= MOST_FILES * (64 << 10); /* The count is in whole pages, with the folder's own. */
-        return;
-    }
+}
+
+static void add_descendant(pid_t pid, struct sample *sample) {
+    add_process(pid, sample);
     /* The first count misses writes through a mapping, and the second misses folders in memory. */
     const char *io = proc_file(pid, 0, "io");
     int64_t by_calls = field(io, "\nwchar:"), to_disk = field(io, "\nwrite_bytes:");
@@ -75,13 +72,13 @@ static void add_process(pid_t pid, struct sample *sample) {
 }
 
 /* They are the rest of the launcher's process group, which the filter lets nobody leave. */
-void for_each_descendant(void (*visit)(pid_t, struct sample *), struct sample *sample) {
+void for_each_descendant(void (*visit)(pid_t, struct sample *), struct sample *sample, pid_t spared) {
     DIR *processes = opendir("/proc");
     if (!processes) quit();
     pid_t launcher = getpid();
     for (struct dirent *entry; (entry = readdir(processes));) {
         pid_t pid = atoi(entry->d_name);
-        if (pid && pid != launcher && getpgid(pid) == launcher) visit(pid, sample);
+        if (pid && pid != launcher && pid != spared && getpgid(pid) == launcher) visit(pid, sample);
     }
     closedir(processes);
 }
@@ -100,9 +97,17 @@ void add_folder(int parent, const char *name, struct usage *usage) {
     closedir(folder);
 }
 
-struct sample sample_of(pid_t pid) {
+/* `partner` is the other side of a dialogue, or zero. */
+struct sample sample_of(const struct program *program, pid_t partner) {
     struct sample sample = {0};
-    if (policy.kind == COMPILER) for_each_descendant(add_process, &sample);
-    else add_process(pid, &sample);
+    if (may_spawn(program)) {
+        for_each_descendant(add_descendant, &sample, partner);
+        return sample;
+    }
+    add_process(program->pid, &sample);
+    /* Without Landlock it can also write outside its folder, as in /tmp. */
+    const char *io = policy.own_users ? proc_file(program->pid, 0, "io") : "";
+    sample.written = field(io, "\nwrite_bytes:") - field(io, "\ncancelled_write_bytes:");
+    sample.written -= MOST_FILES * (64 << 10); /* The count is in whole pages, with the folder's own. */
     return sample;
 }

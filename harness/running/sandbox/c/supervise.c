@@ -29,6 +29,7 @@ static void read_stderr(struct program *program) {
     static char chunk[STDERR_HALF];
     ssize_t length = read(program->stderr_pipe[0], chunk, sizeof chunk);
     if (length <= 0) return;
+    program->report.stderr_bytes += length;
     char *kept = program->report.messages;
     int64_t dropped = most(0, program->messages_length + length - 2 * STDERR_HALF);
     program->messages_length -= dropped;
@@ -55,7 +56,7 @@ static void answer_filter(struct program *programs, int count) {
 /* This only stops a flood early. The harness, which knows what the folder held, makes the exact check afterwards. */
 static bool overfills_folder(struct program *program) {
     struct usage now = {0};
-    if (policy.kind == COMPILER) return false;
+    if (may_spawn(program)) return false;
     add_folder(program->descriptors[FOLDER], ".", &now);
     if (program->given.files < 0) program->given = now;
     return now.files - program->given.files > MOST_FILES || now.bytes - program->given.bytes > program->job.disk;
@@ -156,7 +157,7 @@ static void inspect(struct program *programs, int count, int64_t now, int64_t el
     int64_t cpu_before = cpu_used(programs, count);
     for (int i = 0; i < count; i++) {
         open_files_as(programs[i].job.user, programs[i].job.group);
-        if (programs[i].pid) samples[i] = sample_of(programs[i].pid);
+        if (programs[i].pid) samples[i] = sample_of(&programs[i], i ? programs[0].pid : 0);
         open_files_as(0, 0);
     }
     /* One that has only just ended is reaped first, or the other might see it go and seem to have ended before it. */
@@ -176,12 +177,22 @@ static void inspect(struct program *programs, int count, int64_t now, int64_t el
     if (count == 2 && programs[1].pid) follow_dialogue(&programs[0], &programs[1]);
 }
 
-static void kill_process(pid_t pid, struct sample *unused) {
-    (void)unused;
+static void end_process(pid_t pid, struct sample *ended) {
     kill(pid, SIGKILL);
+    waitpid(pid, NULL, 0);
+    ended->threads++;
 }
 
-static void reap(struct program *program) {
+/* A program's orphans become our children, and theirs in turn. Looking through /proc is slow, so we ask first. */
+static void end_orphans(pid_t partner) {
+    struct sample ended;
+    do {
+        ended.threads = 0;
+        if (partner || waitpid(-1, NULL, WNOHANG) >= 0) for_each_descendant(end_process, &ended, partner);
+    } while (ended.threads || (!partner && waitpid(-1, NULL, WNOHANG) >= 0));
+}
+
+static void reap(struct program *program, pid_t partner) {
     struct report *report = &program->report;
     struct rusage usage;
     int status;
@@ -194,11 +205,7 @@ static void reap(struct program *program) {
     report->idle = least(report->idle, most(0, report->wall - report->cpu));
     report->peak = most(report->peak, usage.ru_maxrss * 1024);
     if (policy.kind == WARM) report->error = take_start_error();
-    /* A compiler's orphans become our children. */
-    while (policy.kind == COMPILER && waitpid(-1, NULL, WNOHANG) >= 0) {
-        for_each_descendant(kill_process, NULL);
-        waitpid(-1, NULL, 0);
-    }
+    if (may_spawn(program)) end_orphans(partner);
     while (unread_bytes(program->stderr_pipe[0])) read_stderr(program);
     release(&program->stderr_pipe[0]);
     release(&program->stderr_pipe[1]);
@@ -216,7 +223,7 @@ static void discard_input(struct program *program) {
 
 void supervise(struct program *programs, int count) {
     /* A compiler's sample costs a walk over all of /proc, and its limits are wide. */
-    int64_t tick = policy.kind == COMPILER ? 50000 : 10000;
+    int64_t tick = may_spawn(&programs[0]) ? 50000 : 10000;
     int64_t inspected = microseconds(CLOCK_MONOTONIC), now = inspected;
     memset(&dialogue, 0, sizeof dialogue);
     for (int i = 0; i < count; i++) programs[i].given.files = -1;
@@ -240,7 +247,7 @@ void supervise(struct program *programs, int count) {
             bool is_going = programs[0].pid && !programs[0].report.breach;
             programs[i].report.ended_first = is_going || programs[0].descriptors[STDOUT] >= 0;
             alive--;
-            reap(&programs[i]);
+            reap(&programs[i], i ? programs[0].pid : 0);
         }
         now = microseconds(CLOCK_MONOTONIC);
         if (alive && now - inspected >= tick) {

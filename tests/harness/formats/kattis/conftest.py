@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from harness.formats.load import load_problem
@@ -22,3 +24,20 @@ def package(tmp_path, write):
 @pytest.fixture
 def load(package):
     return lambda files: load_problem(str(package(files)))
+
+
+@pytest.fixture
+def graded(harness, tmp_path):
+    """`graded(folder)` grades a package's own solutions, and returns each one's JSON by its file name."""
+
+    def grade(folder, *arguments, status=0):
+        harness("grade", folder, "--json", "graded.json", "--shrink-seconds", 0, "-j", 1, *arguments, status=status)
+        submissions = json.loads((tmp_path / "graded.json").read_text())["submissions"]
+        return {each["id"].rpartition("/")[2]: each for each in submissions}
+
+    return grade
+
+
+@pytest.fixture
+def verdicts(graded):
+    return lambda *arguments, **more: {name: each["verdict"] for name, each in graded(*arguments, **more).items()}

@@ -169,7 +169,6 @@ def test_what_can_safely_be_left_out_is_a_warning(load):
         ({"problem.yaml": "validator_flags: float_tolerance"}, "must be followed by a number"),
         ({"output_validators/a.py": ACCEPTS}, "does not say whether to use it"),
         ({"problem.yaml": CURRENT, "output_validator/a.rb": ""}, r"\.rb is not a supported language"),
-        ({"problem.yaml": CURRENT, "output_validator/build": "#!/bin/sh\n"}, "build and run scripts are not"),
         (
             {
                 "problem.yaml": CURRENT,
