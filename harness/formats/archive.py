@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from harness.errors import InputError
+from harness.formats.links import UNPACKED_ZIPS
 from harness.formats.stored import MAX_CASE_BYTES, MAX_DEPTH, MAX_FILES
 from harness.intake.archives import Member, list_zip
 from harness.support.blob import digest_of
@@ -30,7 +31,7 @@ def unpack(path: Path) -> Path:
             members = [member for member in list_zip(file, str(path), MAX_FILES) if not member.is_folder]
             _require_modest(path, members)
             file.seek(0)
-            home = cache_folder("packages") / digest_of(hashlib.file_digest(file, "sha256").digest(), name)[:32]
+            home = cache_folder(UNPACKED_ZIPS) / digest_of(hashlib.file_digest(file, "sha256").digest(), name)[:32]
             if not (home / name).is_dir():
                 _remove_unused(home.parent)
                 _extract(path, members, home, name)

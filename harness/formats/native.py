@@ -37,7 +37,7 @@ def recognises(folder: Path) -> bool:
     """Whether the folder's problem.yaml is ours. A Kattis package has a file of that name too."""
     if not (folder / "problem.yaml").exists():
         return False
-    data = read_yaml(folder / "problem.yaml").data
+    data = read_yaml(folder / "problem.yaml", warn=lambda _: None).data  # Its own reader reports what is untidy.
     if data is None and not (folder / "data").is_dir():
         return True
     if not isinstance(data, dict | None) or _DECIDING_KEYS & set(data or ()):

@@ -1,9 +1,10 @@
 """A user's YAML file, read safely, with errors that give the file, the line, the value and the rule."""
 
+import copy
 import re
 import typing
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -47,6 +48,8 @@ class YamlFile:
     data: Any
     root: yaml.Node | None
     text: str = ""
+    warn: Callable[[str], None] | None = None
+    """Takes the warnings about another judge's file. Without it, whatever is untidy is an error."""
 
     def start_of(self, location: Location) -> tuple[int, int]:
         """Returns the line and column (from 1) at which the lines of a text value start."""
@@ -77,14 +80,38 @@ class YamlFile:
         except ValidationError as invalid:
             # A misspelt key is the cause of the missing one; of a union's errors, the deepest fits best.
             worst = max(invalid.errors(), key=lambda error: (error["type"] == "extra_forbidden", len(error["loc"])))
-            raise self.error(worst["loc"], _rule_broken(model, worst)) from invalid
+            raise self.error(worst["loc"], rule_broken(model, worst)) from invalid
+
+    def parse_leniently(self, model: type[Model]) -> Model:
+        """Parses as `parse` does, but drops each unknown key with a warning, and each key that has no value."""
+        data = copy.deepcopy(self.data)
+        try:
+            return model.model_validate({} if data is None else data)
+        except ValidationError as invalid:
+            for error in invalid.errors():
+                is_unknown = error["type"] in ("extra_forbidden", "invalid_key")
+                if self.warn and is_unknown:
+                    self.ignore(error["loc"], _unknown_key(model, error["loc"]))
+                if self.warn and (is_unknown or error["input"] is None):
+                    _drop(data, error["loc"])
+        return replace(self, data=data).parse(model)
+
+    def ignore(self, location: Location, reason: str) -> None:
+        """Warns that a value is not used."""
+        self.remark(location, f"ignored: {reason}")
+
+    def remark(self, location: Location, message: str) -> None:
+        """Warns of a value, naming its line."""
+        if self.warn is None:
+            raise self.error(location, message)
+        self.warn(str(self.error(location, message)))
 
 
-def read_yaml(path: Path) -> YamlFile:
-    return parse_yaml(path, read_limited(path, MAX_BYTES))
+def read_yaml(path: Path, warn: Callable[[str], None] | None = None) -> YamlFile:
+    return parse_yaml(path, read_limited(path, MAX_BYTES), warn)
 
 
-def parse_yaml(path: Path, content: bytes) -> YamlFile:
+def parse_yaml(path: Path, content: bytes, warn: Callable[[str], None] | None = None) -> YamlFile:
     data = unwrap(content).data
     try:
         text = data.decode()
@@ -97,8 +124,12 @@ def parse_yaml(path: Path, content: bytes) -> YamlFile:
         _require_modest_size(text)
         loader = _Loader(text)
         root = loader.get_single_node()
-        _require_unique_keys(root)
-        return YamlFile(path, loader.construct_document(root) if root else None, root, text)
+        for key, earlier in dict.fromkeys(_repeated_keys(root)):
+            repeat = f"the key {key.value} was already given on line {earlier}"
+            if warn is None:
+                raise _refusal(repeat, key.start_mark)
+            warn(f"{path}, line {key.start_mark.line + 1}: {repeat}; the last one counts")
+        return YamlFile(path, loader.construct_document(root) if root else None, root, text, warn)
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(path, text, error) from error
     except (yaml.YAMLError, ValueError, KeyError, AttributeError, OverflowError) as error:
@@ -141,17 +172,18 @@ def _require_modest_size(text: str) -> None:
             raise _refusal(f"more than the limit of {MAX_CHARACTERS:,} characters, counting aliases", event.start_mark)
 
 
-def _require_unique_keys(node: yaml.Node | None) -> None:
+def _repeated_keys(node: yaml.Node | None) -> Iterator[tuple[yaml.Node, int]]:
+    """Yields each key that its mapping already has, with the line of the earlier one."""
     if isinstance(node, yaml.SequenceNode):
         for item in node.value:
-            _require_unique_keys(item)
+            yield from _repeated_keys(item)
     elif isinstance(node, yaml.MappingNode):
         lines: dict[str, int] = {}
         for key, value in node.value:
             if str(key.value) in lines:
-                raise _refusal(f"the key {key.value} was already given on line {lines[str(key.value)]}", key.start_mark)
+                yield key, lines[str(key.value)]
             lines[str(key.value)] = key.start_mark.line + 1
-            _require_unique_keys(value)
+            yield from _repeated_keys(value)
 
 
 def _refusal(rule: str, mark: Any) -> yaml.MarkedYAMLError:
@@ -161,20 +193,42 @@ def _refusal(rule: str, mark: Any) -> yaml.MarkedYAMLError:
 def _child(node: yaml.Node | None, step: str | int) -> tuple[yaml.Node, yaml.Node] | None:
     """The node that marks the step's line, and the node that the step leads to."""
     if isinstance(node, yaml.MappingNode):
-        return next(((key, value) for key, value in node.value if key.value == str(step)), None)
+        return next(((key, value) for key, value in reversed(node.value) if key.value == str(step)), None)
     if isinstance(node, yaml.SequenceNode) and isinstance(step, int) and step < len(node.value):
         return node.value[step], node.value[step]
     return None
 
 
-def _rule_broken(model: type[BaseModel], error: Any) -> str:
+def rule_broken(model: type[BaseModel], error: Any) -> str:
+    """Returns one of pydantic's errors in plain words."""
     if error["type"] == "missing":
         return f"the key {error['loc'][-1]} is required"
     if error["type"] == "extra_forbidden":
-        return f"unknown key; {did_you_mean(str(error['loc'][-1]), _keys_at(model, error['loc'][:-1]))}"
+        return _unknown_key(model, error["loc"])
     rule = error["msg"].removeprefix("Value error, ")
     rule = "should be a mapping of keys to values" if error["type"] == "model_type" else rule
     return f"{excerpt(repr(error['input']), 60)} {re.sub('^(Input|String|List|Value) ', '', rule)}"
+
+
+def _unknown_key(model: type[BaseModel], location: Location) -> str:
+    *above, key = location
+    known = _keys_at(model, above)
+    for section in known:
+        if key in _keys_at(model, (*above, section)):
+            return f"unknown key; it belongs under {section}"
+    return f"unknown key; {did_you_mean(str(key), known)}"
+
+
+def _drop(data: Any, location: Location) -> None:
+    """Removes the deepest key along an error's location, which may go on with the names of types."""
+    holder, key = None, None
+    for step in location:
+        if not isinstance(data, dict):
+            break
+        if (found := next((each for each in data if str(each) == str(step)), data)) is not data:
+            holder, key, data = data, found, data[found]
+    if holder is not None and (data is None or str(key) == str(location[-1])):
+        del holder[key]
 
 
 def _keys_at(model: type[BaseModel], location: Location) -> list[str]:

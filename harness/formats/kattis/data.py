@@ -76,9 +76,25 @@ class Folder:
 def read_data(tree: Tree, metadata: Metadata, validators: Validators) -> Folder:
     path = tree.find("data")
     root = _Reader(tree, metadata, validators).folder(path, GroupFile()) if path else None
+    if root and all(folder.name != "secret" for folder in root.folders):
+        _require_no_lost_secret(tree, root.path)
     if not root or not root.items:
         raise InputError(f"{tree.root} has no test case: a package keeps NAME.in and NAME.ans in data/secret/")
     return root
+
+
+def _require_no_lost_secret(tree: Tree, data: Path) -> None:
+    """Refuses a package that has inputs but no usable secret case, which would be judged on its samples alone."""
+    secret = tree.find("data/secret")
+    for path in (*tree.entries(data), *(tree.files_below(secret) if secret else ())):
+        if path.suffix == ".in":
+            is_loose = path.parent == data
+            fault = (
+                "is in no group: cases belong in data/secret/"
+                if is_loose
+                else f"has no answer: {path.stem}.ans is missing"
+            )
+            raise InputError(f"{path} {fault}")
 
 
 @dataclass
@@ -93,7 +109,7 @@ class _Reader:
         entries = {entry.name: entry for entry in self.tree.entries(path)}
         name = "/".join(path.relative_to(self.tree.root).parts[1:])
         yaml = self._settings_file(entries)
-        folder = Folder(path, name, _inherit(inherited, yaml), yaml)
+        folder = Folder(path, name, _inherit(inherited, yaml).model_copy(update=self.metadata.group_settings), yaml)
         self._refuse_unsupported(folder)
         for entry in sorted(entries.values(), key=lambda entry: entry.name if entry.is_dir() else entry.stem):
             if not name:
@@ -101,21 +117,30 @@ class _Reader:
             elif entry.is_dir():
                 if self.metadata.legacy or f"{name}/{entry.name}" not in _ONLY_SHOWN:
                     self._add_folder(folder, entry)
-            elif entry.suffix == ".in":
+            elif entry.suffix == ".in" and self._is_answered(entry, entries):
                 self._add_case(folder, entry, entries)
-        lone = [entry for entry in entries.values() if entry.suffix == ".ans" and f"{entry.stem}.in" not in entries]
-        if lone and name:
-            raise InputError(f"{lone[0]} has no input: {lone[0].stem}.in is missing")
         for entry in entries.values():
-            if name and entry.suffix == ".out" and not any(f"{entry.stem}{end}" in entries for end in _INPUT_ENDINGS):
+            is_answer = name and entry.suffix in (".ans", ".out")
+            if is_answer and not any(f"{entry.stem}{end}" in entries for end in _INPUT_ENDINGS):
                 self.tree.warn(entry, f"left out, since {entry.stem}.in is missing")
         return folder
 
     def _settings_file(self, entries: dict[str, Path]) -> YamlFile | None:
         present = [entries[name] for name in _SETTINGS if name in entries]
         if len(present) > 1:
-            raise InputError(f"{present[0].parent} holds both {' and '.join(_SETTINGS)}; keep one")
+            present = present[::-1] if self.metadata.legacy else present
+            self.tree.warn(present[1], f"ignored, since {present[0].name} lies beside it")
         return self.tree.yaml(present[0]) if present else None
+
+    def _is_answered(self, input: Path, entries: dict[str, Path]) -> bool:
+        """Whether an input has what it needs to be judged. Other judges' tools skip one that has not."""
+        if f"{input.stem}.ans" in entries or "interactive" in self.metadata.kinds:
+            return True
+        if output := entries.get(f"{input.stem}.out"):
+            self.tree.warn(output, f"taken as the answer, since {input.stem}.ans is missing")
+        else:
+            self.tree.warn(input, f"left out, since {input.stem}.ans is missing")
+        return bool(output)
 
     def _refuse_unsupported(self, folder: Folder) -> None:
         if folder.settings.grading == "custom":
@@ -129,7 +154,7 @@ class _Reader:
         if entry.name in ("sample", "secret"):
             self._add_folder(root, entry)
         elif entry.suffix == ".in":
-            raise InputError(f"{entry} is in no group: cases belong in data/sample/ or data/secret/")
+            self.tree.warn(entry, "left out: cases belong in data/sample/ or data/secret/")
         elif entry.is_dir() and entry.name not in _NOT_JUDGED:
             count = sum(path.suffix == ".in" for path in self.tree.files_below(entry))
             if count:
@@ -154,18 +179,16 @@ class _Reader:
             StoredCase(
                 f"{folder.name}/{path.stem}",
                 read_case_file(path, free_spacing=False),
-                self._answer(path, entries.get(f"{path.stem}.ans")),
+                self._answer(entries.get(f"{path.stem}.ans") or entries.get(f"{path.stem}.out")),
                 self._checker_args(path, settings),
                 origin=str(path),
                 validators=self.validators.for_input(settings),
             )
         )
 
-    def _answer(self, input: Path, path: Path | None) -> Blob:
+    def _answer(self, path: Path | None) -> Blob:
         if path is None:
-            if "interactive" in self.metadata.kinds:
-                return Blob.of(b"")
-            raise InputError(f"{input} has no answer: {input.stem}.ans is missing")
+            return Blob.of(b"")
         # No final newline is added: with space_change_sensitive its absence is part of the answer.
         clean = unwrap(read_limited(path, MAX_CASE_BYTES))
         return Blob.of(clean.data, None if clean.changes else path.absolute())
@@ -185,7 +208,7 @@ class _Reader:
 def _inherit(inherited: GroupFile, yaml: YamlFile | None, shape: type[CaseFile] = GroupFile) -> GroupFile:
     values = {key: getattr(inherited, key) for key in inherited.model_fields_set if key not in _NOT_INHERITED}
     if yaml:
-        own = yaml.parse(shape)
+        own = yaml.parse_leniently(shape)
         values |= {key: getattr(own, key) for key in own.model_fields_set}
     if draft := values.get("scoring"):
         values |= {"max_score": draft.score, "score_aggregation": draft.aggregation, "require_pass": draft.require_pass}

@@ -1,17 +1,19 @@
 """A package's example submissions, and the verdicts that their folders and submissions.yaml demand."""
 
+import difflib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from pydantic import RootModel
+from pydantic import ValidationError
 
 from harness.formats.kattis.metadata import Metadata
 from harness.formats.kattis.programs import Unsupported, assemble, program_paths, read_files
 from harness.formats.kattis.schema import Requirements, SubmissionRule
-from harness.formats.tree import Tree
-from harness.formats.yaml_file import YamlFile
+from harness.formats.tree import BadEntry, Tree
+from harness.formats.yaml_file import YamlFile, rule_broken
 from harness.model.includes import with_includes
 from harness.model.problem import Expectation, GroupPlan, Solution
 from harness.model.verdict import Verdict
@@ -37,6 +39,11 @@ _FOLDERS = {
     "brute_force": ("AC TLE RTE", "TLE RTE"),
 }
 _LEGACY_FOLDERS = _FOLDERS | {"time_limit_exceeded": ("AC WA TLE", "TLE"), "run_time_error": (None, "RTE")}
+# What `use_for_time_limit` demands of the verdicts.
+_ROLES: dict[object, Requirements] = {
+    "lower": Requirements.model_construct(permitted=["AC", "WA", "RTE"]),
+    "upper": Requirements.model_construct(required=["TLE"]),
+}
 
 _DOMJUDGE_TAG = re.compile(r"@EXPECTED_RESULTS@:([^\n]*)", re.I)
 _DOMJUDGE_RESULTS = {
@@ -84,7 +91,7 @@ def read_solutions(
         try:
             matching = [rule for rule in rules if re.match(rule.submissions, name)]
             labelled.append(_label(tree, metadata, includes, name, path, matching))
-        except Unsupported as reason:
+        except (Unsupported, BadEntry) as reason:
             tree.warn(path, f"this solution is left out: {reason}")
     return labelled
 
@@ -92,9 +99,7 @@ def read_solutions(
 def _read_rules(tree: Tree, metadata: Metadata, names: list[str], groups: tuple[GroupPlan, ...]) -> list[_Rule]:
     path = tree.find("submissions/submissions.yaml")
     yaml = tree.yaml(path) if path else YamlFile(tree.root, None, None)
-    for glob, entry in yaml.data.items() if isinstance(yaml.data, dict) else ():
-        _require_known_keys(yaml, (glob,), entry, SubmissionRule)
-    stated = yaml.parse(RootModel[dict[str, SubmissionRule | None]]).root if yaml.data else {}
+    stated = _stated_rules(yaml)
     entries = {
         folder: SubmissionRule.model_construct(
             permitted=permitted and permitted.split(), required=required and required.split()
@@ -102,50 +107,82 @@ def _read_rules(tree: Tree, metadata: Metadata, names: list[str], groups: tuple[
         for folder, (permitted, required) in (_LEGACY_FOLDERS if metadata.legacy else _FOLDERS).items()
     }
     for glob, entry in stated.items():
-        if entry and glob in entries:
+        if glob in entries:
             unstated = {"permitted", "required"} - entry.model_fields_set
             entry = entry.model_copy(update={key: getattr(entries[glob], key) for key in unstated})
-        entries |= {glob: entry} if entry else {}
-    rules = [_rule(yaml, metadata, glob, entry, groups) for glob, entry in entries.items()]
+        entries[glob] = entry
+    rules = [rule for glob, entry in entries.items() if (rule := _rule(yaml, metadata, glob, entry, groups))]
     for rule in rules:
         if path and rule.glob in stated and not any(re.match(rule.submissions, name) for name in names):
             tree.warn(path, f"{rule.glob} matches no submission")
     return rules
 
 
-def _require_known_keys(yaml: YamlFile, location: tuple[str, ...], entry: object, shape: type[Requirements]) -> None:
-    """Refuses a misspelt key, which the schema alone would take for a glob of cases."""
-    for key, value in entry.items() if isinstance(entry, dict) else ():
+def _stated_rules(yaml: YamlFile) -> dict[str, SubmissionRule]:
+    """Returns the entries of submissions.yaml. They bear on no verdict, so whatever is amiss is only left out."""
+    if not isinstance(yaml.data, dict | None):
+        yaml.ignore((), "it should map globs of submissions to their rules")
+        return {}
+    return {
+        str(glob): SubmissionRule.model_validate(_sound_keys(yaml, (str(glob),), entry, SubmissionRule))
+        for glob, entry in (yaml.data or {}).items()
+        if entry is not None
+    }
+
+
+def _sound_keys(yaml: YamlFile, location: tuple[str, ...], entry: object, shape: type[Requirements]) -> dict[str, Any]:
+    if not isinstance(entry, dict):
+        yaml.ignore(location, "it should be a mapping of keys to values")
+        return {}
+    sound = {}
+    for key, value in ((str(key), value) for key, value in entry.items()):
         if key in shape.model_fields:
-            continue
-        if shape is Requirements or not isinstance(value, dict):
-            raise yaml.error((*location, key), f"unknown key; {did_you_mean(str(key), shape.model_fields)}")
-        _require_known_keys(yaml, (*location, key), value, Requirements)
+            try:
+                shape.model_validate({key: value})
+                sound[key] = value
+            except ValidationError as invalid:
+                yaml.ignore((*location, key), rule_broken(shape, invalid.errors()[0]))
+        elif shape is SubmissionRule and isinstance(value, dict):
+            sound[key] = _sound_keys(yaml, (*location, key), value, Requirements)
+        else:
+            yaml.ignore((*location, key), f"unknown key; {did_you_mean(key, shape.model_fields)}")
+    return sound
 
 
-def _rule(yaml: YamlFile, metadata: Metadata, glob: str, entry: SubmissionRule, groups: tuple[GroupPlan, ...]) -> _Rule:
-    location: tuple[str, ...] = (glob,)
+def _rule(
+    yaml: YamlFile, metadata: Metadata, glob: str, entry: SubmissionRule, groups: tuple[GroupPlan, ...]
+) -> _Rule | None:
     try:
         submissions, demands = pattern_of(glob), []
-        for scope, demand in {"": entry, **(entry.model_extra or {})}.items():
-            location = (glob, scope)
-            pattern = pattern_of(scope) if scope else ""
-            _require_checkable(pattern, demand, metadata, groups)
-            demands.append((pattern, demand))
     except ValueError as error:
-        raise yaml.error(location, str(error)) from error
+        yaml.ignore((glob,), str(error))
+        return None
+    for scope, demand in {"": entry, **(entry.model_extra or {})}.items():
+        try:
+            pattern = pattern_of(scope) if scope else ""
+            _require_some_case(pattern, groups)
+        except ValueError as error:
+            yaml.ignore((glob, scope), str(error))
+            continue
+        if demand.score is not None and (fault := _score_fault(pattern, metadata, groups)):
+            yaml.ignore((glob, scope, "score"), fault)
+            demand = demand.model_copy(update={"score": None})
+        demands.append((pattern, demand))
     return _Rule(glob, submissions, entry, tuple(demands))
 
 
-def _require_checkable(pattern: str, demand: Requirements, metadata: Metadata, groups: tuple[GroupPlan, ...]) -> None:
+def _require_some_case(pattern: str, groups: tuple[GroupPlan, ...]) -> None:
     names = ("sample", *(f"{group.rules.name}/{case.name}" for group in groups for case in group.stored))
     if not any(re.match(pattern, name) for name in names):
         raise ValueError("this is neither a known key nor a glob that matches a case")
-    if demand.score is not None:
-        if not metadata.scoring:
-            raise ValueError("only a scoring problem has a `score`")
-        if not any(re.match(pattern, group.rules.name) for group in groups):
-            raise ValueError(f"a `score` must be that of a group: {', '.join(group.rules.name for group in groups)}")
+
+
+def _score_fault(pattern: str, metadata: Metadata, groups: tuple[GroupPlan, ...]) -> str | None:
+    if not metadata.scoring:
+        return "only a scoring problem has a `score`"
+    if not any(re.match(pattern, group.rules.name) for group in groups):
+        return f"a `score` must be that of a group: {', '.join(group.rules.name for group in groups)}"
+    return None
 
 
 def _label(
@@ -155,7 +192,10 @@ def _label(
     entry = next((rule.entry.entrypoint for rule in reversed(rules) if rule.entry.entrypoint), None)
     program = with_includes(assemble(read_files(tree, path), code, entry), includes)
     demands = [demand for rule in rules for demand in rule.demands]
-    parts = [_expectation(pattern, demand) for pattern, demand in demands if _is_binding(demand)]
+    implied = [
+        (pattern, _ROLES[each.use_for_time_limit]) for pattern, each in demands if each.use_for_time_limit in _ROLES
+    ]
+    parts = [_expectation(pattern, demand) for pattern, demand in (*demands, *implied) if _is_binding(demand)]
     folder = path.parent.name
     expectation = _combine(parts) if parts else _expectation_by_name(folder, program, metadata)
     must_fit = _must_fit(demands) if folder == "accepted" or not metadata.legacy else ()
@@ -205,7 +245,9 @@ def _expectation_by_name(folder: str, program: Program, metadata: Metadata) -> E
     words = re.findall(r"\w+", next(tags, folder).lower().replace("-", "_"))
     overall = frozenset(verdict for verdict, names in _DOMJUDGE_RESULTS.items() if set(names) & set(words))
     if not overall:
-        raise Unsupported(f"nothing says what the folder {folder} demands")
+        close = difflib.get_close_matches(folder.lower(), [*_FOLDERS, "partially_accepted"], n=1, cutoff=0.8)
+        guess = f"; did you mean {close[0]}?" if close and close != [folder] else ""
+        raise Unsupported(f"nothing says what the folder {folder} demands{guess}")
     return Expectation(_ANY | overall, _ANY | overall, overall=overall)
 
 
@@ -222,7 +264,7 @@ def pattern_of(glob: str) -> str:
         if depth < 0:
             break
         special = {"*": "[^/]*", "{": "(?:", "}": ")", ",": "|" if depth else ","}
-        pieces.append(special.get(piece) or re.escape(piece))
+        pieces.append(special.get(piece) or re.escape(piece.strip() if depth else piece))
     if depth:
         raise ValueError("the braces of this glob do not pair up")
     return "".join(pieces) + "(?:/|$)"

@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from harness.errors import InputError
 from harness.formats.kattis.schema import LimitsSection, PackageFile
-from harness.formats.schema import MAX_SECONDS
+from harness.formats.schema import MAX_SECONDS, ProblemFile
 from harness.formats.tree import Tree
 from harness.formats.yaml_file import YamlFile
 from harness.judging.compare import parse_number
@@ -18,6 +19,7 @@ from harness.support.text import did_you_mean, excerpt, unwrap
 DOMJUDGE_INI = "domjudge-problem.ini"
 
 _INI_LINE = re.compile(r"""(?m)^[ \t]*([\w-]+)[ \t]*=[ \t]*("[^"\n]*"|'[^'\n]*'|[^;\n]*)""")
+_VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09")
 _TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer")
 _VALIDATIONS = ("default", "custom", "score", "scoring", "interactive", "multi-pass", "multipass")
 _UNSUPPORTED = {"multi-pass": "multi-pass", "multipass": "multi-pass", "submit-answer": "submit-answer"}
@@ -67,6 +69,14 @@ class Metadata:
         return values
 
     @property
+    def group_settings(self) -> dict[str, Any]:
+        """What the oldest packages say under `grading`, as keys of testdata.yaml. It overrides every group's own."""
+        grading = self.file.grading.model_dump() if self.file.grading else {}
+        grading["on_reject"] = {"first_error": "break", "grade": "continue"}.get(grading.get("on_reject") or "")
+        keys = ("accept_score", "reject_score", "range", "on_reject")
+        return {key: grading[key] for key in keys if grading.get(key) not in (None, [])}
+
+    @property
     def origin(self) -> str:
         sources = self.file.source if isinstance(self.file.source, list) else [self.file.source]
         names = (source.get("name") if isinstance(source, dict) else source for source in sources)
@@ -79,20 +89,34 @@ def read_metadata(tree: Tree, yaml: YamlFile | None) -> Metadata:
     ini = _read_ini(tree)
     limits = file.limits or LimitsSection()
     names = file.name if isinstance(file.name, dict) else {"en": file.name}
-    title = names.get("en") or next(iter(names.values()), None) or ini.get("name")
+    title = str(names.get("en") or next(iter(names.values()), None) or ini.get("name") or "") or None
     metadata = Metadata(file, limits, _kinds(yaml, file), title, _time_limit(tree, limits, ini))
     _refuse_unsupported(tree, yaml, metadata, ini)
-    _warn_of_unenforced(tree, metadata)
+    _warn_of_untidy(tree, yaml, metadata)
     return metadata
 
 
 def _parse(yaml: YamlFile) -> PackageFile:
+    may_be_ours = isinstance(yaml.data, dict) and "problem_format_version" not in yaml.data
     try:
-        return yaml.parse(PackageFile)
+        # To drop a key of our own format would be to judge by other rules than its author meant.
+        file = (
+            yaml.parse(PackageFile) if may_be_ours and _has_our_keys(yaml.data) else yaml.parse_leniently(PackageFile)
+        )
     except InputError as error:
-        if isinstance(yaml.data, dict) and "problem_format_version" not in yaml.data:
+        if may_be_ours:
             raise InputError(f"{error} (read as a Kattis package, as it has no line `format: 1`)") from error
         raise
+    if file.problem_format_version in _VERSIONS:
+        return file
+    version = "legacy" if "legacy" in file.problem_format_version.lower() else _VERSIONS[-1]
+    yaml.remark(("problem_format_version",), f"{excerpt(file.problem_format_version, 40)!r} is read as {version}")
+    return file.model_copy(update={"problem_format_version": version})
+
+
+def _has_our_keys(data: dict[Any, Any]) -> bool:
+    ours = ProblemFile.model_fields.keys() - PackageFile.model_fields.keys() - {"title", "statement"}
+    return bool(ours & data.keys()) or (isinstance(data.get("limits"), dict) and "time" in data["limits"])
 
 
 def _kinds(yaml: YamlFile, file: PackageFile) -> frozenset[str]:
@@ -116,21 +140,21 @@ def _refuse_unsupported(tree: Tree, yaml: YamlFile, metadata: Metadata, ini: dic
             raise yaml.error((key, "objective"), "scores to be minimised are not supported")
     if file.allow_file_writing:
         raise yaml.error(("allow_file_writing",), "problems whose submissions write files are not supported")
-    for key in ("validation", "validator_flags"):
-        if file.problem_format_version == "2025-09" and getattr(file, key):
-            raise yaml.error((key,), "this key is the legacy format's; 2025-09 has `type` and `output_validator_args`")
-    if static := tree.find("static_validator", "static_validators"):
-        raise InputError(f"{static}: static validators are not supported")
-    for key in ("special_run", "special_compare"):
-        if ini.get(key) and not tree.find("output_validators", "output_validator"):
+    for key, default in (("special_run", "run"), ("special_compare", "compare")):
+        if ini.get(key) not in (None, "", default) and not tree.find("output_validators", "output_validator"):
             raise InputError(
                 f"{tree.root / DOMJUDGE_INI}: {key} = {ini[key]} names a program kept on a DOMjudge server, which is "
                 "not supported; put it in output_validators/ and set `validation: custom` in problem.yaml"
             )
 
 
-def _warn_of_unenforced(tree: Tree, metadata: Metadata) -> None:
+def _warn_of_untidy(tree: Tree, yaml: YamlFile, metadata: Metadata) -> None:
     path = tree.root / "problem.yaml"
+    for key, successor in (("validation", "type"), ("validator_flags", "output_validator_args")):
+        if metadata.file.problem_format_version == "2025-09" and getattr(metadata.file, key):
+            yaml.remark((key,), f"used, but this key is the legacy format's; 2025-09 has `{successor}`")
+    if static := tree.find("static_validator", "static_validators"):
+        tree.warn(static, "not used: static validators are not supported")
     if metadata.file.languages not in ([], ["all"]):
         tree.warn(path, "`languages` is not enforced: a submission may be in any supported language")
     if graders := tree.find("graders"):
@@ -145,20 +169,23 @@ def _read_ini(tree: Tree) -> dict[str, str]:
 
 
 def _time_limit(tree: Tree, limits: LimitsSection, ini: dict[str, str]) -> float | None:
-    stated = {"problem.yaml": limits.time_limit} if limits.time_limit else {}
-    for name, text in ((DOMJUDGE_INI, ini.get("timelimit")), (".timelimit", _text(tree, tree.find(".timelimit")))):
-        if text and text.strip():
-            seconds = parse_number(text.strip().encode())
-            if seconds is None or not 0 < seconds <= MAX_SECONDS:
-                raise InputError(
-                    f"{tree.root / name}: the time limit {excerpt(text.strip(), 40)!r} "
-                    f"should be a number of seconds above 0 and up to {MAX_SECONDS}, such as 1.5"
-                )
-            stated[name] = seconds
-    if len(set(stated.values())) > 1:
-        limits_given = ", ".join(f"{seconds:g} s in {name}" for name, seconds in stated.items())
-        raise InputError(f"{tree.root} states different time limits: {limits_given}")
-    return next(iter(stated.values()), None)
+    """Returns the first limit that problem.yaml, DOMjudge's ini file or .timelimit states."""
+    chosen, source = limits.time_limit, "problem.yaml"
+    for name, given in ((DOMJUDGE_INI, ini.get("timelimit")), (".timelimit", _text(tree, tree.find(".timelimit")))):
+        if not given or not (text := given.strip()):
+            continue
+        seconds = parse_number(text.encode())
+        if chosen:
+            if seconds != chosen:
+                tree.warn(tree.root / name, f"its time limit of {excerpt(text, 40)} yields to {chosen:g} s in {source}")
+        elif seconds is not None and 0 < seconds <= MAX_SECONDS:
+            chosen, source = seconds, name
+        else:
+            raise InputError(
+                f"{tree.root / name}: the time limit {excerpt(text, 40)!r} "
+                f"should be a number of seconds above 0 and up to {MAX_SECONDS}, such as 1.5"
+            )
+    return chosen
 
 
 def _text(tree: Tree, path: Path | None) -> str:

@@ -12,7 +12,7 @@ from harness.formats.kattis.metadata import DOMJUDGE_INI, Metadata, read_metadat
 from harness.formats.kattis.programs import Validators, read_includes, read_validators
 from harness.formats.kattis.scoring import plan_groups
 from harness.formats.schema import tolerance_warnings
-from harness.formats.tree import Tree
+from harness.formats.tree import Tree, is_for_readers
 from harness.judging.calling import ProgramTool
 from harness.judging.compare import with_flags
 from harness.model.problem import GroupPlan, Problem, Rules, Solution, Statement, StoredCase, Timing, Tool
@@ -31,6 +31,8 @@ _PACKAGE_PARTS = (
     *("input_validators", "input_format_validators", "output_validator", "output_validators"),
     *(f"data/{group}{name}.yaml" for group in ("", "secret/") for name in ("testdata", "test_group")),
 )
+# The specification's rule, but for the ending .c++, which it lists as one of C++.
+_LEGAL_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*(\.c\+\+)?")
 _MAX_STATEMENT_BYTES = 64 * MIB
 _STATEMENT = re.compile(r"problem(?:\.(?P<language>[\w-]+))?\.(?P<format>md|tex|html|txt|pdf)")
 
@@ -42,10 +44,11 @@ def recognises(folder: Path) -> bool:
 
 
 def read(folder: Path) -> Problem:
-    tree, name = Tree(folder), folder.resolve().name
+    tree, name = Tree(folder, dispensable=lambda path: _is_dispensable(path.relative_to(folder))), folder.resolve().name
     settings = tree.find("problem.yaml")
     metadata = read_metadata(tree, tree.yaml(settings) if settings else None)
     tree.constants = metadata.constants
+    tree.legal_name = _LEGAL_NAME if metadata.file.problem_format_version == "2025-09" else None
     validators = read_validators(tree, metadata)
     groups = plan_groups(tree, metadata, read_data(tree, metadata, validators))
     includes = read_includes(tree)
@@ -63,6 +66,16 @@ def read(folder: Path) -> Problem:
     title = metadata.title or _title_in(statement) or name
     problem = Problem(name, title, rules, groups, solutions, (), statement, metadata.origin, tuple(tree.warnings))
     return replace(problem, timing=timing, credits=read_credits(metadata.file))
+
+
+def _is_dispensable(path: Path) -> bool:
+    """Whether a submission gets the same verdict without this entry. The path starts inside the package."""
+    top, *below = path.parts
+    if top == "data":
+        is_given_to_a_run = any(part.endswith(".files") for part in below)
+        return path.suffix not in ("", ".in", ".ans", ".yaml") and not is_given_to_a_run
+    is_whole_program = len(below) == {"submissions": 2, "input_validators": 1, "input_format_validators": 1}.get(top)
+    return is_whole_program or top in ("statement", "problem_statement", "problem.txt") or is_for_readers(path)
 
 
 def _rules(name: str, metadata: Metadata, validators: Validators, solutions: tuple[Solution, ...]) -> Rules:

@@ -22,7 +22,18 @@ def _as_arguments(value: Any) -> Any:
     return [str(word).lower() if isinstance(word, bool) else word for word in words]
 
 
-Words = Annotated[list[str], BeforeValidator(_as_words)]
+def _as_list(value: Any) -> Any:
+    return _as_words(value.replace(",", " ") if isinstance(value, str) else value)
+
+
+def _as_text(value: Any) -> Any:
+    """Returns a name or a constant as text, whatever YAML took it for."""
+    if isinstance(value, dict):
+        return {str(key): _as_text(each) for key, each in value.items() if each is not None}
+    return value if value is None else str(value)
+
+
+Words = Annotated[list[str], BeforeValidator(_as_list)]
 Arguments = Annotated[list[str], BeforeValidator(_as_arguments)]
 ArgumentsByName = Arguments | dict[str, Arguments]
 Factor = Annotated[Number, Field(gt=0, le=1000)]
@@ -35,7 +46,7 @@ class _Section(BaseModel):
 
 class Multipliers(_Section):
     ac_to_time_limit: Factor | None = None
-    time_limit_to_tle: Factor | None = None
+    time_limit_to_tle: Any = None
 
 
 class LimitsSection(_Section):
@@ -43,29 +54,37 @@ class LimitsSection(_Section):
     time_resolution: Number = Field(default=1, ge=1e-9, le=MAX_SECONDS)
     time_multipliers: Multipliers | None = None
     time_multiplier: Factor | None = None
-    time_safety_margin: Factor | None = None
+    time_safety_margin: Any = None
     memory: Mebibytes = 2048
     output: Number = Field(default=8, gt=0, le=1024)
-    code: Number | None = None
+    code: Any = None
     compilation_time: Any = None
     compilation_memory: Any = None
     validation_time: Seconds | None = None
     validation_memory: Mebibytes | None = None
     validation_output: Number | None = Field(default=None, gt=0, le=1024)
     validation_passes: Any = None
+    # BAPCtools' own.
+    generator_time: Any = None
+    visualizer_time: Any = None
 
 
 class Grading(_Section):
     objective: Literal["max", "min"] = "max"
     show_test_data_groups: Any = None
+    # Older than testdata.yaml. They hold for every group.
+    accept_score: Number | None = Field(default=None, le=MAX_POINTS)
+    reject_score: Number | None = None
+    range: Words = []
+    on_reject: Literal["first_error", "worst_error", "grade"] | None = None
 
 
 class PackageFile(_Section):
     """The keys of a Kattis package's problem.yaml."""
 
-    problem_format_version: Literal["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09"] = "legacy"
+    problem_format_version: str = "legacy"
     type: Words = []
-    name: str | dict[str, str] | None = None
+    name: Annotated[str | dict[str, Any] | None, BeforeValidator(_as_text)] = None
     limits: LimitsSection | None = None
     validation: Words | dict[str, bool] = []
     validator_flags: Arguments = []
@@ -73,7 +92,7 @@ class PackageFile(_Section):
     scoring: Grading | None = None
     languages: Words = []
     allow_file_writing: bool = False
-    constants: dict[str, str | dict[str, str]] | None = None
+    constants: Annotated[dict[str, str | dict[str, str]] | None, BeforeValidator(_as_text)] = None
     source: Any = None
     # None of these bears on judging.
     uuid: Any = None
@@ -85,6 +104,10 @@ class PackageFile(_Section):
     rights_owner: Any = None
     embargo_until: Any = None
     keywords: Any = None
+    # BAPCtools' own, and neither do these.
+    verified: Any = None
+    comment: Any = None
+    ans_is_output: Any = None
 
 
 class CaseFile(_Section):
@@ -96,6 +119,7 @@ class CaseFile(_Section):
     full_feedback: bool | None = None
     input_visualizer_args: Any = None
     output_visualizer_args: Any = None
+    answer_validator_args: Any = None
     hint: Any = None
     description: Any = None
 
@@ -132,8 +156,8 @@ KattisVerdict = Literal["AC", "WA", "TLE", "RTE"]
 
 
 class Requirements(_Section):
-    permitted: Annotated[list[KattisVerdict], BeforeValidator(_as_words)] | None = None
-    required: Annotated[list[KattisVerdict], BeforeValidator(_as_words)] | None = None
+    permitted: Annotated[list[KattisVerdict], BeforeValidator(_as_list)] | None = None
+    required: Annotated[list[KattisVerdict], BeforeValidator(_as_list)] | None = None
     score: Number | tuple[Number, Number] | None = None
     message: str = ""
     use_for_time_limit: bool | Literal["lower", "upper"] | None = None

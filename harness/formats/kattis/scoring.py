@@ -29,7 +29,10 @@ def plan_groups(tree: Tree, metadata: Metadata, root: Folder) -> tuple[GroupPlan
     top = {folder.name: folder for folder in root.folders}
     sample, secret = top.get("sample"), top.get("secret")
     if secret is None:
-        raise InputError(f"{root.path} has samples only: a package needs a case in data/secret/")
+        if sample is None or metadata.scoring:
+            raise InputError(f"{root.path} has samples only: a scoring problem needs its cases in data/secret/")
+        tree.warn(root.path, "there is no case in secret/, so the samples alone decide")
+        return (GroupPlan(GroupRules("sample", FULL_SCORE, "all", public=True, sample=True), sample.members()),)
     samples = [GroupPlan(GroupRules("sample", 0, "sum", public=True, sample=True), sample.members())] if sample else []
     legacy_use, current_use = _first_use(root, _LEGACY_KEYS), _first_use(root, _CURRENT_KEYS)
     if current_use and not metadata.scoring:

@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from harness.errors import InputError
 from harness.formats.kattis.labels import pattern_of
 from harness.grading.grade import meets
 from tests.harness.formats.kattis.parts import CURRENT, RIGHT, cases
@@ -78,19 +77,41 @@ def test_language_and_entry_point(load):
 @pytest.mark.parametrize(
     ("rules", "message"),
     [
-        ("accepted: {permited: [AC]}", "accepted.permited: unknown key; did you mean permitted"),
-        ("accepted: {secret: {requires: [AC]}}", "accepted.secret.requires: unknown key; did you mean required"),
-        ("- accepted", "should be a valid dictionary"),
+        ("accepted: {permited: [AC]}", "accepted.permited: ignored: unknown key; did you mean permitted"),
+        (
+            "accepted: {secret: {requires: [AC]}}",
+            "accepted.secret.requires: ignored: unknown key; did you mean required",
+        ),
+        ("- accepted", "should map globs"),
         ("accepted: {permitted: [OK]}", "'OK' should be 'AC'"),
-        ("accepted: {secret/medium: {permitted: [AC]}}", "secret/medium: this is neither a known key nor a glob"),
+        (
+            "accepted: {secret/medium: {permitted: [AC]}}",
+            "secret/medium: ignored: this is neither a known key nor a glob",
+        ),
         ("accepted: {secret/easy/1: {score: 3}}", "must be that of a group"),
         ("'accepted/**': {permitted: [AC]}", r"not \*\*"),
         ("'{a,b': {permitted: [AC]}", "do not pair up"),
     ],
 )
-def test_a_rule_that_cannot_be_checked_is_refused(load, rules, message):
-    with pytest.raises(InputError, match=message):
-        load(THREE | SCORED | {"submissions/submissions.yaml": rules})
+def test_a_rule_that_cannot_be_checked_is_ignored_with_a_warning(load, rules, message):
+    problem = load(THREE | SCORED | {"submissions/submissions.yaml": rules, "submissions/accepted/a.py": RIGHT})
+    (warning,) = problem.warnings
+    assert re.search(message, warning)
+    assert_label(problem, ["AC AC AC"], ["AC AC WA"])
+
+
+@pytest.mark.parametrize(
+    ("folder", "role", "fitting", "unfitting"),
+    [
+        ("rejected", "upper", ["AC WA TLE"], ["AC WA RE"]),
+        ("rejected", "lower", ["AC WA RE"], ["AC WA TLE", "AC AC AC"]),
+        ("other", "lower", ["AC AC AC", "AC WA RE"], ["AC AC TLE"]),
+    ],
+)
+def test_a_part_in_the_time_limit_is_a_demand_on_verdicts(load, folder, role, fitting, unfitting):
+    rules = f"{folder}/a.py: {{use_for_time_limit: {role}}}"
+    files = {"submissions/submissions.yaml": rules, f"submissions/{folder}/a.py": RIGHT}
+    assert_label(load(THREE | SCORED | files), fitting, unfitting)
 
 
 @pytest.mark.parametrize(
@@ -99,6 +120,7 @@ def test_a_rule_that_cannot_be_checked_is_refused(load, rules, message):
         ("a", ["a/b.py", "a/b+c"]),
         ("a*", ["a/b.py", "a/b+c", "ab/c"]),
         ("*.py", []),
+        ("{ ab , x }", ["ab/c"]),
         ("*/{b+{c,d},c}", ["a/b+c", "ab/c"]),
     ],
 )

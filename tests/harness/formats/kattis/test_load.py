@@ -44,7 +44,7 @@ def test_a_changed_zip_is_read_afresh(load_zip):
 
 def test_errors_name_the_zip_not_the_cache(load_zip, tmp_path):
     with pytest.raises(InputError, match=rf"^{tmp_path}/sum\.zip/data/secret/2\.in has no answer"):
-        load_zip(ZIPPED | {"data/secret/2.in": ""})
+        load_zip({"problem.yaml": "", "data/secret/2.in": ""})
 
 
 def test_links_inside_a_zip_are_followed(load_zip):
@@ -131,3 +131,10 @@ def test_a_bare_folder_shares_its_points_among_its_cases(load, load_zip):
 def test_a_folder_that_is_not_one_problem(load, files, message):
     with pytest.raises(InputError, match=message):
         load(files)
+
+
+def test_a_zip_is_the_whole_of_its_contest(load_zip, write, tmp_path, monkeypatch):
+    monkeypatch.setenv("HARNESS_CACHE", str(tmp_path / "cache"))
+    write(".git/HEAD", "")
+    with pytest.raises(InputError, match="outside the package"):
+        load_zip(ZIPPED, {"include/cpp/a.h": write("private/a.h", "hidden")})
