@@ -32,7 +32,9 @@ from harness.model.problem import GroupPlan
 from harness.model.roles import Role
 from harness.reports.fuzzing import describe
 from harness.running.choose import sandbox_obstacle
+from harness.suite.commands import with_commands_run
 from harness.support.text import printable
+from harness.work.choose import open_executor
 from harness.work.machine import Machine
 
 _SHRINK_SECONDS = 30
@@ -65,6 +67,9 @@ def check_solver(
     loaded = load_problem(problem if isinstance(problem, str) else str(Path(problem).absolute()))
     if not loaded.rules.mode.has_output:
         raise InputError(f"{loaded.name} is {loaded.rules.mode.name}, so a function from text to text cannot solve it")
+    if any(case.command for group in loaded.groups for case in group.stored):
+        with open_executor(1, sandbox_obstacle() is None) as executor:
+            loaded = with_commands_run(loaded, executor)
     name = getattr(solver, "__name__", "the solver")
     batch = Batch(_Examples(loaded.groups, seed, examples))
     with closing(Machine(sandbox=sandbox_obstacle() is None)) as machine:

@@ -36,6 +36,7 @@ def command(problem: str, seed: int, random_count: int, jobs: int | None, no_san
 
     loaded = options.open_problem(problem)
     with options.workers(jobs, no_sandbox) as executor:
+        loaded = options.with_inputs(loaded, executor)
         tools = Tools(loaded.rules, executor.machine)
         compared = 0
         for description, units in plan(loaded, tools, seed, random_count):

@@ -38,7 +38,8 @@ def _inputs_at(spec: str) -> list[str]:
     if not is_problem(spec):
         return read_samples(Path(spec))
     problem = options.open_problem(spec)
-    if not any(group.families for group in problem.groups) and (stored := stored_inputs(problem)):
+    generates = any(group.families or any(case.command for case in group.stored) for group in problem.groups)
+    if not generates and (stored := stored_inputs(problem)):
         return stored
     with options.workers(None, False) as executor:
         return [as_text(case.input.read()) for case in options.open_cases(problem, executor).cases]

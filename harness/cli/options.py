@@ -189,14 +189,22 @@ def open_cases(problem: "Problem", executor: "Executor", seed: int = 0, cases: P
     return suite
 
 
+def with_inputs(problem: "Problem", executor: "Executor") -> "Problem":
+    """Returns the problem with the cases of its generator command lines made, for commands that need no suite."""
+    from harness.suite.commands import with_commands_run
+
+    return with_commands_run(problem, executor, stage)
+
+
 def with_limits(
     problem: "Problem", executor: "Executor", seconds: float | None, mib: float | None, use_cache: bool = True
 ) -> "Problem":
-    """Returns the problem with the flags' limits where given, and a time limit inferred if it has none."""
+    """Returns the problem with the flags' limits where given, its inputs made, and any missing limit inferred."""
     from dataclasses import replace
 
     from harness.suite.time_limit import with_time_limit
 
+    problem = with_inputs(problem, executor)
     if seconds is None:
         problem = with_time_limit(replace(problem, warnings=()), executor, use_cache)
         for warning in problem.warnings:

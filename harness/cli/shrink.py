@@ -49,6 +49,7 @@ def command(
     rules = loaded.rules
     saved = read_input(file, rules.free_spacing)
     with options.workers(1, no_sandbox) as executor:  # Each step needs the last, so more workers would only wait.
+        loaded = options.with_inputs(loaded, executor)
         start = as_stored(loaded, executor.machine, saved.text)
         start = start._replace(files=(file.name and read_data_files(file)) or start.files)
         if rejection := Oracle(executor.machine, rules).rejection(start):

@@ -44,6 +44,7 @@ def _row(executor: Executor, entry: Entry, problem: Problem) -> CheckedProblem:
 def _validate(problem: Problem, executor: Executor) -> tuple[int, tuple[str, ...]]:
     """Returns how many cases were checked, and a line for each that is illegal."""
     Tools(problem.rules, executor.machine).require(Role.VALIDATE, "validating")
+    problem = options.with_inputs(problem, executor)
     rejected = rejected_cases(problem, executor, stage)
     stored = sum(len(group.stored) for group in problem.groups)
     # The suite leaves out an inherited case that is illegal here.

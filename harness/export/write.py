@@ -19,6 +19,7 @@ from typing import Literal
 from harness.errors import InputError
 from harness.export.formats import FORMATS
 from harness.export.package import Export, Package, UnfitError
+from harness.judging.calling import ProgramTool
 from harness.model.roles import Role
 from harness.support.blob import digest_of
 from harness.support.files import cache_folder, require_writable
@@ -36,6 +37,8 @@ def write_export(export: Export, format: str, path: Path) -> Package:
     """Builds the export in the named format and writes it. Returns the package, for its notes."""
     module = importlib.import_module(f"harness.export.formats.{FORMATS[format]}")
     try:
+        if format != "gradescope":
+            _refuse_checker_points(export)
         if format not in _JUDGED_BY_US:
             _refuse_course_settings(export)
         package: Package = module.build(export)
@@ -49,6 +52,13 @@ def write_export(export: Export, format: str, path: Path) -> Package:
         package.note(f"A package's name may hold only a-z and 0-9, so rename {short_name} before a judge reads it.")
     write_package(package, path)
     return package
+
+
+def _refuse_checker_points(export: Export) -> None:
+    """Refuses a testlib checker whose points an exported one would read otherwise."""
+    for tool in export.rules.tools.values():
+        if isinstance(tool, ProgramTool) and tool.points != "either":
+            raise UnfitError(f"{tool.name} gives points by quitp, whose meaning here only gradescope can keep")
 
 
 def _refuse_course_settings(export: Export) -> None:

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from harness.errors import JudgeError
 from harness.judging.conventions import ANSWER, FEEDBACK, INPUT, OUTPUT, read_judgement, read_rejection
-from harness.model.problem import Convention, Host, Rules, Tool
+from harness.model.problem import Convention, Host, Points, Rules, Tool
 from harness.model.verdict import ACCEPTED, Judgement, Verdict, decide
 from harness.programs.program import Files, Program
 from harness.running.facts import Job, Limits
@@ -197,6 +197,7 @@ class ProgramTool(Tool):
     program: Program
     convention: Convention = "plain"
     args: tuple[str, ...] = ()
+    points: Points = "either"
 
     @property
     def name(self) -> str:
@@ -240,7 +241,7 @@ class ProgramTool(Tool):
             paths = (INPUT, OUTPUT, ANSWER)
             args = (*args, *paths) if self.convention == "testlib" else (*paths, *args)
             job = self.job(host, "checker", limits, args=args, files=files | {OUTPUT: output})
-        return read_judgement(self.program, self.convention, "checker", host.runner.run(job), job.limits)
+        return read_judgement(self.program, self.convention, "checker", host.runner.run(job), job.limits, self.points)
 
     def job(
         self,

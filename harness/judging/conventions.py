@@ -5,7 +5,7 @@ import re
 
 from harness.errors import JudgeError
 from harness.judging.compare import parse_number
-from harness.model.problem import Convention
+from harness.model.problem import Convention, Points
 from harness.model.verdict import Judgement, Verdict, describe_ending
 from harness.programs.languages import SCRIPTS
 from harness.programs.program import Program
@@ -63,15 +63,18 @@ def limit_breach(run: Run, limits: Limits) -> str | None:
     return None
 
 
-def read_judgement(program: Program, convention: Convention, noun: str, run: Run, limits: Limits) -> Judgement:
+def read_judgement(
+    program: Program, convention: Convention, noun: str, run: Run, limits: Limits, points: Points = "either"
+) -> Judgement:
     """What a checker or an interactor decided. Raises JudgeError when it decided nothing."""
     try:
         if breach := limit_breach(run, limits):
             raise JudgeError(breach)
         if run.exit_code is None:
             raise JudgeError(f"was {describe_ending(run)}")
-        read = {"kattis": _kattis_judgement, "testlib": _testlib_judgement, "plain": _plain_judgement}[convention]
-        return read(program, run)
+        if convention == "testlib":
+            return _testlib_judgement(program, run, points)
+        return (_kattis_judgement if convention == "kattis" else _plain_judgement)(program, run)
     except JudgeError as error:
         said = run.outputs.get(FEEDBACK + "judgeerror.txt") or run.stderr
         detail = f": {excerpt(said.strip()[-1000:])}" if said.strip() else ""
@@ -100,7 +103,7 @@ def _kattis_judgement(program: Program, run: Run) -> Judgement:
     return Judgement(Verdict.AC, 1.0, message)
 
 
-def _testlib_judgement(program: Program, run: Run) -> Judgement:
+def _testlib_judgement(program: Program, run: Run, meaning: Points) -> Judgement:
     """Returns a testlib checker's judgement, from its message and its exit status together.
 
     The status alone misleads: `_pc(0)` exits as `_ok` does, and `_pc(1)` as `_wa`.
@@ -113,16 +116,17 @@ def _testlib_judgement(program: Program, run: Run) -> Judgement:
         return _plain_judgement(program, run, rejections=(1, 2))
     if report["word"] == b"FAIL":
         raise JudgeError("found a fault in itself or in the problem's data")
+    message = excerpt(run.stderr[report.start() :].strip())
+    if report["points"] and meaning == "absolute":
+        return Judgement(Verdict.AC, 1.0, message, score=_number(report["points"], "points", math.inf))
     if report["points"]:
         points = _number(report["points"], "points", 100)
-        fraction = points if points <= 1 else points / 100
+        fraction = points if points <= 1 and meaning == "either" else points / 100
     elif report["percent"]:
         fraction = _number(report["percent"], "_pc", 100) / 100
     else:
         fraction = float(report["word"] == b"ok")
-    return Judgement(
-        Verdict.AC if fraction == 1 else Verdict.WA, fraction, excerpt(run.stderr[report.start() :].strip())
-    )
+    return Judgement(Verdict.AC if fraction == 1 else Verdict.WA, fraction, message)
 
 
 def _statuses_of(report: re.Match[bytes]) -> tuple[int, ...]:

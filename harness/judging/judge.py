@@ -92,7 +92,9 @@ def interact(
         if dialogue.cut_off_after:
             message = f"was still talking to the interactor long after {submission.limits.time_seconds:g} s"
             return Judgement(Verdict.TLE, message=message), run
-        judgement = read_judgement(tool.program, tool.convention, "interactor", dialogue.interactor, interactor.limits)
+        judgement = read_judgement(
+            tool.program, tool.convention, "interactor", dialogue.interactor, interactor.limits, tool.points
+        )
     except JudgeError as error:
         return Judgement(Verdict.JE, message=str(error)), run
 

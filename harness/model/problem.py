@@ -1,11 +1,13 @@
 """A loaded problem. Plain, picklable values: nothing here reads a folder."""
 
+import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, TypeVar
 
+from harness.errors import JudgeError
 from harness.model.roles import Role
 from harness.model.verdict import Judgement, Verdict
 from harness.programs.build import Build
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 Convention = Literal["plain", "testlib", "kattis"]
+Points = Literal["either", "percent", "absolute"]
+"""What testlib's `quitp(x)` gives. `either` is a fraction up to 1, and a percentage above."""
 Aggregate = Literal["all", "sum"]
 CheckerScores = Literal["optional", "required", "averaged", "forbidden"]
 CompareMode = Literal["tokens", "lines", "exact", "numbers"]
@@ -169,8 +173,39 @@ class Rules:
 
 
 @dataclass(frozen=True, slots=True)
+class GeneratorCommand:
+    """A fixed command line that writes a case. The cases that share a line are made by one run of it."""
+
+    program: Program
+    args: tuple[str, ...] = ()
+    input_files: tuple[str, ...] = ()
+    """The case's input is the first of these that the run writes in its working folder."""
+    may_print: bool = True
+    """Failing those, the input is what it prints."""
+    answer_files: tuple[str, ...] = ()
+    """Where it may write the answer too."""
+    retries: tuple[tuple[str, ...], ...] = ()
+    """Other arguments, tried in turn for as long as it crashes."""
+
+    def __str__(self) -> str:
+        return shlex.join((self.program.entry, *self.args))
+
+
+class UnmadeInput(Blob):
+    """Stands for an input until suite/commands.py has run its generator. Reading it is an error."""
+
+    __slots__ = ()
+
+    def read(self) -> bytes:
+        raise JudgeError("a case was read before its generator had run")
+
+
+UNMADE = UnmadeInput("", 0, b"")
+
+
+@dataclass(frozen=True, slots=True)
 class StoredCase:
-    """A case that exists as files."""
+    """A case that no seed changes: it exists as files, or a fixed command line makes it."""
 
     name: str
     """Within its group."""
@@ -186,6 +221,10 @@ class StoredCase:
     """In place of the problem's, where a package gives this case its own validator arguments."""
     files: Files = ()
     """Data files that lie in the working folder of each run on this case."""
+    command: GeneratorCommand | None = None
+    """Yet to be run, for an input that is `UNMADE` or an answer that is None."""
+    solver: Tool | None = None
+    """In place of the problem's, for an answer that is None."""
 
 
 @dataclass(frozen=True, slots=True)

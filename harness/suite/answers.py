@@ -39,6 +39,8 @@ class CaseToAnswer(NamedTuple):
     typed: bool = False
     """Whether it is a sample, whose answer a person probably typed, so that the plain solver checks it."""
     files: Files = ()
+    solver: Tool | None = None
+    """In place of the problem's solvers."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +53,11 @@ class AnswerCases:
 
     def run(self, machine: Machine) -> list[Answered]:
         answered = []
-        for name, given_input, given_answer, validators, typed, files in self.cases:
+        for name, given_input, given_answer, validators, typed, files, solver in self.cases:
             rules = self.rules if validators is None else replace(self.rules, validators=validators)
+            if solver and given_answer is None:
+                others = {role: tool for role, tool in rules.tools.items() if role is not Role.FAST_SOLVE}
+                rules = replace(rules, tools=others | {Role.SOLVE: solver})
             tools = Tools(rules, machine, files)
             try:
                 answered.append(self._answer(tools, as_text(given_input.read()), given_answer, typed))

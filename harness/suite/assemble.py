@@ -10,6 +10,7 @@ from harness.judging.tools import Tools
 from harness.model.problem import GroupPlan, Problem, StoredCase
 from harness.model.suite import Case, Group, Suite
 from harness.suite.answers import AnswerCases, Answered, CaseToAnswer
+from harness.suite.commands import with_commands_run
 from harness.suite.drawing import Drawn, draw_inputs
 from harness.support.progress import Stages
 from harness.support.text import count_of
@@ -26,6 +27,7 @@ def assemble(problem: Problem, seed: int, executor: Executor, stages: Stages, ve
     """Returns the problem's suite for a seed: generates its inputs, validates every case and answers it."""
     if objection := Tools(problem.rules, executor.machine).parameter_objection():
         raise InputError(f"the parameters of {problem.name} are refused: {objection}")
+    problem = with_commands_run(problem, executor, stages)
     total = sum(family.count for group in problem.groups for family in group.families)
     styled = [group.styled for group in problem.groups if group.styled]
     with stages("Generating", total, "cases") as advance:
@@ -99,7 +101,9 @@ def _units(
     of_group = {plan.rules.name: plan.validators for plan in problem.groups}
     of_stored = {id(case): plan.validators or case.validators for plan in problem.groups for case in plan.stored}
     cases = [
-        CaseToAnswer(name, entry.input, entry.answer, of_stored[id(entry)], id(entry) in samples, entry.files)
+        CaseToAnswer(
+            name, entry.input, entry.answer, of_stored[id(entry)], id(entry) in samples, entry.files, entry.solver
+        )
         if isinstance(entry, StoredCase)
         else CaseToAnswer(name, entry.input, validators=() if entry.is_styled else of_group[entry.group])
         for name, entry in pending.items()

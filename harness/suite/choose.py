@@ -13,6 +13,7 @@ from harness.formats.stored import by_subfolder, equal_share_groups, read_stored
 from harness.model.problem import GroupPlan, GroupRules, Problem, StoredCase
 from harness.model.suite import Case, Group, Suite
 from harness.suite.assemble import assemble
+from harness.suite.commands import with_commands_run
 from harness.suite.manifest import MANIFEST, Manifest, read_manifest
 from harness.support.blob import Blob
 from harness.support.blob_files import keep_blob, recall_blob
@@ -125,6 +126,7 @@ class _Index:
 
 
 def _cached_suite(problem: Problem, seed: int, executor: Executor, stages: Stages) -> Suite:
+    problem = with_commands_run(problem, executor, stages)
     blobs = {
         blob.digest: blob
         for plan in problem.groups

@@ -14,6 +14,7 @@ from harness.model.roles import Role
 from harness.model.verdict import Verdict
 from harness.programs.program import Program
 from harness.programs.toolchains import MissingToolchain
+from harness.suite.commands import with_commands_run
 from harness.support.store import Store
 from harness.work.executor import Executor
 from harness.work.machine import Machine
@@ -84,6 +85,7 @@ def with_time_limit(problem: Problem, executor: Executor, use_cache: bool = True
     timing = problem.timing
     if timing is None:
         return problem
+    problem = with_commands_run(problem, executor)
     solutions = [solution for solution in problem.solutions if solution.name in dict(timing.bounds)]
     with Store(recall=use_cache) as store:
         toolchains = [_toolchain(executor, solution.program) for solution in solutions]

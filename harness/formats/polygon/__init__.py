@@ -1,0 +1,1 @@
+"""Packages from Polygon, the problem preparation system of Codeforces."""
