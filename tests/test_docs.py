@@ -13,9 +13,14 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 SOURCE_FOLDERS = ("harness", "reference", "generators", "cases", "benchmarks", "tests")
 CODE = re.compile(r"^```.*?^```", re.S | re.M)
 
-# Flags of other programs, and the pages that may name them.
-OTHERS_FLAGS = set(
-)
+# Flags that belong to other programs, by the page that names them.
+OTHERS_FLAGS = {
+    "README.md": "--no-deps",
+    "cluster.md": "--host --no-dashboard --nthreads --nworkers --tls-ca-file --tls-cert --tls-key",
+    "fuzzing.md": "--seeds",
+    "languages.md": "--cfg --check --disallow-code-generation-from-strings --edition --enable-preview --release "
+    "--use-strict",
+}
 
 
 def anchors(page):
@@ -63,7 +68,9 @@ def test_every_page_that_the_source_names_exists():
 
 def test_every_source_file_that_a_page_names_exists():
     folders = "|".join(path.name for path in (ROOT / "harness").iterdir() if path.is_dir())
-    pattern = rf"`((?:{folders}|harness|benchmarks|tests|cases/maze|cases/flip|generators/maze)/[\w/]+\.(?:py|yaml|md))`"
+    pattern = (
+        rf"`((?:{folders}|harness|benchmarks|tests|cases/maze|cases/flip|generators/maze)/[\w/]+\.(?:py|yaml|md))`"
+    )
     named = {name for page in PAGES for name in re.findall(pattern, page.read_text())}
     assert named and [n for n in named if not (ROOT / n).exists() and not (ROOT / "harness" / n).exists()] == []
 
@@ -71,7 +78,7 @@ def test_every_source_file_that_a_page_names_exists():
 def test_every_flag_exists(flags):
     ours = set().union(*flags.values())
     named = {(page.name, flag) for page in PAGES for flag in re.findall(r"(?<![\w#-])--[a-z][a-z-]*", page.read_text())}
-    assert sorted((page, flag) for page, flag in named if flag not in ours | OTHERS_FLAGS) == []
+    assert [(page, flag) for page, flag in named if flag not in {*ours, *OTHERS_FLAGS.get(page, "").split()}] == []
 
 
 def test_every_command_line_uses_its_own_commands_flags(flags):

@@ -10,7 +10,7 @@ from harness.cli.console import say, stage, warn
 
 _ANSWERED_BY = {
     "both": "both solvers",
-    "fast+replay": "the fast solver, its witness replayed",
+    "fast+replay": "the fast solver, its moves checked by the rules",
     "fast": "the fast solver",
     "reference": "the reference solver",
     "file": "a stored answer",

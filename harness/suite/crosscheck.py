@@ -96,7 +96,7 @@ class Compare:
         answers = tools.solve_each(texts)
         others = {"fast solver": tools.solve_each(texts, fast=True)} if tools.has(Role.FAST_SOLVE) else {}
         if tools.has(Role.REPLAY):
-            others["replayed witness"] = tools.replay_each(texts)
+            others["replayed moves"] = tools.replay_each(texts)
         for solution in self.solutions:
             solver, theirs = Tools(_solved_by(self.rules, solution), tools.machine), []
             for text in texts:

@@ -95,7 +95,7 @@ def test_the_built_in_solvers_agree(harness, problem, claim):
 @pytest.mark.verify
 @pytest.mark.parametrize("problem", ["flip", "maze", pytest.param("maze-hdu5094", marks=MORE), "maze-p4011"])
 def test_built_in_problems_hold_together(harness, problem):
-    assert "witness replayed" not in harness("generate", problem, "-o", "data", "--verify-all").stdout
+    assert "checked by the rules" not in harness("generate", problem, "-o", "data", "--verify-all").stdout
     harness("validate", problem, "data")
 
 
