@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.errors import InputError, JudgeError
+from harness.formats.kattis.generators import Listed, read_listed
 from harness.formats.kattis.metadata import Metadata
 from harness.formats.kattis.programs import Validators
 from harness.formats.kattis.schema import CaseFile, GroupFile
@@ -74,8 +75,9 @@ class Folder:
 
 
 def read_data(tree: Tree, metadata: Metadata, validators: Validators) -> Folder:
-    path = tree.find("data")
-    root = _Reader(tree, metadata, validators).folder(path, GroupFile()) if path else None
+    listed = read_listed(tree, needs_answers=not metadata.kinds & {"interactive", "multi-pass"})
+    path = tree.root / "data" if listed.folders else tree.find("data")
+    root = _Reader(tree, metadata, validators, listed).folder(path, GroupFile()) if path else None
     if root and all(folder.name != "secret" for folder in root.folders):
         _require_no_lost_secret(tree, root.path)
     if not root or not root.items:
@@ -104,11 +106,15 @@ class _Reader:
     tree: Tree
     metadata: Metadata
     validators: Validators
+    listed: Listed
+    """What generators.yaml adds to data/."""
 
     def folder(self, path: Path, inherited: GroupFile) -> Folder:
-        entries = {entry.name: entry for entry in self.tree.entries(path)}
         name = "/".join(path.relative_to(self.tree.root).parts[1:])
-        yaml = self._settings_file(entries)
+        listed = self.listed.below(name)
+        stored = self.tree.entries(path) if path.exists() else []
+        entries = {entry.name: entry for entry in stored if entry.is_dir() or entry.stem not in listed.cases}
+        yaml = listed.settings or self._settings_file(entries)
         folder = Folder(path, name, _inherit(inherited, yaml).model_copy(update=self.metadata.group_settings), yaml)
         self._refuse_unsupported(folder)
         for entry in sorted(entries.values(), key=lambda entry: entry.name if entry.is_dir() else entry.stem):
@@ -123,7 +129,16 @@ class _Reader:
             is_answer = name and entry.suffix in (".ans", ".out")
             if is_answer and not any(f"{entry.stem}{end}" in entries for end in _INPUT_ENDINGS):
                 self.tree.warn(entry, f"left out, since {entry.stem}.in is missing")
+        self._add_listed(folder, listed, entries)
         return folder
+
+    def _add_listed(self, folder: Folder, listed: Listed, entries: dict[str, Path]) -> None:
+        for name in sorted(listed.folders.keys() - entries.keys()):
+            self._add_folder(folder, folder.path / name)
+        for name, (case, yaml) in listed.cases.items():
+            folder.items.append(self._with_settings(folder, folder.path / f"{name}.in", case, yaml))
+        if listed.folders or listed.cases:
+            folder.items.sort(key=lambda item: item.name)
 
     def _settings_file(self, entries: dict[str, Path]) -> YamlFile | None:
         present = [entries[name] for name in _SETTINGS if name in entries]
@@ -171,19 +186,19 @@ class _Reader:
     def _add_case(self, folder: Folder, path: Path, entries: dict[str, Path]) -> None:
         own = entries.get(f"{path.stem}.yaml")
         yaml = self.tree.yaml(own) if own and own.name not in _SETTINGS else None
+        answer = self._answer(entries.get(f"{path.stem}.ans") or entries.get(f"{path.stem}.out"))
+        input = read_case_file(path, free_spacing=False)
+        case = StoredCase(f"{folder.name}/{path.stem}", input, answer, origin=str(path))
+        folder.items.append(self._with_settings(folder, path, case, yaml))
+
+    def _with_settings(self, folder: Folder, path: Path, case: StoredCase, yaml: YamlFile | None) -> StoredCase:
+        """Returns a stored or generated case with what its folder's settings and its own say."""
         settings = _inherit(folder.settings, yaml, CaseFile) if yaml else folder.settings
         if yaml and settings.args:
             raise yaml.error(("args",), "command-line arguments for submissions are not supported")
         folder.full_feedback &= bool(settings.full_feedback)
-        folder.items.append(
-            StoredCase(
-                f"{folder.name}/{path.stem}",
-                read_case_file(path, free_spacing=False),
-                self._answer(entries.get(f"{path.stem}.ans") or entries.get(f"{path.stem}.out")),
-                self._checker_args(path, settings),
-                origin=str(path),
-                validators=self.validators.for_input(settings),
-            )
+        return replace(
+            case, checker_args=self._checker_args(path, settings), validators=self.validators.for_input(settings)
         )
 
     def _answer(self, path: Path | None) -> Blob:
