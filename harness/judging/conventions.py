@@ -93,7 +93,8 @@ def _kattis_judgement(program: Program, run: Run) -> Judgement:
     if len(scores) > 1:
         raise JudgeError("wrote both score.txt and score_multiplier.txt")
     if run.exit_code == 43:
-        if scores:
+        # Many older validators write a score of 0 as they reject, which contradicts nothing.
+        if scores and parse_number(feedback[scores[0]].strip()) != 0:
             raise JudgeError(f"wrote {scores[0]} for an output that it rejected")
         return Judgement(Verdict.WA, message=message)
     if "score.txt" in scores:

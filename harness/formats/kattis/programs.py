@@ -1,18 +1,21 @@
 """A package's programs, each one file or one folder, and the arguments that each case gives its validators."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from harness.errors import InputError, JudgeError
+from harness.formats.kattis import checktestdata
 from harness.formats.kattis.metadata import Metadata
 from harness.formats.kattis.schema import GroupFile
-from harness.formats.tree import Tree
+from harness.formats.tree import BadEntry, Tree
 from harness.intake.assemble import find_entry
 from harness.judging.calling import ProgramTool
 from harness.model.includes import data_among, default_entry, is_source
 from harness.model.problem import Tool
 from harness.programs.languages import C_FAMILY, LANGUAGES, SCRIPTS, language_of
+from harness.programs.lexing import code_only
 from harness.programs.program import Files, Program
 from harness.programs.recipes.scripts import BUILD, RUN
 from harness.support.blob import Blob
@@ -28,6 +31,14 @@ LANGUAGE_CODES = {name: name for name in ("c", "cpp", "java", "rust", "go", "jav
 _NOT_PROGRAMS = (".md", ".txt", ".yaml", ".pdf", ".in", ".ans", ".out", ".class", ".o", *LANGUAGES["cpp"].headers)
 # A whole word, since licenseplates.kt is a program.
 _NOTE = re.compile(r"(readme|license)\b", re.I)
+# The endings of languages that other judges run and we do not. Any other unknown ending marks a stray file.
+_OTHER_LANGUAGES = frozenset(
+    ".adb .apl .awk .bash .cl .cob .cr .d .dart .erl .f90 .fs .hs .jl .lisp .lua .m .ml .nim .odin .pas .php .pl .pm"
+    " .py2 .r .rb .rkt .sc .scala .sh .swift .ts .vb .zig".split()
+)
+_PREFERRED_LANGUAGES = ("cpp", "c", "python", "java")
+_PYTHON_2_SHEBANG = re.compile(r"#!.*\b(python|pypy)2")
+_PYTHON_2_PRINT = re.compile(r"(?m)(?:^|[:;])[ \t]*print[ \t]+(?!(?:if|else|in|is|and|or|for)\b)[\w'\"]")
 Arguments = list[str] | dict[str, list[str]]
 
 
@@ -74,9 +85,23 @@ def assemble(files: Files, code: str | None = None, entry: str | None = None) ->
     program = Program(
         language, files, _named_entry(sources, entry) if entry else _likely_entry(sources), data=data_among(files)
     )
-    if code is None and language == "python" and re.match(r"#!.*\b(python|pypy)2", program.source):
+    if code is None and language == "python" and _is_python_2(program):
         raise Unsupported("Python 2 is not supported")
     return program
+
+
+def _is_python_2(program: Program) -> bool:
+    """Whether a program says or shows that it is Python 2, which the ending .py meant until about 2020."""
+    source = program.source
+    if _PYTHON_2_SHEBANG.match(source):
+        return True
+    code = code_only("python", source)
+    # The pattern needs the quotes that `code` has lost, and `code` tells whether a match is in a comment or a string.
+    if any("print" in code[found.start() : found.end()] for found in _PYTHON_2_PRINT.finditer(source)):
+        return True
+    # A program for both versions defines these names, catches their absence, or asks for the version.
+    adapts = re.search(r"\b(?:raw_input|xrange) *=|def +(?:raw_input|xrange)|NameError|\bversion|\bexcept\b|import \*", code)
+    return not adapts and bool(re.search(r"(?<![\w.])(?:raw_input|xrange)\b", code))
 
 
 def _language_of(name: str) -> str | None:
@@ -84,15 +109,14 @@ def _language_of(name: str) -> str | None:
 
 
 def _language(files: Files) -> str:
-    languages = {language for name, _ in files if (language := _language_of(name))}
-    if languages == {"c", "cpp"}:
-        return "cpp"
-    if len(languages) > 1:
-        raise Unsupported(f"it mixes {' and '.join(sorted(LANGUAGES[name].title for name in languages))}")
+    """Returns the language that has the most files, as other judges' tools choose it. C files are part of C++."""
+    languages = Counter(language for name, _ in files if (language := _language_of(name)))
+    if "cpp" in languages:
+        languages["cpp"] += languages.pop("c", 0)
     if not languages:
         kinds = ", ".join(sorted({PurePosixPath(name).suffix or name for name, _ in files}))
         raise Unsupported(f"{kinds} is not a supported language" if kinds else "it is empty")
-    return languages.pop()
+    return max(dict.fromkeys((*_PREFERRED_LANGUAGES, *languages)), key=lambda language: languages[language])
 
 
 def _named_entry(sources: dict[str, Blob], entry: str) -> str:
@@ -155,27 +179,29 @@ def _input_validators(tree: Tree) -> dict[Path, ProgramTool]:
     for folder in ("input_validators", "input_format_validators"):
         for path in program_paths(tree, tree.find(folder)):
             try:
-                tools[path] = _validator(tree, path)
-            except Unsupported as reason:
+                is_script = path.suffix == checktestdata.SUFFIX and path.is_file()
+                tools[path] = checktestdata.read_checktestdata(tree, path) if is_script else _validator(tree, path)
+            except (Unsupported, BadEntry) as reason:
                 tree.warn(path, f"this input validator is left out: {reason}")
     return tools
 
 
 def _output_validators(tree: Tree, metadata: Metadata) -> dict[Path, ProgramTool]:
     single, several = tree.find("output_validator"), tree.find("output_validators")
-    paths = [single] if single and program_paths(tree, single) else program_paths(tree, several)
+    paths = _output_validator_paths(tree, single, several)
     wanted = {"custom", "interactive"} & metadata.kinds
     if wanted and not paths:
         folder = "output_validators" if metadata.legacy else "output_validator"
         raise InputError(f"{tree.root} has no program in {folder}/, which {' '.join(sorted(wanted))} validation needs")
     if paths and metadata.legacy and not wanted:
-        if "default" not in metadata.kinds:
-            raise InputError(
-                f"{paths[0]} is there, but problem.yaml does not say whether to use it: "
-                "add `validation: custom`, `validation: custom interactive` or `validation: default`"
-            )
-        tree.warn(paths[0], "not used, since problem.yaml says `validation: default`")
-        return {}
+        if "default" in metadata.kinds:
+            tree.warn(paths[0], "not used, since problem.yaml says `validation: default`")
+            return {}
+        tree.warn(
+            paths[0],
+            "used as the checker, as DOMjudge would, although problem.yaml does not say so: "
+            "add `validation: custom`, `validation: custom interactive` or `validation: default`",
+        )
     if "interactive" in wanted and len(paths) > 1:
         raise InputError(f"{several}: an interactive problem with several output validators is not supported")
     tools = {}
@@ -185,6 +211,32 @@ def _output_validators(tree: Tree, metadata: Metadata) -> dict[Path, ProgramTool
         except Unsupported as reason:
             raise InputError(f"{path}: this output validator cannot be used: {reason}") from reason
     return tools
+
+
+def _output_validator_paths(tree: Tree, single: Path | None, several: Path | None) -> list[Path]:
+    """Returns output_validator/, or else the programs in output_validators/. Stray files get a warning."""
+    for folder in filter(None, (single, several)):
+        paths = program_paths(tree, folder)
+        if any(path.name in (BUILD, RUN) and path.is_file() for path in paths):
+            return [folder]
+        programs = [path for path in paths if _holds_code(tree, path)]
+        if folder == single and programs:
+            # DOMjudge also takes the program one folder further down.
+            return programs if len(programs) == 1 and programs[0].is_dir() else [folder]
+        for stray in paths:
+            if stray not in programs:
+                tree.warn(stray, "ignored, since it is not a program")
+        if programs:
+            return programs
+    return []
+
+
+def _holds_code(tree: Tree, path: Path) -> bool:
+    """Whether a file or folder is a program for some judge, if not for us."""
+    return any(
+        _language_of(file.name) or file.suffix.lower() in _OTHER_LANGUAGES or file.name in (BUILD, RUN)
+        for file in (tree.files_below(path) if path.is_dir() else [path])
+    )
 
 
 def _validator(tree: Tree, path: Path) -> ProgramTool:

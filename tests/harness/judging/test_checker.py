@@ -64,6 +64,7 @@ def test_each_convention_has_its_own_command_line(machine, convention, status, s
         ("kattis", "write('score_multiplier.txt', '1.5'); end(42)", JE, 0, "'1.5' as score_multiplier.txt"),
         ("kattis", "write('score.txt', 'nan'); end(42)", JE, 0, "'nan' as score.txt"),
         ("kattis", "write('score.txt', '1'); write('score_multiplier.txt', '1'); end(42)", JE, 0, "both"),
+        ("kattis", "write('score.txt', '0'); end(43)", WA, 0, ""),
         ("kattis", "write('score.txt', '1'); end(43)", JE, 0, "for an output that it rejected"),
         ("kattis", "write('nextpass.in', '1'); end(42)", JE, 0, "multi-pass"),
         ("testlib", "end(0, 'ok 3 numbers')", AC, 1, "3 numbers"),
