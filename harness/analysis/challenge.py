@@ -101,6 +101,7 @@ def with_challenges(
         submissions=tuple(map(challenged, result.submissions)),
         warnings=tuple(warnings),
         challenge_folder=saved_in,
+        adoption=problem.rules.remedies.add_cases,
     )
 
 
@@ -125,7 +126,12 @@ def _search(
             problem.rules if can_make_inputs else rules_for_new_inputs(problem.rules, [c.input for c in suite.cases])
         )
         if not is_endless(rules, problem.groups):
-            lack = "an `input` description or a generator" if rules.can_judge_new_inputs else "an accepted solution"
+            lack = (
+                "cases whose layout can be inferred"
+                if rules.remedies.is_foreign
+                else "an `input` description or a generator"
+            )
+            lack = lack if rules.can_judge_new_inputs else f"an accepted solution: {rules.remedies.add_solution}"
             raise InputError(f"to make new cases, {problem.name} needs {lack}")
         groups = tuple(replace(group, stored=()) for group in problem.groups)
         units = (Challenge(rules, groups, not can_make_inputs, *budget, program) for program in missing)

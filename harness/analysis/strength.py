@@ -36,8 +36,8 @@ def measure(
     # A description has bounds to report on, even with no faults.
     if not known and not mutated and not problem.rules.description:
         raise InputError(
-            f"{problem.name} has no known faults to measure with: add a faults.yaml or a solution in "
-            "solutions/wrong_answer/ (in a Kattis package, submissions/wrong_answer/), or use --mutate"
+            f"{problem.name} has no known faults to measure with: "
+            f"{problem.rules.remedies.add_wrong_solution}, or use --mutate"
         )
     faults = _against_faults(grader, problem, suite, known, stages)
     mutants = _against_mutants(grader, suite, mutated, most_mutants, stages) if mutated else ()

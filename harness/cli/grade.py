@@ -122,6 +122,9 @@ def command(
         submissions = [find_submission(submissions, only, matching)]
     private = [locate(problem, Path()), *loaded.case_folders, *filter(None, [cases]), *paths]
     with workers(jobs, no_sandbox, cluster, untrusted=bool(paths), private=private) as executor:
+        if not paths and only is None:
+            loaded = options.with_runnable_solutions(loaded, executor)
+            submissions = [each for each in submissions if any(each.id == own.name for own in loaded.solutions)]
         loaded, suite, result = grade_problem(loaded, submissions, executor, ctx.params)
         result = challenged(ctx, result, loaded, suite, executor, folder)
     if not paths:

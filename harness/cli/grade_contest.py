@@ -63,6 +63,7 @@ def _grade(executor: Executor, flags: dict[str, Any], entry: Entry, problem: Pro
     problem = with_comparison(problem, flags["compare"], flags["tolerance"], flags["ignore_prompts"])
     if not problem.solutions:
         raise InputError("it has no solutions of its own to judge")
+    problem = options.with_runnable_solutions(problem, executor)
     problem, suite, result = grade_problem(problem, own_submissions(problem), executor, flags)
     result = with_labels_checked(result, problem.solutions)
     for warning in result.warnings:

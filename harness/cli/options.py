@@ -196,6 +196,27 @@ def with_inputs(problem: "Problem", executor: "Executor") -> "Problem":
     return with_commands_run(problem, executor, stage)
 
 
+def with_runnable_solutions(problem: "Problem", executor: "Executor") -> "Problem":
+    """Returns another judge's package without the solutions whose language is not installed, if any others remain."""
+    from dataclasses import replace
+
+    from harness.errors import JudgeError
+
+    missing = {}
+    for language in {each.program.language for each in problem.solutions if problem.rules.remedies.is_foreign}:
+        try:
+            executor.toolchain_identity(language)
+        except JudgeError as error:
+            missing[language] = error
+    kept = tuple(each for each in problem.solutions if each.program.language not in missing)
+    if not kept:
+        return problem
+    for each in problem.solutions:
+        if error := missing.get(each.program.language):
+            warn(f"{each.name} is left out: {error}")
+    return replace(problem, solutions=kept)
+
+
 def with_limits(
     problem: "Problem", executor: "Executor", seconds: float | None, mib: float | None, use_cache: bool = True
 ) -> "Problem":

@@ -70,6 +70,7 @@ def command(
     loaded = options.open_problem(problem)
     mutated = solution_to_mutate(loaded, solution) if mutate or solution else None
     with options.workers(jobs, no_sandbox) as executor, Store() as store:
+        loaded = options.with_runnable_solutions(loaded, executor)
         suite = options.open_cases(loaded, executor, seed, cases)
         loaded = options.with_limits(loaded, executor, time_limit, memory_limit)
         grader = Grader(loaded.rules, executor, store)

@@ -4,7 +4,7 @@ import json
 import math
 import uuid
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from harness.export.adapters import NOUNS, adapt, shared_validators
@@ -12,6 +12,7 @@ from harness.export.checkers import checker_sets_scores, own_checker, with_share
 from harness.export.package import Export, Package, UnfitError, listed, named_cases, named_groups, plain_name, resource
 from harness.export.solutions import solutions_of
 from harness.export.statement import as_latex, exported_statement
+from harness.formats.kattis.checktestdata import ChecktestdataTool
 from harness.formats.kattis.programs import LANGUAGE_CODES
 from harness.judging.calling import ProgramTool
 from harness.judging.compare import with_flags
@@ -121,7 +122,11 @@ def add_input_validators(export: Export, package: Package) -> None:
         except UnfitError as error:
             package.note(f"A validator is left out: {error}.")
     for number, program in enumerate(programs, 1):
-        add_program(package, f"input_validators/validator{number if programs[1:] else ''}", program)
+        stem = f"input_validators/validator{number if programs[1:] else ''}"
+        if program.entry.endswith(".ctd"):
+            package.add(f"{stem}.ctd", dict(program.files)[program.entry])
+        else:
+            add_program(package, stem, program)
     if not programs:
         package.note("The format demands an input validator, so it gets one that accepts the exported inputs only.")
         package.add("input_validators/known_inputs.py", known_cases_validator(export, "input"))
@@ -213,6 +218,8 @@ def _buildable(export: Export, package: Package) -> list[Solution]:
 
 
 def _input_validator(export: Export, package: Package, tool: Tool) -> Program:
+    if isinstance(tool, ChecktestdataTool):  # These judges run the script itself.
+        return replace(tool.program, entry=tool.name)
     if isinstance(tool, ProgramTool) and tool.convention == "kattis" and not tool.args:
         _require_source(tool.program, "validator")
         return tool.program

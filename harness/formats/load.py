@@ -15,6 +15,7 @@ from harness.formats import native
 from harness.formats.schema import tolerance_warnings
 from harness.formats.tree import Tree
 from harness.model.problem import Problem
+from harness.model.remedies import FOREIGN
 from harness.model.roles import Role
 from harness.support.folders import children
 
@@ -79,7 +80,7 @@ def _read_folder(folder: Path) -> Problem:
     if not folder.is_dir():
         raise InputError(f"{folder} is not a problem: name a built-in one such as maze, a folder, a .zip or a .kpp")
     if reader := _reader_of(folder):
-        return reader.read(folder)
+        return reader.read(folder) if reader is native else _as_foreign(reader.read(folder))
     if inner := next((path for path in problems_below(folder) if path.is_dir()), None):
         raise InputError(
             f"{folder} is not itself a problem, but {inner} is: name one problem's own folder. "
@@ -87,7 +88,16 @@ def _read_folder(folder: Path) -> Problem:
         )
     from harness.formats import bare
 
-    return bare.read(folder)
+    return _as_foreign(bare.read(folder))
+
+
+def _as_foreign(problem: Problem) -> Problem:
+    """Returns the problem with advice that names none of our own keys, unless its reader gave it better."""
+    return (
+        problem
+        if problem.rules.remedies.is_foreign
+        else replace(problem, rules=replace(problem.rules, remedies=FOREIGN))
+    )
 
 
 def _read_zip(path: Path) -> Problem:

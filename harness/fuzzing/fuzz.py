@@ -49,6 +49,8 @@ def fuzz(
     A problem that has a solution but nothing to make inputs gets a description inferred from its stored cases.
     """
     guessed, obstacle = None, "To make new ones it needs `input`, a `random_cases` tool or a group with `families`."
+    if problem.rules.remedies.is_foreign:
+        obstacle = "To make new ones, describe the input for `harness stress --input`, or give that a generator."
     if not is_endless(problem.rules, problem.groups):
         _require_stored_cases(problem, Tools(problem.rules, executor.machine))
         if not problem.rules.can_judge_new_inputs:
@@ -57,7 +59,7 @@ def fuzz(
             try:
                 guessed = _with_guess(problem)
             except InputError as error:
-                obstacle = f"{obstacle} Inferring `input` failed: {error}."
+                obstacle = f"{obstacle} Inferring the description failed: {error}."
     problem = guessed or problem
     rules, endless = problem.rules, is_endless(problem.rules, problem.groups)
     generators = [family.generator for group in problem.groups for family in group.families if endless]
@@ -106,7 +108,8 @@ def fuzz_slow(
     result = replace(search.run(executor.machine, executor, watcher), seed=seed)
     if result.failures or not result.covered:
         return result
-    return _noting(result, "Only the largest stored cases were tried. New ones need a solution, and `input`.")
+    inputs = "cases whose layout can be inferred" if problem.rules.remedies.is_foreign else "`input`"
+    return _noting(result, f"Only the largest stored cases were tried. New ones need a solution, and {inputs}.")
 
 
 def guess_if_needed(problem: Problem) -> Problem | None:
@@ -299,10 +302,11 @@ def _noting(result: FuzzResult, note: str) -> FuzzResult:
 def _noting_limits(result: FuzzResult, rules: Rules) -> FuzzResult:
     if not _has_failing_input(result) or (can_cut_cases(rules) and rules.can_judge_new_inputs):
         return result
+    judge = "input validator" if rules.remedies.is_foreign else "`validate` or `reduce` tool"
     lack = (
         "no solution to answer a smaller one"
         if can_cut_cases(rules)
-        else "no `validate` or `reduce` tool to say whether a cut-down input is legal"
+        else f"no {judge} to say whether a cut-down input is legal"
     )
     return _noting(result, f"No case was cut down: the problem has {lack}.")
 

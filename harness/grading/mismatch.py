@@ -56,9 +56,12 @@ def _near_miss(rules: Rules, input: bytes, answer: bytes, output: bytes, program
         return matches(answer, output, looser)
 
     def note(difference: str, setting: str, flag: str = "") -> str:
-        return (
-            f"{difference}; the problem would accept that with `{setting}` under `comparison`{flag and f', or {flag}'}"
+        key, _, value = setting.partition(": ")
+        foreign = rules.remedies.comparison.get(key, "").format(value)
+        ways = ", or ".join(
+            filter(None, (foreign if rules.remedies.is_foreign else f"`{setting}` under `comparison`", flag))
         )
+        return f"{difference}; the problem would accept that with {ways}" if ways else difference
 
     if strict.mode == "exact" and passes(mode="lines"):
         return note("the output differs only in blanks at the ends of lines", "mode: lines", "--compare lines")
@@ -80,7 +83,11 @@ def _near_miss(rules: Rules, input: bytes, answer: bytes, output: bytes, program
     if by_numbers and passes(mode="numbers"):
         return note("the numbers are right, but not the text around them", "mode: numbers", "--compare numbers")
     if by_numbers and unprompted and passes(unprompted[0], mode="numbers"):
-        return note("the numbers are right, but not the prompts and words", "mode: numbers, ignore_prompts: true")
+        return note(
+            "the numbers are right, but not the prompts and words",
+            "mode: numbers, ignore_prompts: true",
+            "--compare numbers --ignore-prompts",
+        )
     return ""
 
 

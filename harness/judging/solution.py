@@ -94,8 +94,7 @@ def answer_of(
     attempt = run_solution(machine, rules, build.executable, as_bytes(text), limits, files, args=args, warm=warm)
     judgement = attempt.decide(build.executable.limits(limits), lambda: ACCEPTED)
     if judgement.verdict is not Verdict.AC:
-        is_slow = judgement.verdict is Verdict.TLE
-        setting = ", which is `limits.tool_time` times its language's factor" if is_slow else ""
+        setting = rules.remedies.slow_tool if judgement.verdict is Verdict.TLE else ""
         raise JudgeError(f"{solver.name} failed: {judgement.message}{setting}\n{excerpt(attempt.run.stderr)}".strip())
     sources = (content.read() for _, content in solver.program.files)
     if attempt.unwritten and not any(attempt.unwritten.encode() in source for source in sources):

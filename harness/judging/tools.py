@@ -34,15 +34,18 @@ class Tools:
         return bool(self.rules.validators) if role == Role.VALIDATE else role in self.rules.tools
 
     def require(self, role: Role, purpose: str) -> None:
-        if not self.has(role):
-            other_way = {
-                Role.SOLVE: ", or put a solution in solutions/accepted/",
-                Role.VALIDATE: ", or describe the input under `input`",
-            }.get(role, "")
-            raise InputError(
-                f"{purpose} needs the tool `{role}`, which {self.rules.problem} lacks: "
-                f"name one under `tools` in its problem.yaml (another judge's package has no such key){other_way}"
-            )
+        if self.has(role):
+            return
+        remedies, problem = self.rules.remedies, self.rules.problem
+        lack, remedy = {
+            Role.SOLVE: ("an accepted solution", remedies.add_solution),
+            Role.VALIDATE: ("an input validator", remedies.add_validator),
+        }.get(role, (None, "name one under `tools` in its problem.yaml"))
+        if remedies.is_foreign and not lack:
+            raise InputError(f"{purpose} needs the tool `{role}`, which only a problem in our own format can have")
+        raise InputError(
+            f"{purpose} needs {lack if remedies.is_foreign else f'the tool `{role}`'}, which {problem} lacks: {remedy}"
+        )
 
     def rejection(self, text: str) -> str | None:
         """Returns why the input is illegal, or None. Without a validator nothing is rejected."""

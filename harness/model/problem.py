@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, TypeVar
 
 from harness.errors import JudgeError
+from harness.model.remedies import Remedies
 from harness.model.roles import Role
 from harness.model.verdict import Judgement, Verdict
 from harness.programs.build import Build
@@ -155,6 +156,7 @@ class Rules:
     """The file that is judged in place of stdout."""
     function: str | None = None
     """The Python function that is called in place of the program, once for each line of an input."""
+    remedies: Remedies = field(default_factory=Remedies)
     limits_all_output: bool = False
     """Stdout, stderr and written files share the output limit, in place of stdout and each file having it."""
 

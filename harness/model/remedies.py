@@ -12,6 +12,7 @@ class Remedies:
     add_wrong_solution: str = "add a faults.yaml or a solution in solutions/wrong_answer/"
     add_validator: str = "describe the input under `input`, or name a program as `validate` under `tools`"
     add_cases: str = "move that folder into the problem and list it under `extra_cases` in problem.yaml"
+    state_time_limit: str = "set `limits.time`"
     tool_time: str | None = "limits.tool_time"
     """The key that limits the time of the problem's own programs, if there is one."""
     comparison: Mapping[str, str] = field(default_factory=dict)
@@ -19,12 +20,18 @@ class Remedies:
     is_foreign: bool = False
     """It is another judge's format, which has none of our keys, and whose judges do not run its input validators."""
 
+    @property
+    def slow_tool(self) -> str:
+        """The end of a message which says that one of the problem's programs passed its time limit."""
+        return f", which is `{self.tool_time}` times its language's factor" if self.tool_time else ""
+
 
 FOREIGN = Remedies(
-    add_solution="add an accepted solution in its own format's way, or start a problem from it with `harness new`",
-    add_wrong_solution="add a wrong solution in its own format's way",
-    add_validator="add one in its own format's way, or start a problem from its cases with `harness new --cases`",
+    add_solution="give it an accepted solution, or start a problem with `harness new --cases DIR --solution FILE`",
+    add_wrong_solution="give it a wrong solution, where its format has those",
+    add_validator="start a problem from its cases with `harness new --cases DIR`, which describes the input",
     add_cases="add them to the problem's own cases",
+    state_time_limit="give --time-limit",
     tool_time=None,
     is_foreign=True,
 )

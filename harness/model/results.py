@@ -190,3 +190,5 @@ class GradeResult:
     """For the teacher only. They change no mark."""
     challenge_folder: str = ""
     """Where a challenge that ran saves its cases."""
+    adoption: str = ""
+    """How to add those cases to the problem."""

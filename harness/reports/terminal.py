@@ -77,7 +77,7 @@ def challenged(result: GradeResult, style: Style) -> list[str]:
         lines += _counterexample(found, style) if number <= MOST_FAILURES_IN_FULL else []
     if not lines:
         return ["The challenge found no fault in an accepted submission."] if result.challenge_folder else []
-    adoption = "To adopt them, move that folder into the problem and list it under `extra_cases` in problem.yaml."
+    adoption = f"To adopt them, {result.adoption}."
     lines += style.wrap(f"The cases are saved in {result.challenge_folder}. {adoption}", "  ")
     return [style.bold("Passed the tests, but wrong (no mark is changed)"), *lines]
 

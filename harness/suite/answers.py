@@ -26,6 +26,8 @@ class Answered:
     answered_by: str = "file"
     disputed: bool = False
     """The problem's solver does not agree with the given answer."""
+    broken_validators: tuple[str, ...] = ()
+    """Why some validators of another judge's package gave no opinion on the input."""
 
 
 class CaseToAnswer(NamedTuple):
@@ -58,9 +60,14 @@ class AnswerCases:
             if solver and given_answer is None:
                 others = {role: tool for role, tool in rules.tools.items() if role is not Role.FAST_SOLVE}
                 rules = replace(rules, tools=others | {Role.SOLVE: solver})
-            tools = Tools(rules, machine, files)
             try:
-                answered.append(self._answer(tools, as_text(given_input.read()), given_answer, typed))
+                text, opinion = as_text(given_input.read()), Answered()
+                if rules.remedies.is_foreign and given_answer is not None:
+                    opinion, rules = _validate_leniently(rules, machine, text), replace(rules, validators=())
+                if not opinion.rejection:
+                    found = self._answer(Tools(rules, machine, files), text, given_answer, typed)
+                    opinion = replace(found, broken_validators=opinion.broken_validators)
+                answered.append(opinion)
             except JudgeError as error:
                 raise JudgeError(f"on {name}: {error}") from error
         return answered
@@ -81,6 +88,18 @@ class AnswerCases:
             with suppress(HarnessError):
                 return Answered(disputed=not agree(tools, text, tools.solve(text, fast=True), as_text(given.read())))
         return Answered()
+
+
+def _validate_leniently(rules: Rules, machine: Machine, text: str) -> Answered:
+    """Validates a package's own case. No verdict depends on a validator, so one that cannot run stops nothing."""
+    faults = []
+    for validator in rules.validators:
+        try:
+            if rejection := validator.rejections(machine, rules, [(text,)])[0]:
+                return Answered(rejection)
+        except JudgeError as error:
+            faults.append(str(error))
+    return Answered(broken_validators=tuple(faults))
 
 
 def verified_answer(tools: Tools, text: str, verify_all: bool = False) -> tuple[str, str]:

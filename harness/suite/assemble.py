@@ -55,6 +55,7 @@ def assemble(problem: Problem, seed: int, executor: Executor, stages: Stages, ve
             names[plan.rules.name].append(name)
 
     cases, disputed = {}, []
+    unvalidated: dict[str, list[str]] = {}
     with stages("Answering", len(pending), "cases") as advance:
         answers = (each for batch in executor.map(_units(problem, pending, executor, verify_all)) for each in batch)
         for (name, entry), answered in zip(pending.items(), answers, strict=True):
@@ -63,8 +64,12 @@ def assemble(problem: Problem, seed: int, executor: Executor, stages: Stages, ve
                 cases[name] = case
             if answered.disputed:
                 disputed.append(name)
+            for fault in answered.broken_validators:
+                unvalidated.setdefault(fault, []).append(name)
     if not cases:
         raise InputError(f"{problem.name} has no cases: add NAME.in files or a generator")
+    for fault, affected in unvalidated.items():
+        warnings.append(f"a validator did not check {count_of(len(affected), 'case')}, first {affected[0]}: {fault}")
     if disputed:
         warnings.append(
             f"the solver of {problem.name} disagrees with {count_of(len(disputed), 'given answer')}, first that of "

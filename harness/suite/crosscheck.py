@@ -134,9 +134,13 @@ def _solvers(problem: Problem) -> tuple[Rules, tuple[Solution, ...]]:
     own_files = solver.program.files if isinstance(solver, ProgramTool) else None
     others = tuple(each for each in accepted if each.program.files != own_files and rules.mode.has_output)
     if not others:
+        remedy = (
+            rules.remedies.add_solution
+            if rules.remedies.is_foreign
+            else "add an accepted solution, or the tools `solve` and `fast_solve`"
+        )
         raise InputError(
-            f"crosscheck needs two solvers, and {problem.name} has {'one' if solver else 'none'}: add an accepted "
-            "solution or, unless it is another judge's package, the tools `solve` and `fast_solve`"
+            f"crosscheck needs two solvers, and {problem.name} has {'one' if solver else 'none'}: {remedy}"
         )
     return rules, others
 

@@ -177,7 +177,10 @@ def _conclude(problem: Problem, timing: Timing, measured: list[Measurement]) -> 
     if timed := [each.seconds for each in measured if not each.obstacle]:
         seconds = inferred_limit(max(timed), timing)
     else:
-        notes.append(f"{problem.name} states no time limit and has no solution to infer one from; it is {seconds:g} s")
+        notes.append(
+            f"{problem.name} states no time limit and has no solution to infer one from; it is {seconds:g} s. "
+            f"For another, {problem.rules.remedies.state_time_limit}"
+        )
     if starved := _starved(measured):
         notes.append(
             f"the machine was busy while {starved[0]} was timed, so the inferred limit of {seconds:g} s may be too "

@@ -10,6 +10,7 @@ from harness.formats.kattis.data import DEFAULT_COMPARISON, read_data
 from harness.formats.kattis.labels import read_solutions
 from harness.formats.kattis.metadata import DOMJUDGE_INI, Metadata, read_metadata
 from harness.formats.kattis.programs import Validators, read_includes, read_validators
+from harness.formats.kattis.remedies import remedies_for
 from harness.formats.kattis.scoring import plan_groups
 from harness.formats.schema import tolerance_warnings
 from harness.formats.tree import Tree, is_for_readers
@@ -92,6 +93,7 @@ def _rules(name: str, metadata: Metadata, validators: Validators, solutions: tup
         tools=tools,
         comparison=DEFAULT_COMPARISON,
         tool_limits=metadata.tool_limits,
+        remedies=remedies_for(metadata),
         further_checkers=tuple(checkers[1:]),
         limits_all_output=metadata.file.problem_format_version == "2025-09",
     )

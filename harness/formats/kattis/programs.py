@@ -32,9 +32,9 @@ _NOT_PROGRAMS = (".md", ".txt", ".yaml", ".pdf", ".in", ".ans", ".out", ".class"
 # A whole word, since licenseplates.kt is a program.
 _NOTE = re.compile(r"(readme|license)\b", re.I)
 # The endings of languages that other judges run and we do not. Any other unknown ending marks a stray file.
-_OTHER_LANGUAGES = frozenset(
-    ".adb .apl .awk .bash .cl .cob .cr .d .dart .erl .f90 .fs .hs .jl .lisp .lua .m .ml .nim .odin .pas .php .pl .pm"
-    " .py2 .r .rb .rkt .sc .scala .sh .swift .ts .vb .zig".split()
+_OTHER_LANGUAGES = (
+    *(".adb", ".cl", ".cob", ".cr", ".d", ".dart", ".erl", ".f90", ".fs", ".hs", ".jl", ".lisp", ".lua", ".m", ".ml"),
+    *(".nim", ".pas", ".php", ".pl", ".py2", ".r", ".rb", ".rkt", ".sc", ".scala", ".swift", ".ts", ".vb", ".zig"),
 )
 _PREFERRED_LANGUAGES = ("cpp", "c", "python", "java")
 _PYTHON_2_SHEBANG = re.compile(r"#!.*\b(python|pypy)2")
@@ -100,7 +100,9 @@ def _is_python_2(program: Program) -> bool:
     if any("print" in code[found.start() : found.end()] for found in _PYTHON_2_PRINT.finditer(source)):
         return True
     # A program for both versions defines these names, catches their absence, or asks for the version.
-    adapts = re.search(r"\b(?:raw_input|xrange) *=|def +(?:raw_input|xrange)|NameError|\bversion|\bexcept\b|import \*", code)
+    adapts = re.search(
+        r"\b(?:raw_input|xrange) *=|def +(?:raw_input|xrange)|NameError|\bversion|\bexcept\b|import \*", code
+    )
     return not adapts and bool(re.search(r"(?<![\w.])(?:raw_input|xrange)\b", code))
 
 
@@ -220,7 +222,7 @@ def _output_validator_paths(tree: Tree, single: Path | None, several: Path | Non
         if any(path.name in (BUILD, RUN) and path.is_file() for path in paths):
             return [folder]
         programs = [path for path in paths if _holds_code(tree, path)]
-        if folder == single and programs:
+        if folder == single and paths:
             # DOMjudge also takes the program one folder further down.
             return programs if len(programs) == 1 and programs[0].is_dir() else [folder]
         for stray in paths:

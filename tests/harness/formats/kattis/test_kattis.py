@@ -135,7 +135,7 @@ def test_what_can_safely_be_left_out_is_a_warning(load):
         LEGACY
         | cases("extra/1")
         | {
-            "input_validators/format.ctd": "INT(1, 9)",
+            "input_validators/format.viva": "<n>;",
             "submissions/accepted/a.ml": "",
             "submissions/accepted/old.py": "#!/usr/bin/env python2\nprint 3",
             "submissions/accepted/upper.C": "int main() {}",
@@ -144,7 +144,7 @@ def test_what_can_safely_be_left_out_is_a_warning(load):
     )
     assert [(each.name, each.program.language) for each in problem.solutions] == [("accepted/upper.C", "cpp")]
     assert problem.warnings == (
-        "input_validators/format.ctd: this input validator is left out: .ctd is not a supported language",
+        "input_validators/format.viva: this input validator is left out: .viva is not a supported language",
         "data/extra: 1 case left out: only sample and secret are judged",
         "submissions/accepted/a.ml: this solution is left out: .ml is not a supported language",
         "submissions/accepted/old.py: this solution is left out: Python 2 is not supported",
@@ -164,7 +164,6 @@ def test_what_can_safely_be_left_out_is_a_warning(load):
         ({"problem.yaml": "limits: {memory: -1}"}, r"limits\.memory: -1 should be greater than 0"),
         ({"problem.yaml": "validation: custom"}, "has no program in output_validators/"),
         ({"problem.yaml": "validator_flags: float_tolerance"}, "must be followed by a number"),
-        ({"output_validators/a.py": ACCEPTS}, "does not say whether to use it"),
         ({"problem.yaml": CURRENT, "output_validator/a.rb": ""}, r"\.rb is not a supported language"),
         (
             {
