@@ -67,10 +67,10 @@ class ExplainFailure:
     def run(self, machine: Machine) -> Explanation:
         case, rules = self.case, self.setting.own_rules
         start = Input(as_text(case.input.read()), answer=as_text(case.answer.read()))
-        start = start._replace(checker_args=case.checker_args, files=case.files)
+        start = start._replace(checker_args=case.checker_args, files=case.files, args=case.args)
         result, found = Explanation(), None
-        # New inputs are judged without a case's own checker arguments and files, so they could blame a right output.
-        can_vary = rules.can_judge_new_inputs and not (case.checker_args or case.files)
+        # New inputs are judged without a case's own arguments and files, so they could blame a right output.
+        can_vary = rules.can_judge_new_inputs and not (case.checker_args or case.files or case.args)
         if can_vary and (self.verdict in _WRONG or case.input.size <= _LONGEST_HANG):
             with _noting_errors(result):
                 found = self._counterexample(machine, start, result)
@@ -157,7 +157,7 @@ def _with_notes(found: Counterexample, notes: Sequence[str]) -> Counterexample:
 def _with_condition(
     machine: Machine, problem: Problem, rules: Rules, program: Program, found: Counterexample, seconds: float
 ) -> Counterexample:
-    if not rules.can_judge_new_inputs or found.checker_args or found.files:
+    if not rules.can_judge_new_inputs or found.checker_args or found.files or found.args:
         return found
     stored = [case.input for group in problem.groups for case in group.stored]
     rules = rules_for_new_inputs(rules, [*stored, Blob.of(as_bytes(found.input))])

@@ -39,6 +39,7 @@ def write_export(export: Export, format: str, path: Path) -> Package:
     try:
         if format != "gradescope":
             _refuse_checker_points(export)
+            _refuse_package_features(export)
         if format not in _JUDGED_BY_US:
             _refuse_course_settings(export)
         package: Package = module.build(export)
@@ -59,6 +60,16 @@ def _refuse_checker_points(export: Export) -> None:
     for tool in export.rules.tools.values():
         if isinstance(tool, ProgramTool) and tool.points != "either":
             raise UnfitError(f"{tool.name} gives points by quitp, whose meaning here only gradescope can keep")
+
+
+def _refuse_package_features(export: Export) -> None:
+    """Refuses what only another judge's package can ask for, and no export but the harness itself carries out."""
+    features = {
+        "several passes for each case": export.rules.passes > 1,
+        "cases with command-line arguments": any(case.args for case in export.suite.cases),
+    }
+    if used := [name for name, value in features.items() if value]:
+        raise UnfitError(f"it has {' and '.join(used)}, which only gradescope can hold")
 
 
 def _refuse_course_settings(export: Export) -> None:

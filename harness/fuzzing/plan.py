@@ -148,7 +148,7 @@ def _guided_rounds(rules: Rules, groups: Sequence[GroupPlan], seed: int, seldom:
     if Role.MUTATE not in rules.tools and not (rules.validators and Role.RANDOM_CASES in rules.tools):
         return
     # A stored file may hold several cases, or need data files or arguments, and then it is no parent.
-    stored = [case for group in groups for case in group.stored if not (case.checker_args or case.files)]
+    stored = [case for group in groups for case in group.stored if not (case.checker_args or case.files or case.args)]
     small = [case for case in stored if case.input.size <= _LONGEST_START and not has_cases(rules)]
     starts = tuple(as_text(case.input.read()) for case in small[:_MOST_STARTS])
     for number in itertools.count():

@@ -160,7 +160,7 @@ class Shrinker:
 
     def _step(self, text: str, start: Input) -> Input:
         return self._tester.oracle.answered(
-            Input(text, start.origin, checker_args=start.checker_args, files=start.files)
+            Input(text, start.origin, checker_args=start.checker_args, files=start.files, args=start.args)
         )
 
     def _avoided(self, text: str) -> bool:

@@ -1,6 +1,7 @@
 """The program or function under test: quick runs that only raise suspicion, and ordinary runs that settle it."""
 
 import re
+import shlex
 import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -128,12 +129,14 @@ class Tester(ABC):
             seconds=outcome.seconds,
             origin=given.origin,
             files=given.files,
+            args=given.args,
+            notes=(f"run it with the arguments {excerpt(shlex.join(given.args), 200)}",) if given.args else (),
         )
 
 
 def input_of(found: Counterexample) -> Input:
     given = Input(found.input, found.origin, found.expected, trusted=True)
-    return given._replace(checker_args=found.checker_args, files=found.files)
+    return given._replace(checker_args=found.checker_args, files=found.files, args=found.args)
 
 
 class _ProgramTester(Tester):
@@ -156,6 +159,7 @@ class _ProgramTester(Tester):
             limits=limits if seconds == self.time_limit else replace(limits, time_seconds=seconds / self.time_factor),
             checker_args=given.checker_args,
             files=given.files,
+            args=given.args,
             warm=quick and self.rules.mode.runs_alone,
         )
         run, judgement = judged.run, judged.judgement

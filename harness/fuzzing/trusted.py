@@ -95,6 +95,8 @@ def ran_out(outcome: Outcome) -> bool:
 
 def unchecked(rules: Rules) -> Rules:
     """Returns the rules for a program whose output is to be the answer, so that no checker sees it without one."""
+    if rules.passes > 1:  # The checker is what makes the later passes.
+        return rules
     tools = dict(rules.tools)
     tools.pop(Role.CHECK, None)
     return replace(rules, tools=tools, further_checkers=())

@@ -83,7 +83,16 @@ class RunCases:
         if executable is None:
             raise JudgeError("the program built once, but not when it was built again")
         input, answer = case.input.read(), case.answer.read()
-        judged = judge(machine, self.rules, executable, input, answer, checker_args=case.checker_args, files=case.files)
+        judged = judge(
+            machine,
+            self.rules,
+            executable,
+            input,
+            answer,
+            checker_args=case.checker_args,
+            files=case.files,
+            args=case.args,
+        )
         return self._result(machine, case.name, judged, input, answer), judged.near_miss
 
     def _result(self, machine: Machine, name: str, judged: JudgedRun, input: bytes, answer: bytes) -> CaseResult:

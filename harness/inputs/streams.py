@@ -35,6 +35,8 @@ class Input(NamedTuple):
     seed: int = 0
     files: Files = ()
     """A stored case's data files."""
+    args: tuple[str, ...] = ()
+    """A stored case's command-line arguments."""
     described: bool = False
     """Only an input description vouches for it, so it is left out if a `validate` tool rejects it."""
 
@@ -217,6 +219,7 @@ class StoredInputs:
                     as_text(case.answer.read()) if case.answer else None,
                     checker_args=case.checker_args,
                     files=case.files,
+                    args=case.args,
                     validators=tools.rules.validators if case.validators is None else case.validators,
                 )
 

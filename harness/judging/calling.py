@@ -198,6 +198,8 @@ class ProgramTool(Tool):
     convention: Convention = "plain"
     args: tuple[str, ...] = ()
     points: Points = "either"
+    files: Files = ()
+    """Put in its working folder when it validates or judges, without being part of its build."""
 
     @property
     def name(self) -> str:
@@ -260,7 +262,8 @@ class ProgramTool(Tool):
             raise JudgeError(f"the {noun} {self.name} does not build:\n{excerpt(built.messages)}")
         # A language's time factor would only make the wait for a hung tool longer.
         limits = replace(limits, time_seconds=limits.time_seconds / built.executable.language.time_factor)
-        return built.executable.job(limits, stdin, args=args, files=files or {}, outputs=outputs)
+        files = {**{name: blob.read() for name, blob in self.files}, **(files or {})}
+        return built.executable.job(limits, stdin, args=args, files=files, outputs=outputs)
 
     def _run(self, host: Host, rules: Rules, stdin: str, *more_args: str) -> str:
         args = (*self.own_args(rules), *more_args)

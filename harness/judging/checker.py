@@ -23,6 +23,8 @@ def check(
         judgements = []
         for tool in (checker, *rules.further_checkers):
             judgements.append(tool.check(machine, rules, input, answer, output, checker_args))
+            if judgements[-1].next_pass and rules.passes == 1:
+                raise JudgeError(f"the checker {tool.name} asked for another pass, but the problem is not multi-pass")
             if judgements[-1].verdict != Verdict.AC:
                 return judgements[-1]
         return min(judgements, key=lambda judgement: (judgement.fraction, judgement.score is None, judgement.score))

@@ -6,7 +6,7 @@ import re
 from harness.errors import JudgeError
 from harness.judging.compare import parse_number
 from harness.model.problem import Convention, Points
-from harness.model.verdict import Judgement, Verdict, describe_ending
+from harness.model.verdict import Judgement, NextPass, Verdict, describe_ending
 from harness.programs.languages import SCRIPTS
 from harness.programs.program import Program
 from harness.running.facts import Limits, Run
@@ -85,14 +85,17 @@ def _kattis_judgement(program: Program, run: Run) -> Judgement:
     if run.exit_code not in (42, 43):
         raise JudgeError(f"exited with status {run.exit_code}, not 42 (accepted) or 43 (wrong answer)")
     feedback = {path.removeprefix(FEEDBACK): content for path, content in run.outputs.items()}
-    if "nextpass.in" in feedback:
-        raise JudgeError("wrote nextpass.in, but multi-pass problems are not supported")
     message = excerpt((feedback.get("judgemessage.txt") or feedback.get("teammessage.txt") or run.stderr).strip())
+    if "nextpass.in" in feedback and run.exit_code == 42:
+        kept = {path: content for path, content in run.outputs.items() if path != f"{FEEDBACK}nextpass.in"}
+        return Judgement(Verdict.AC, 1.0, message, next_pass=NextPass(feedback["nextpass.in"], kept))
     # Some checkers open their score file first of all, and write to it only when they accept.
     scores = [name for name in ("score.txt", "score_multiplier.txt") if feedback.get(name)]
     if len(scores) > 1:
         raise JudgeError("wrote both score.txt and score_multiplier.txt")
     if run.exit_code == 43:
+        if feedback.get("nextpass.in"):
+            raise JudgeError("wrote nextpass.in for an output that it rejected")
         # Many older validators write a score of 0 as they reject, which contradicts nothing.
         if scores and parse_number(feedback[scores[0]].strip()) != 0:
             raise JudgeError(f"wrote {scores[0]} for an output that it rejected")

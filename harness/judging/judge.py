@@ -1,18 +1,20 @@
-"""Judging one run, batch or interactive. Grading, fuzzing, shrinking and strength all get their verdicts here."""
+"""Judging a program on one case. Grading, fuzzing, shrinking and strength all get their verdicts here."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from harness.errors import JudgeError
 from harness.judging.calling import ProgramTool
 from harness.judging.checker import check
 from harness.judging.conventions import ANSWER, FEEDBACK, INPUT, OUTPUT, read_judgement
-from harness.judging.solution import run_solution
-from harness.model.problem import INTERACTIVE, Rules
+from harness.judging.solution import Attempt, run_solution
+from harness.model.problem import Rules
 from harness.model.roles import Role
 from harness.model.verdict import Judgement, Verdict, decide, is_near_miss
 from harness.programs.build import Executable
 from harness.programs.program import Files
 from harness.running.facts import Dialogue, Job, Limits, Run, output_bytes, patience_seconds
+from harness.support.blob import Blob
 from harness.work.machine import Machine
 
 _NO_RUN = Run(None, None, cpu_seconds=0, wall_seconds=0, idle_seconds=0, peak_mib=0, stdout=b"", stderr=b"")
@@ -40,32 +42,81 @@ def judge(
     limits: Limits | None = None,
     checker_args: tuple[str, ...] = (),
     files: Files = (),
+    args: tuple[str, ...] = (),
     warm: bool = False,
 ) -> JudgedRun:
     """Runs a program on one input and returns its verdict. `limits` replaces the problem's own.
 
-    `files` are the case's data files. In the returned run, `stdout` is the output that was judged.
+    `files` and `args` are the case's data files and arguments. In the returned run, `stdout` is the output that was
+    judged. After several passes it is the last pass's run, with the time of the slowest and the memory of the largest.
     """
     limits = limits or rules.limits
-    allowed = executable.limits(limits)
-    if rules.mode is INTERACTIVE:
-        judgement, run = interact(machine, rules, executable, input, answer, limits, checker_args, files)
+    costliest = None
+    for number in range(1, rules.passes + 1):
+        if Role.INTERACT in rules.tools:
+            judgement, run = interact(machine, rules, executable, input, answer, limits, checker_args, files, args)
+        else:
+            attempt = run_solution(machine, rules, executable, input, limits, files, args=args, warm=warm)
+            judgement, run = _check_attempt(
+                machine, rules, attempt, executable.limits(limits), input, answer, checker_args
+            )
+        run = costliest = _with_greater_costs(run, costliest) if costliest else run
+        if not (next_pass := judgement.next_pass):
+            if rules.passes > 1 and judgement.verdict is not Verdict.AC:
+                judgement = replace(judgement, message=f"in pass {number}: {judgement.message}".removesuffix(": "))
+            break
+        input, rules = next_pass.input, _remembering(rules, next_pass.files)
     else:
-        attempt = run_solution(machine, rules, executable, input, limits, files, warm=warm)
-        attempt = replace(attempt, run=_under_shared_limit(attempt.run, rules)) if rules.limits_all_output else attempt
-        run = attempt.run
+        asker = "interactor" if Role.INTERACT in rules.tools else "checker"
+        message = f"the {asker} asked for pass {rules.passes + 1}, but the problem allows {rules.passes}"
+        judgement = Judgement(Verdict.JE, message=message)
+    return JudgedRun(judgement, run, judgement.verdict is Verdict.TLE and is_near_miss(run, executable.limits(limits)))
 
-        def check_output() -> Judgement:
-            nonlocal run
-            judgement = check(machine, rules, input, answer, run.stdout, checker_args)
-            for output in attempt.other_readings if judgement.verdict is Verdict.WA else ():
-                if (other := check(machine, rules, input, answer, output, checker_args)).verdict is Verdict.AC:
-                    run = replace(run, stdout=output)
-                    return other
-            return judgement
 
-        judgement = attempt.decide(allowed, check_output)
-    return JudgedRun(judgement, run, judgement.verdict is Verdict.TLE and is_near_miss(run, allowed))
+def _check_attempt(
+    machine: Machine,
+    rules: Rules,
+    attempt: Attempt,
+    allowed: Limits,
+    input: bytes,
+    answer: bytes,
+    checker_args: tuple[str, ...],
+) -> tuple[Judgement, Run]:
+    if rules.limits_all_output:
+        attempt = replace(attempt, run=_under_shared_limit(attempt.run, rules))
+    run = attempt.run
+
+    def check_output() -> Judgement:
+        nonlocal run
+        judgement = check(machine, rules, input, answer, run.stdout, checker_args)
+        for output in attempt.other_readings if judgement.verdict is Verdict.WA else ():
+            if (other := check(machine, rules, input, answer, output, checker_args)).verdict is Verdict.AC:
+                run = replace(run, stdout=output)
+                return other
+        return judgement
+
+    judgement = attempt.decide(allowed, check_output)
+    return judgement, run
+
+
+def _with_greater_costs(run: Run, earlier: Run) -> Run:
+    slower = max(run, earlier, key=lambda each: each.charged_seconds)
+    return replace(
+        run,
+        cpu_seconds=slower.cpu_seconds,
+        wall_seconds=slower.wall_seconds,
+        idle_seconds=slower.idle_seconds,
+        peak_mib=max(run.peak_mib, earlier.peak_mib),
+    )
+
+
+def _remembering(rules: Rules, written: Mapping[str, bytes]) -> Rules:
+    """Returns the rules for the next pass, in which the checker or interactor finds the files that it wrote."""
+    role = Role.INTERACT if Role.INTERACT in rules.tools else Role.CHECK
+    tool = rules.tools[role]
+    assert isinstance(tool, ProgramTool)
+    files = tuple((name, Blob.of(content)) for name, content in sorted(written.items()))
+    return replace(rules, tools={**rules.tools, role: replace(tool, files=files)})
 
 
 def interact(
@@ -77,16 +128,17 @@ def interact(
     limits: Limits,
     checker_args: tuple[str, ...] = (),
     files: Files = (),
+    args: tuple[str, ...] = (),
 ) -> tuple[Judgement, Run]:
     """Returns the verdict of an interactive run. When both sides fail, the one that failed first decides."""
     tool = rules.tools[Role.INTERACT]
-    submission, run = executable.job(limits, files={name: blob.read() for name, blob in files}), _NO_RUN
+    submission, run = executable.job(limits, args=args, files={name: blob.read() for name, blob in files}), _NO_RUN
     try:
         if not isinstance(tool, ProgramTool):
             raise JudgeError("the `interact` tool must be a program, not a function")
         interactor = _interactor_job(machine, rules, tool, input, answer, submission.limits, checker_args)
         dialogue = machine.runner.connect(submission, interactor)
-        if dialogue.cut_off_after and _may_be_right(machine, rules, submission, interactor, dialogue):
+        if dialogue.cut_off_after and _may_be_right(machine, rules, submission, interactor, dialogue, args):
             dialogue = machine.runner.connect(submission, replace(interactor, patient=True))
         run = _under_shared_limit(dialogue.submission, rules) if rules.limits_all_output else dialogue.submission
         if dialogue.cut_off_after:
@@ -116,7 +168,9 @@ def _under_shared_limit(run: Run, rules: Rules) -> Run:
     return replace(run, stopped_for="output") if is_over else run
 
 
-def _may_be_right(machine: Machine, rules: Rules, submission: Job, interactor: Job, dialogue: Dialogue) -> bool:
+def _may_be_right(
+    machine: Machine, rules: Rules, submission: Job, interactor: Job, dialogue: Dialogue, args: tuple[str, ...]
+) -> bool:
     """Whether a dialogue that was cut off may have been long because the interactor is slow, and so deserves more time.
 
     It does if the replies were few and slow, or if the accepted solution keeps the interactor busy for long too.
@@ -130,7 +184,7 @@ def _may_be_right(machine: Machine, rules: Rules, submission: Job, interactor: J
     if not isinstance(model, ProgramTool):
         return False
     try:
-        job = replace(model.job(machine, "accepted solution", submission.limits), files=submission.files)
+        job = replace(model.job(machine, "accepted solution", submission.limits, args=args), files=submission.files)
     except JudgeError:
         return True
     usual = machine.runner.connect(job, interactor)

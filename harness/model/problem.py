@@ -3,7 +3,7 @@
 import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, TypeVar
 
@@ -109,11 +109,13 @@ class Mode:
     has_output: bool
     """A run leaves one output, which can be compared with the answer or with another program's."""
     runs_alone: bool
-    """The submission waits on no other process, so its wall time is its own and it may start warm."""
+    """The submission runs once and waits on no other process, so its wall time is its own and it may start warm."""
 
 
 BATCH = Mode("batch", needs_answer=True, reads_input=True, has_output=True, runs_alone=True)
 INTERACTIVE = Mode("interactive", needs_answer=False, reads_input=False, has_output=False, runs_alone=False)
+MULTI_PASS = Mode("multi-pass", needs_answer=False, reads_input=True, has_output=False, runs_alone=False)
+INTERACTIVE_MULTI_PASS = replace(INTERACTIVE, name="interactive and multi-pass")
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,6 +161,8 @@ class Rules:
     remedies: Remedies = field(default_factory=Remedies)
     limits_all_output: bool = False
     """Stdout, stderr and written files share the output limit, in place of stdout and each file having it."""
+    passes: int = 1
+    """The most runs on one case. After each, the checker or interactor may ask for another, on an input of its own."""
 
     @property
     def description(self) -> "Description | None":
@@ -167,7 +171,9 @@ class Rules:
 
     @property
     def mode(self) -> Mode:
-        return INTERACTIVE if Role.INTERACT in self.tools else BATCH
+        if Role.INTERACT in self.tools:
+            return INTERACTIVE if self.passes == 1 else INTERACTIVE_MULTI_PASS
+        return BATCH if self.passes == 1 else MULTI_PASS
 
     @property
     def can_judge_new_inputs(self) -> bool:
@@ -227,6 +233,8 @@ class StoredCase:
     """Yet to be run, for an input that is `UNMADE` or an answer that is None."""
     solver: Tool | None = None
     """In place of the problem's, for an answer that is None."""
+    args: tuple[str, ...] = ()
+    """The command-line arguments of each run on this case."""
 
 
 @dataclass(frozen=True, slots=True)

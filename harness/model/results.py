@@ -136,6 +136,8 @@ class Counterexample:
     """Set by `fuzz`. A graded submission holds its own."""
     files: Files = ()
     """The data files of the stored case that it came from."""
+    args: tuple[str, ...] = ()
+    """That case's command-line arguments."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,12 +23,19 @@ class Case:
     """file, both, reference, fast or fast+replay."""
     files: Files = ()
     """Data files that lie in the working folder of each run on this case."""
+    args: tuple[str, ...] = ()
+    """The command-line arguments of each run on this case."""
 
     @cached_property
     def key(self) -> str:
         """Everything of the case that can change a verdict."""
-        files = digest_of(self.files)[:24] if self.files else ""
-        return f"{self.input.digest[:24]}{self.answer.digest[:24]}{self.checker_args or ''}{files}"
+        extras = digest_of(*self.extras)[:24] if self.files or self.args else ""
+        return f"{self.input.digest[:24]}{self.answer.digest[:24]}{self.checker_args or ''}{extras}"
+
+    @property
+    def extras(self) -> tuple[object, ...]:
+        """Its files and arguments, for hashing. A case without them has the hash that it always had."""
+        return (*self.files, *self.args)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +69,7 @@ class Suite:
             [
                 (
                     group.rules,
-                    [(case.name, case.input, case.answer, case.checker_args, *case.files) for case in group.cases],
+                    [(case.name, case.input, case.answer, case.checker_args, *case.extras) for case in group.cases],
                 )
                 for group in self.groups
             ]

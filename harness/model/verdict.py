@@ -2,7 +2,7 @@
 
 import re
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -26,6 +26,15 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class NextPass:
+    """A checker's request to run the submission again."""
+
+    input: bytes
+    files: Mapping[str, bytes]
+    """What the checker wrote, which it finds again in that pass."""
+
+
+@dataclass(frozen=True, slots=True)
 class Judgement:
     """A verdict, the share of the case's marks that goes with it, and why."""
 
@@ -36,6 +45,8 @@ class Judgement:
     """A checker's absolute score. Only the case's group can turn it into a fraction."""
     agreed: tuple[int, int] = field(default=(0, 0), compare=False, repr=False)
     """An offset in a long answer and one in the output, before which a comparison found every line right."""
+    next_pass: NextPass | None = field(default=None, compare=False, repr=False)
+    """With AC: the case is not over yet."""
 
 
 ACCEPTED = Judgement(Verdict.AC, 1.0)

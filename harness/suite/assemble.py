@@ -128,7 +128,15 @@ def _case(name: str, entry: _Pending, answered: Answered, free_spacing: bool) ->
         return Case(name, entry.input, answered.answer, (), entry.family, entry.seed, answered.answered_by)
     answer = answered.answer or entry.answer
     if answered.rejection is None and answer is not None:
-        return Case(name, entry.input, answer, entry.checker_args, answered_by=answered.answered_by, files=entry.files)
+        return Case(
+            name,
+            entry.input,
+            answer,
+            entry.checker_args,
+            answered_by=answered.answered_by,
+            files=entry.files,
+            args=entry.args,
+        )
     if entry.inherited:
         return None
     rejection = answered.rejection or ""

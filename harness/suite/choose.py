@@ -82,7 +82,9 @@ def _listed_groups(folder: Path, manifest: Manifest, stored: tuple[StoredCase, .
                 raise InputError(f"{folder / entry.name}.in is listed in {MANIFEST} but missing")
             name = entry.name.removeprefix(f"{group.name}/")
             answer = _as_written(case.answer, entry.answer_sha256)
-            listed[group.name].append(replace(case, name=name, answer=answer, checker_args=entry.checker_args))
+            listed[group.name].append(
+                replace(case, name=name, answer=answer, checker_args=entry.checker_args, args=entry.args)
+            )
     for group_name in sorted(listed, key=len, reverse=True):  # A package's groups lie deeper, as secret/small does.
         for name in [name for name in found if name.startswith(f"{group_name}/")]:
             listed[group_name].append(replace(found.pop(name), name=name.removeprefix(f"{group_name}/")))
@@ -154,13 +156,12 @@ def _cached_suite(problem: Problem, seed: int, executor: Executor, stages: Stage
     with Store() as store:
         table = store.table(_Index, "suite", code_fingerprint(), problem.rules, problem.groups, seed)
         index = table.recall_or_compute(make, has_all_files)
-    files = {f"{plan.rules.name}/{case.name}": case.files for plan in problem.groups for case in plan.stored}
+    stored = {f"{plan.rules.name}/{case.name}": case for plan in problem.groups for case in plan.stored}
 
     def case_of(row: _Row) -> Case:
         name, input, answer, checker_args, family, case_seed, answered_by = row
-        return Case(
-            name, blobs[input], blobs[answer], checker_args, family, case_seed, answered_by, files.get(name, ())
-        )
+        case = Case(name, blobs[input], blobs[answer], checker_args, family, case_seed, answered_by)
+        return replace(case, files=own.files, args=own.args) if (own := stored.get(name)) else case
 
     groups = tuple(Group(rules, tuple(map(case_of, rows))) for rules, rows in index.groups)
     version = next((plan.styled.version for plan in problem.groups if plan.styled), None)

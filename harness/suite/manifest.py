@@ -36,6 +36,7 @@ class ListedCase(BaseModel):
     checker_args: tuple[str, ...] = ()
     files: dict[str, str] = {}
     """The hash of each of its data files."""
+    args: tuple[str, ...] = ()
 
 
 class ListedGroup(BaseModel):
@@ -105,6 +106,7 @@ def manifest_of(problem: str, suite: Suite) -> Manifest:
                     answer_sha256=case.answer.digest,
                     checker_args=case.checker_args,
                     files={name: blob.digest for name, blob in case.files},
+                    args=case.args,
                 )
                 for case in group.cases
             ],
@@ -172,8 +174,10 @@ def _write(manifest: Manifest, suite: Suite, folder: Path) -> None:
             with suppress(OSError):
                 (folder / name).parent.rmdir()
     listing = manifest.model_dump(exclude=None if manifest.styles else {"styles"})
-    for entry in (entry for group in listing["groups"] for entry in group["cases"] if not entry["files"]):
-        del entry["files"]  # So a suite without data files keeps the manifest that it always had.
+    for entry in (entry for group in listing["groups"] for entry in group["cases"]):
+        for key in ("files", "args"):
+            if not entry[key]:
+                del entry[key]  # So a suite without them keeps the manifest that it always had.
     write_atomically(folder / MANIFEST, json.dumps(listing, indent=2) + "\n")
     (folder / JOURNAL).unlink()
 

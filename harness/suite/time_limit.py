@@ -67,6 +67,7 @@ class MeasureCase:
                 limits=limits,
                 checker_args=self.case.checker_args,
                 files=self.case.files,
+                args=self.case.args,
             )
             if judged.judgement.verdict is not Verdict.TLE:
                 break
@@ -134,8 +135,9 @@ def _toolchain(executor: Executor, program: Program) -> str | None:
 
 def _measure(problem: Problem, timing: Timing, solutions: list[Solution], executor: Executor) -> dict[str, Measurement]:
     """Times the solutions, and returns each one's slowest case or its first obstacle."""
-    # Only an interactor bears on the time, so a checker need not run.
-    tools: dict[Role, Tool] = {role: tool for role, tool in problem.rules.tools.items() if role == Role.INTERACT}
+    # A checker need not run, unless it makes further passes.
+    needed = (Role.INTERACT, Role.CHECK) if problem.rules.passes > 1 else (Role.INTERACT,)
+    tools: dict[Role, Tool] = {role: tool for role, tool in problem.rules.tools.items() if role in needed}
     rules = replace(problem.rules, tools=tools, further_checkers=())
     worst: dict[str, Measurement] = {}
 

@@ -9,11 +9,12 @@ from harness.formats.kattis.generators import Listed, read_listed
 from harness.formats.kattis.metadata import Metadata
 from harness.formats.kattis.programs import Validators
 from harness.formats.kattis.schema import CaseFile, GroupFile
-from harness.formats.stored import MAX_CASE_BYTES, read_case_file
+from harness.formats.stored import DATA_FOLDER, MAX_CASE_BYTES, MAX_DATA_FILES, read_case_file
 from harness.formats.tree import Tree
 from harness.formats.yaml_file import YamlFile
 from harness.judging.compare import with_flags
 from harness.model.problem import Comparison, StoredCase
+from harness.programs.program import Files
 from harness.support.blob import Blob
 from harness.support.files import read_limited
 from harness.support.text import count_of, unwrap
@@ -120,6 +121,9 @@ class _Reader:
         for entry in sorted(entries.values(), key=lambda entry: entry.name if entry.is_dir() else entry.stem):
             if not name:
                 self._add_top_level(folder, entry)
+            elif entry.is_dir() and entry.suffix == DATA_FOLDER:
+                if f"{entry.stem}.in" not in entries:
+                    self.tree.warn(entry, f"left out, since {entry.stem}.in is missing")
             elif entry.is_dir():
                 if self.metadata.legacy or f"{name}/{entry.name}" not in _ONLY_SHOWN:
                     self._add_folder(folder, entry)
@@ -149,7 +153,7 @@ class _Reader:
 
     def _is_answered(self, input: Path, entries: dict[str, Path]) -> bool:
         """Whether an input has what it needs to be judged. Other judges' tools skip one that has not."""
-        if f"{input.stem}.ans" in entries or "interactive" in self.metadata.kinds:
+        if f"{input.stem}.ans" in entries or {"interactive", "multi-pass"} & self.metadata.kinds:
             return True
         if output := entries.get(f"{input.stem}.out"):
             self.tree.warn(output, f"taken as the answer, since {input.stem}.ans is missing")
@@ -160,8 +164,6 @@ class _Reader:
     def _refuse_unsupported(self, folder: Folder) -> None:
         if folder.settings.grading == "custom":
             raise folder.error("grading", "custom graders are not supported")
-        if folder.settings.args:
-            raise folder.error("args", "command-line arguments for submissions are not supported")
         if folder.settings.static_validation_score is not None:
             raise folder.error("static_validation_score", "static validators are not supported")
 
@@ -176,8 +178,6 @@ class _Reader:
                 self.tree.warn(entry, f"{count_of(count, 'case')} left out: only sample and secret are judged")
 
     def _add_folder(self, parent: Folder, path: Path) -> None:
-        if path.suffix == ".files":
-            raise InputError(f"{path}: cases that give files to the submission are not supported")
         child = self.folder(path, parent.settings)
         if child.items:
             parent.items.append(child)
@@ -194,12 +194,17 @@ class _Reader:
     def _with_settings(self, folder: Folder, path: Path, case: StoredCase, yaml: YamlFile | None) -> StoredCase:
         """Returns a stored or generated case with what its folder's settings and its own say."""
         settings = _inherit(folder.settings, yaml, CaseFile) if yaml else folder.settings
-        if yaml and settings.args:
-            raise yaml.error(("args",), "command-line arguments for submissions are not supported")
+        files = self._data_files(path.with_suffix(DATA_FOLDER))
         folder.full_feedback &= bool(settings.full_feedback)
-        return replace(
-            case, checker_args=self._checker_args(path, settings), validators=self.validators.for_input(settings)
-        )
+        validators, checker_args = self.validators.for_input(settings, files), self._checker_args(path, settings)
+        return replace(case, checker_args=checker_args, validators=validators, files=files, args=tuple(settings.args))
+
+    def _data_files(self, folder: Path) -> Files:
+        paths = list(self.tree.files_below(folder)) if folder.is_dir() else []
+        if len(paths) > MAX_DATA_FILES:
+            raise InputError(f"{folder} holds more than the limit of {MAX_DATA_FILES} files for one case")
+        named = sorted((path.relative_to(folder).as_posix(), path.absolute()) for path in paths)
+        return tuple((name, Blob.of(read_limited(path, MAX_CASE_BYTES), path)) for name, path in named)
 
     def _answer(self, path: Path | None) -> Blob:
         if path is None:

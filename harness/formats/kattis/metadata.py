@@ -22,7 +22,6 @@ _INI_LINE = re.compile(r"""(?m)^[ \t]*([\w-]+)[ \t]*=[ \t]*("[^"\n]*"|'[^'\n]*'|
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09")
 _TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer")
 _VALIDATIONS = ("default", "custom", "score", "scoring", "interactive", "multi-pass", "multipass")
-_UNSUPPORTED = {"multi-pass": "multi-pass", "multipass": "multi-pass", "submit-answer": "submit-answer"}
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,10 @@ class Metadata:
     @property
     def scoring(self) -> bool:
         return "scoring" in self.kinds
+
+    @property
+    def passes(self) -> int:
+        return max(self.limits.validation_passes or 2, 2) if "multi-pass" in self.kinds else 1
 
     @property
     def time_multiplier(self) -> float:
@@ -126,11 +129,14 @@ def _kinds(yaml: YamlFile, file: PackageFile) -> frozenset[str]:
         for word in given:
             if word not in known:
                 raise yaml.error((key,), f"{word!r} is unknown; {did_you_mean(word, known)}")
-            if word in _UNSUPPORTED:
-                raise yaml.error((key,), f"{_UNSUPPORTED[word]} problems are not supported")
+            if word == "submit-answer":
+                message = (
+                    "submit-answer problems are not supported, since the format does not say how answers are named"
+                )
+                raise yaml.error((key,), message)
     if {"pass-fail", "scoring"} <= set(file.type):
         raise yaml.error(("type",), "a problem is either pass-fail or scoring")
-    return frozenset([*file.type, *words])
+    return frozenset(word.replace("multipass", "multi-pass") for word in (*file.type, *words))
 
 
 def _refuse_unsupported(tree: Tree, yaml: YamlFile, metadata: Metadata, ini: dict[str, str]) -> None:

@@ -82,7 +82,8 @@ def _is_dispensable(path: Path) -> bool:
 def _rules(name: str, metadata: Metadata, validators: Validators, solutions: tuple[Solution, ...]) -> Rules:
     checkers, interactive = list(validators.output.values()), "interactive" in metadata.kinds
     tools: dict[Role, Tool] = {Role.INTERACT if interactive else Role.CHECK: checkers[0]} if checkers else {}
-    if not interactive and (accepted := [solution.program for solution in solutions if solution.accepted]):
+    has_one_output = not interactive and metadata.passes == 1
+    if has_one_output and (accepted := [solution.program for solution in solutions if solution.accepted]):
         # The languages that every machine is likeliest to have.
         tools[Role.SOLVE] = ProgramTool(
             min(accepted, key=lambda each: (each.language not in C_FAMILY, each.language != "python"))
@@ -96,6 +97,7 @@ def _rules(name: str, metadata: Metadata, validators: Validators, solutions: tup
         remedies=remedies_for(metadata),
         further_checkers=tuple(checkers[1:]),
         limits_all_output=metadata.file.problem_format_version == "2025-09",
+        passes=metadata.passes,
     )
 
 
@@ -110,11 +112,12 @@ def _share_settings(
     cases = [case for group in groups for case in group.stored]
     uniform = all(case.checker_args == cases[0].checker_args for case in cases)
     shared = cases[0].checker_args if uniform else flags
+    # Nothing says which flags, arguments or files a new input would have, so none may be answered.
+    can_answer = uniform and not any(case.args or case.files for case in cases)
     tools = {
         role: replace(tool, args=shared) if role != Role.SOLVE and isinstance(tool, ProgramTool) else tool
         for role, tool in rules.tools.items()
-        # Where cases differ in their flags, nothing says how to judge a new input, so none may be answered.
-        if uniform or role != Role.SOLVE
+        if role != Role.SOLVE or can_answer
     }
     rules = replace(
         rules,

@@ -145,9 +145,13 @@ class Validators:
     input: dict[Path, ProgramTool]
     output: dict[Path, ProgramTool]
 
-    def for_input(self, settings: GroupFile) -> tuple[Tool, ...]:
+    def for_input(self, settings: GroupFile, files: Files = ()) -> tuple[Tool, ...]:
+        """Returns the validators of a case, which also get the arguments and files that a submission gets."""
         given = _either(settings.input_validator_args, settings.input_validator_flags)
-        return tuple(replace(tool, args=_arguments_for(path, given)) for path, tool in self.input.items())
+        return tuple(
+            replace(tool, args=(*_arguments_for(path, given), *settings.args), files=files)
+            for path, tool in self.input.items()
+        )
 
     def output_args(self, settings: GroupFile) -> tuple[str, ...]:
         given = _either(settings.output_validator_args, settings.output_validator_flags)
@@ -191,7 +195,7 @@ def _input_validators(tree: Tree) -> dict[Path, ProgramTool]:
 def _output_validators(tree: Tree, metadata: Metadata) -> dict[Path, ProgramTool]:
     single, several = tree.find("output_validator"), tree.find("output_validators")
     paths = _output_validator_paths(tree, single, several)
-    wanted = {"custom", "interactive"} & metadata.kinds
+    wanted = {"custom", "interactive", "multi-pass"} & metadata.kinds
     if wanted and not paths:
         folder = "output_validators" if metadata.legacy else "output_validator"
         raise InputError(f"{tree.root} has no program in {folder}/, which {' '.join(sorted(wanted))} validation needs")
@@ -204,8 +208,8 @@ def _output_validators(tree: Tree, metadata: Metadata) -> dict[Path, ProgramTool
             "used as the checker, as DOMjudge would, although problem.yaml does not say so: "
             "add `validation: custom`, `validation: custom interactive` or `validation: default`",
         )
-    if "interactive" in wanted and len(paths) > 1:
-        raise InputError(f"{several}: an interactive problem with several output validators is not supported")
+    if (kinds := sorted(wanted - {"custom"})) and len(paths) > 1:
+        raise InputError(f"{several}: {kinds[0]} problems have one output validator, but this holds {len(paths)}")
     tools = {}
     for path in paths:
         try:

@@ -63,7 +63,7 @@ class LimitsSection(_Section):
     validation_time: Seconds | None = None
     validation_memory: Mebibytes | None = None
     validation_output: Number | None = Field(default=None, gt=0, le=1024)
-    validation_passes: Any = None
+    validation_passes: int | None = Field(default=None, le=1000)
     # BAPCtools' own.
     generator_time: Any = None
     visualizer_time: Any = None

@@ -1,8 +1,11 @@
-import json
+import sys
 
 import pytest
 
 from harness.formats.load import load_problem
+from harness.grading.grade import grade, own_submissions, with_labels_checked
+from harness.suite.choose import open_suite
+from harness.work.choose import open_executor
 
 
 @pytest.fixture
@@ -26,18 +29,25 @@ def load(package):
     return lambda files: load_problem(str(package(files)))
 
 
+@pytest.fixture(scope="module")
+def executor():
+    with open_executor(1, sandbox=sys.platform == "linux") as opened:
+        yield opened
+
+
 @pytest.fixture
-def graded(harness, tmp_path):
-    """`graded(folder)` grades a package's own solutions, and returns each one's JSON by its file name."""
+def graded(executor):
+    """`graded(folder)` grades a package's own solutions, and returns each one's result by its file name."""
 
-    def grade(folder, *arguments, status=0):
-        harness("grade", folder, "--json", "graded.json", "--shrink-seconds", 0, "-j", 1, *arguments, status=status)
-        submissions = json.loads((tmp_path / "graded.json").read_text())["submissions"]
-        return {each["id"].rpartition("/")[2]: each for each in submissions}
+    def run(folder, cases=None):
+        problem = load_problem(str(folder))
+        result = grade(problem, open_suite(problem, executor, cases=cases), own_submissions(problem), executor)
+        checked = with_labels_checked(result, problem.solutions)
+        return {each.submission.id.rpartition("/")[2]: each for each in checked.submissions}
 
-    return grade
+    return run
 
 
 @pytest.fixture
 def verdicts(graded):
-    return lambda *arguments, **more: {name: each["verdict"] for name, each in graded(*arguments, **more).items()}
+    return lambda *arguments: {name: each.verdict for name, each in graded(*arguments).items()}

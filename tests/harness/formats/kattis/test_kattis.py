@@ -156,7 +156,6 @@ def test_what_can_safely_be_left_out_is_a_warning(load):
     ("files", "message"),
     [
         ({"problem.yaml": CURRENT + "type: [interactive, multi-pass]"}, "line 4: type: multi-pass problems are not"),
-        ({"problem.yaml": "validation: custom multi-pass"}, "multi-pass problems are not supported"),
         ({"problem.yaml": CURRENT + "type: submit-answer"}, "submit-answer problems are not supported"),
         ({"problem.yaml": CURRENT + "allow_file_writing: true"}, "submissions write files are not supported"),
         ({"problem.yaml": "type: scoring\ngrading: {objective: min}"}, "scores to be minimised are not supported"),
@@ -173,8 +172,6 @@ def test_what_can_safely_be_left_out_is_a_warning(load):
             "a tolerance is given twice",
         ),
         ({"data/testdata.yaml": "grading: custom"}, "line 1: grading: custom graders are not supported"),
-        ({"data/secret/1.yaml": "args: [5]"}, "arguments for submissions are not supported"),
-        ({"data/secret/1.files/a.txt": ""}, "cases that give files to the submission are not supported"),
         ({".timelimit": "1,5"}, "'1,5' should be a number of seconds"),
         ({"domjudge-problem.ini": "special_compare=float"}, "kept on a DOMjudge server"),
     ],

@@ -2,6 +2,7 @@
 
 import pytest
 
+from harness.errors import InputError
 from tests.harness.formats.kattis.parts import CURRENT, MODERN, RIGHT
 
 COMPARE_C = """#include <stdio.h>
@@ -51,7 +52,7 @@ def test_a_script_reaches_no_file_outside_its_folder(package, verdicts, write, s
     reach = f"chmod 777 {private}; touch {private}; echo lost > {private}; cat {private} && exit 1\n"
     files = {"build": "", "run": "exit 42\n"}
     files[script] = reach + (files[script] or "exit 0\n")
-    assert verdicts(package(checked_by(files)), status=1) == {"a.py": "AC", "w.py": "AC"}
+    assert verdicts(package(checked_by(files))) == {"a.py": "AC", "w.py": "AC"}
     after = private.stat()
     assert (private.read_text(), after.st_mode, after.st_mtime_ns) == ("kept", before.st_mode, before.st_mtime_ns)
 
@@ -59,20 +60,20 @@ def test_a_script_reaches_no_file_outside_its_folder(package, verdicts, write, s
 @pytest.mark.parametrize(
     ("build", "message"), [("echo no compiler >&2; exit 1", "no compiler"), ("true", "made no file called `run`")]
 )
-def test_a_build_that_fails_is_a_judge_error(package, harness, build, message):
-    done = harness("grade", package(checked_by({"build": build})), status=3)
-    assert message in done.stdout + done.stderr
+def test_a_build_that_fails_is_a_judge_error(package, graded, build, message):
+    (case,) = graded(package(checked_by({"build": build})))["a.py"].cases
+    assert case.verdict == "JE"
+    assert message in case.message
 
 
-def test_an_input_validator_may_be_a_script(package, harness):
+def test_an_input_validator_may_be_a_script(package, verdicts):
     files = MODERN | {
         "problem.yaml": TIMED,
         "input_validators/v/run": 'read a b\n[ "$a" -lt 5 ] && exit 42\necho too large; exit 43\n',
     }
-    harness("grade", package(files | SOLUTIONS))
-    assert (
-        "too large" in harness("grade", package(files | SOLUTIONS | {"secret/2*": ("9 1\n", "10\n")}), status=2).stderr
-    )
+    assert verdicts(package(files | SOLUTIONS))["a.py"] == "AC"
+    with pytest.raises(InputError, match=r"2\.in: too large"):
+        verdicts(package({"secret/2*": ("9 1\n", "10\n")}))
 
 
 def test_a_checker_may_write_any_feedback_file_and_leave_its_score_file_empty(package, verdicts):
@@ -88,4 +89,4 @@ def test_stderr_and_files_share_the_output_limit_from_2025(package, verdicts, ve
         "submissions/accepted/under.py": noise + RIGHT,
         "submissions/accepted/over.py": noise + "open('log', 'w').write('x' * 600_000)\n" + RIGHT,
     }
-    assert verdicts(package(files), status=int(verdict != "AC")) == {"under.py": "AC", "over.py": verdict}
+    assert verdicts(package(files)) == {"under.py": "AC", "over.py": verdict}
