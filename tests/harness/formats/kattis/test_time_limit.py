@@ -50,7 +50,8 @@ def test_solutions_that_cannot_be_timed_are_named(load, executor, monkeypatch):
     assert problem.warnings == (
         "accepted/a.py does not count towards the time limit: it does not build",
         "accepted/b.py does not count towards the time limit: it does not finish within 0.3 s",
-        "sum states no time limit and has no solution to infer one from; it is 10 s",
+        "sum states no time limit and has no solution to infer one from; it is 10 s. "
+        "For another, write it in .timelimit",
     )
 
 
