@@ -117,7 +117,11 @@ def parse_yaml(path: Path, content: bytes, warn: Callable[[str], None] | None = 
         text = data.decode()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: byte {data[error.start]:#x} is not UTF-8; save it as UTF-8") from error
+        fault = f"{path}, line {line}: byte {data[error.start]:#x} is not UTF-8; save it as UTF-8"
+        if warn is None:
+            raise InputError(fault) from error
+        warn(fault)
+        text = data.decode(errors="replace")
     # Indentation pasted from a web page.
     text = re.sub(r"(?m)^[ \xa0-]+|(?<=:)\xa0+", lambda found: found[0].replace("\xa0", " "), text)
     try:

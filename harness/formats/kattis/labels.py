@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from harness.errors import InputError
 from harness.formats.kattis.metadata import Metadata
 from harness.formats.kattis.programs import Unsupported, assemble, program_paths, read_files
 from harness.formats.kattis.schema import Requirements, SubmissionRule
@@ -45,7 +46,7 @@ _ROLES: dict[object, Requirements] = {
     "upper": Requirements.model_construct(required=["TLE"]),
 }
 
-_DOMJUDGE_TAG = re.compile(r"@EXPECTED_RESULTS@:([^\n]*)", re.I)
+_DOMJUDGE_TAG = re.compile(r"@EXPECTED_(?:RESULTS|SCORE)@:([^\n]*)", re.I)
 _DOMJUDGE_RESULTS = {
     Verdict.AC: ("correct", "accepted"),
     Verdict.WA: ("wrong_answer", "no_output"),
@@ -98,7 +99,11 @@ def read_solutions(
 
 def _read_rules(tree: Tree, metadata: Metadata, names: list[str], groups: tuple[GroupPlan, ...]) -> list[_Rule]:
     path = tree.find("submissions/submissions.yaml")
-    yaml = tree.yaml(path) if path else YamlFile(tree.root, None, None)
+    yaml = YamlFile(tree.root, None, None)
+    try:
+        yaml = tree.yaml(path) if path else yaml
+    except InputError as error:
+        tree.warnings.append(f"{error}; the file is ignored")
     stated = _stated_rules(yaml)
     entries = {
         folder: SubmissionRule.model_construct(

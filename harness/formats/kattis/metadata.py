@@ -88,7 +88,7 @@ class Metadata:
 
 def read_metadata(tree: Tree, yaml: YamlFile | None) -> Metadata:
     yaml = yaml or YamlFile(tree.root / "problem.yaml", None, None)
-    file = _parse(yaml)
+    file = _parse(tree, yaml)
     ini = _read_ini(tree)
     limits = file.limits or LimitsSection()
     names = file.name if isinstance(file.name, dict) else {"en": file.name}
@@ -99,8 +99,9 @@ def read_metadata(tree: Tree, yaml: YamlFile | None) -> Metadata:
     return metadata
 
 
-def _parse(yaml: YamlFile) -> PackageFile:
+def _parse(tree: Tree, yaml: YamlFile) -> PackageFile:
     may_be_ours = isinstance(yaml.data, dict) and "problem_format_version" not in yaml.data
+    may_be_ours = may_be_ours and not tree.find("submissions", "input_validators", "problem_statement", DOMJUDGE_INI)
     try:
         # To drop a key of our own format would be to judge by other rules than its author meant.
         file = (

@@ -59,9 +59,10 @@ def read_files(tree: Tree, path: Path) -> Files:
     paths, root = (tree.files_below(path), path) if path.is_dir() else ([path], path.parent)
     files, size = {}, 0
     for file in paths:
-        content = tree.read(file, MAX_PROGRAM_BYTES)
-        if (size := size + len(content)) > MAX_PROGRAM_BYTES:
-            raise InputError(f"{path} is larger than the limit of {MAX_PROGRAM_BYTES // MIB} MiB for a program")
+        is_huge = file.stat().st_size > MAX_PROGRAM_BYTES
+        content = b"" if is_huge else tree.read(file, MAX_PROGRAM_BYTES)
+        if is_huge or (size := size + len(content)) > MAX_PROGRAM_BYTES:
+            raise Unsupported(f"{path} is larger than the limit of {MAX_PROGRAM_BYTES // MIB} MiB for a program")
         files[file.relative_to(root).as_posix()] = Blob.of(unwrap(content).data if is_source(file.name) else content)
     return tuple(sorted(files.items()))
 

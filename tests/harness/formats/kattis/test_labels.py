@@ -40,8 +40,9 @@ def test_what_a_folder_demands(load, settings, folder, fitting, unfitting):
     assert_label(load(THREE | {"problem.yaml": settings, f"submissions/{folder}/a.py": RIGHT}), fitting, unfitting)
 
 
-def test_domjudges_tag_labels_a_solution_in_another_folder(load):
-    source = "# @EXPECTED_RESULTS@: CORRECT, WRONG-ANSWER\n" + RIGHT
+@pytest.mark.parametrize("tag", ["RESULTS", "SCORE"])
+def test_domjudges_tag_labels_a_solution_in_another_folder(load, tag):
+    source = f"# @EXPECTED_{tag}@: CORRECT, WRONG-ANSWER\n" + RIGHT
     assert_label(load(THREE | {"submissions/mixed/a.py": source}), ["AC AC AC", "AC WA RE"], ["AC RE WA"])
 
 
