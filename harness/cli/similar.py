@@ -75,7 +75,7 @@ def command(
             warn(f"{each.shown_name} is left out: {each.invalid_reason or 'it has no source'}")
     if not programs:
         raise InputError("no submission holds a program to compare")
-    wrong = _wrong_outputs(problem, submissions, seed, jobs, no_sandbox) if problem else None
+    wrong = _wrong_outputs(problem, paths, submissions, seed, jobs, no_sandbox) if problem else None
     ranking = rank_pairs(programs, least, given, wrong, stage)
     compared = [each for each in submissions if each.id in programs]
     if json_file:
@@ -88,13 +88,20 @@ def command(
 
 
 def _wrong_outputs(
-    problem: str, submissions: list["Submission"], seed: int, jobs: int | None, no_sandbox: bool
+    problem: str,
+    paths: tuple[Path, ...],
+    submissions: list["Submission"],
+    seed: int,
+    jobs: int | None,
+    no_sandbox: bool,
 ) -> "WrongOutputs":
     from harness.analysis.similarity.graded import wrong_outputs
+    from harness.formats.native import locate
     from harness.grading.grade import grade
 
     loaded = options.open_problem(problem)
-    with options.workers(jobs, no_sandbox, untrusted=True) as executor:
+    private = [locate(problem, Path()), *loaded.case_folders, *paths]
+    with options.workers(jobs, no_sandbox, untrusted=True, private=private) as executor:
         suite = options.open_cases(loaded, executor, seed, None)
         loaded = options.with_limits(loaded, executor, None, None)
         return wrong_outputs(grade(loaded, suite, submissions, executor, stages=stage).submissions)

@@ -6,6 +6,9 @@ from importlib import import_module
 
 from tree_sitter import Language, Node, Parser
 
+GRAMMARS = ("c", "cpp", "go", "java", "javascript", "python", "rust")
+"""The languages that can be parsed."""
+
 
 def parse(language: str, source: bytes) -> Node:
     """Returns the root of a UTF-8 source's tree. What does not parse becomes an `ERROR` node, so this never fails."""

@@ -18,11 +18,14 @@ def read_starter(path: Path) -> list[Program]:
         program, _ = read_program(path)
         return [program] if program.language != "executable" else []
     by_language: dict[str, list[tuple[str, Blob]]] = {}
+    notebooks = []
     for file in files_below(path) if path.is_dir() else [path]:
-        if language := _language(file.name):
+        if extension_of(file.name) == ".ipynb":
+            notebooks.append(read_program(file)[0])
+        elif language := _language(file.name):
             text, _ = repair(str(file), language, read_limited(file, limits.SOURCE_BYTES))
             by_language.setdefault(language, []).append((str(file), Blob.of(text.encode())))
-    return [Program(language, tuple(files), files[0][0]) for language, files in by_language.items()]
+    return [*notebooks, *(Program(language, tuple(files), files[0][0]) for language, files in by_language.items())]
 
 
 def _language(name: str) -> str | None:

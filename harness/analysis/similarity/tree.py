@@ -1,8 +1,10 @@
 """A syntax tree cut down to what bears on similarity, in plain objects that are quick to walk."""
 
+import re
 from dataclasses import dataclass
 
-from harness.programs.syntax import parse
+from harness.programs.lexing import rewrite
+from harness.programs.syntax import GRAMMARS, parse
 
 _IGNORED = {
     *("comment", "line_comment", "block_comment", "hash_bang_line", "line_continuation"),
@@ -28,6 +30,15 @@ _LISTS_OF_NEW_NAMES = {
 _BINDS_ITS_LEFT = {"assignment", "for_statement", "for_in_clause", "for_in_statement"}
 _DEEPEST = 120
 """Below this depth the tree is flattened, so that it can be walked by recursion."""
+_TOKEN = re.compile(
+    rb"""(?P<string>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|(?P<number>\d[\w.]*)|(?P<identifier>[\w\x80-\xff]+)"""
+    rb"|(?P<end>[;{}\n])|[^\s(),.\]]"
+)
+# Without a grammar, a name is taken for the program's own if it is assigned, indexed, listed or declared.
+_SEEMS_OWN = re.compile(
+    r"(?<![\w.])(\w++)\s*+(?:[-+*/]?=|[,:)]|\[(?!\])|in\b)"
+    r"|\b(?:class|def|fun|function|procedure|sub|val|var|void|int|long|bool|double|string)\s++(\w+)"
+)
 
 
 @dataclass(slots=True)
@@ -47,6 +58,8 @@ class Node:
 
 def plain_tree(language: str, source: bytes, own_names: set[str]) -> Node:
     """Returns a file's tree without comments, imports and punctuation. What it declares joins `own_names`."""
+    if language not in GRAMMARS:
+        return _tree_of_lines(language, source, own_names)
     cursor = parse(language, source).walk()
     path = [Node("file", None, 0, len(source), "", [])]
     while True:
@@ -67,6 +80,21 @@ def plain_tree(language: str, source: bytes, own_names: set[str]) -> Node:
             if not cursor.goto_parent():
                 return path[0]
             path.pop()
+
+
+def _tree_of_lines(language: str, source: bytes, own_names: set[str]) -> Node:
+    """Returns a flat tree for a language with no grammar. A semicolon, a brace or a line break ends a statement."""
+    # A comment gives way to as many blanks as it has bytes, so that positions stay.
+    code = rewrite(language, source.decode(errors="ignore"), comment=lambda text: " " * len(text.encode()))
+    own_names.update(map("".join, _SEEMS_OWN.findall(code)))
+    lines: list[list[Node]] = [[]]
+    for token in _TOKEN.finditer(code.encode()):
+        if token["end"]:
+            lines.append([])
+        else:
+            lines[-1].append(Node(token.lastgroup or "operator", None, *token.span(), token[0].decode(), []))
+    statements = [Node("line", None, line[0].start, line[-1].stop, "", line) for line in lines if line]
+    return Node("file", None, 0, len(source), "", statements)
 
 
 def _declares(parent: Node, name: Node) -> bool:

@@ -9,7 +9,7 @@ from harness.analysis.similarity import scoring
 from harness.analysis.similarity.compare import rank_pairs
 from harness.analysis.similarity.features import features_of
 from harness.analysis.similarity.starter import read_starter
-from harness.programs.languages import language_of
+from harness.programs.languages import LANGUAGES, language_of
 from harness.programs.program import Program
 from harness.support.blob import Blob
 from tests.harness.adding import make_problem
@@ -71,6 +71,24 @@ def test_disguises_change_no_feature_but_an_edit_does(name):
     original, copy = COPIES[name]
     assert features_of(program(name, copy)) == features_of(program(name, original))
     assert features_of(program(name, original.replace(" < ", " != "))) != features_of(program(name, original))
+
+
+@pytest.mark.parametrize("language", [name for name, row in LANGUAGES.items() if row.extensions])
+def test_every_language_can_be_compared(language):
+    name = f"a{LANGUAGES[language].extensions[0]}"
+    assert scores(name, [*COPIES["a.java"], COPIES["a.java"][0]])[0, 2] > 0
+
+
+def test_a_language_with_no_grammar_is_compared_by_its_tokens():
+    original = "static int Twice(int n) { return n * 2; }\nstatic void Main() { var sum = 0; Write(Twice(sum)); }"
+    copy = "static int F(int k) // größer\n{\n return k * 2;\n}\nstatic void Main()\n{ var s = 0;\nWrite(F(s)); }"
+    assert features_of(program("a.cs", copy)) == features_of(program("a.cs", original))
+    assert features_of(program("a.cs", copy.replace("Write", "Read"))) != features_of(program("a.cs", original))
+
+
+def test_a_starter_folder_may_hold_a_notebook(write):
+    given = write("starter/a.ipynb", json.dumps({"cells": [{"cell_type": "code", "source": "print(1)"}]}))
+    assert [starter.source for starter in read_starter(given.parent)] == ["print(1)\n"]
 
 
 @pytest.mark.parametrize("name", tasks())

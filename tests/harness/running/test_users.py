@@ -79,9 +79,10 @@ else:
         make(public, {"class/right.py": SUM, "class/numeric.py": numeric, "class/peek.py": peek, "class/copy.py": copy})
         (public / "cache").mkdir(mode=0o755)
         for name in ("cache", "sum", "class"):
-            done = on_old_kernel(public, "grade", "sum", "class")
-            assert done.returncode == 2
-            assert f"{name}; close it with: chmod go= " in done.stderr
+            for command in (("grade", "sum", "class"), ("similar", "class", "--problem", "sum")):
+                done = on_old_kernel(public, *command)
+                assert done.returncode == 2
+                assert f"{name}; close it with: chmod go= " in done.stderr
             (public / name).chmod(0o700)
         done = on_old_kernel(public, "grade", "sum", "class", "--json", "out.json")
         rows = json.loads((public / "out.json").read_text())["submissions"]
