@@ -14,7 +14,7 @@ from harness.errors import InputError
 from harness.intake import limits
 from harness.intake.assemble import COPY_SUFFIX, HEADERS, assemble, has_main, source_name
 from harness.intake.entries import Entry, archive_stem, is_archive, unpack, without_wrappers
-from harness.intake.notebooks import code_of
+from harness.intake.notebooks import code_of, files_written
 from harness.programs.languages import C_FAMILY, extension_of, language_of
 from harness.programs.program import Program
 from harness.programs.references import mentioned, provided
@@ -94,7 +94,8 @@ class _File:
     @cached_property
     def text(self) -> str:
         if self.code_name != self.plain_name and self.entry.size <= limits.ARCHIVE_BYTES:
-            return code_of(self.entry.name, self.entry.read())
+            name, content = self.entry.name, self.entry.read()
+            return "".join([*files_written(name, content).values(), code_of(name, content)])
         is_readable = self.language and self.entry.size <= limits.SOURCE_BYTES
         return unwrap(self.entry.read()).data.decode(errors="replace") if is_readable else ""
 

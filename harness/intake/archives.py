@@ -1,5 +1,6 @@
 """Reading a stranger's zip, tar, 7z or rar: bounded, with names decoded, and without writing anything to disk."""
 
+import logging
 import re
 import stat
 import struct
@@ -19,6 +20,7 @@ _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _UNICODE_PATH_FIELD = 0x7075
 _BYTES_A_MEMBER = 300
 """Generous for one record of the table of contents."""
+_TAR_MARK_AT = 257
 _KINDS = (  # The first bytes, and libarchive's names for the format and the compression around it.
     (b"7z\xbc\xaf", ("7zip", "none")),
     (b"Rar!\x1a\x07\x00", ("rar", "none")),
@@ -65,15 +67,19 @@ class Member:
 
 def list_archive(file: IO[bytes], label: str, max_members: int, max_bytes: int, encoding: str | None) -> list[Member]:
     """Returns the members of a zip, tar, 7z or rar. Its content tells which, since people rename archives."""
-    start = file.read(8)
+    start = file.read(_TAR_MARK_AT + 5)
     file.seek(0)
     kind = next((kind for mark, kind in _KINDS if start.startswith(mark)), None)
+    # A plain tar starts with its first file's name, which may look like another kind's mark.
+    if start[_TAR_MARK_AT:] == b"ustar" and not start.startswith(b"PK\x03\x04"):
+        kind = ("tar", "none")
     if not kind and (start.startswith(b"PK") or label.lower().endswith(".zip")):
         return list_zip(file, label, max_members, encoding)
     try:
         import libarchive  # type: ignore[import-untyped]
     except (OSError, AttributeError, TypeError) as error:  # How it fails without the C library, by platform.
         raise InputError(f"{label} needs libarchive (Debian and Ubuntu: apt install libarchive-tools)") from error
+    logging.getLogger("libarchive").setLevel(logging.ERROR)  # It warns of each name that the locale cannot spell.
 
     names: list[str | bytes] = []
     members: list[Member] = []

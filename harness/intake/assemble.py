@@ -10,7 +10,7 @@ from harness.errors import InputError
 from harness.intake import limits
 from harness.intake.data_files import data_files
 from harness.intake.entries import Entry, is_archive, unpack
-from harness.intake.notebooks import code_of
+from harness.intake.notebooks import code_of, files_written
 from harness.intake.repair import repair
 from harness.programs.languages import LANGUAGES, extension_of, language_of
 from harness.programs.lexing import code_only, preprocessed, without_comments
@@ -66,6 +66,8 @@ def assemble(
         empty = [name for name in texts if language_of(name)]
         raise InputError(f"{_listed(empty)} {'is' if len(empty) == 1 else 'are'} empty")
     own = {source_name(_script_name(name)) for name in starts_in}
+    if starts_in and not any(has_main(name, text) for name, text in sources.items() if name in own):
+        own |= notebook_notes.keys()  # A notebook may only write out its program.
     entry = find_entry({name: text for name, text in sources.items() if name in own} or sources)
     language = _language(entry, sources)
     texts = _files_to_build(language, entry, texts)
@@ -105,11 +107,18 @@ def _with_notebooks_read(files: list[Entry], starts_in: Collection[str]) -> tupl
         return files, {}
     if sum(file.size for file in named or notebooks) > limits.ARCHIVE_BYTES:
         raise InputError(f"its notebooks are larger than the limit of {limits.ARCHIVE_BYTES // MIB} MiB")
-    scripts, notes = [], {}
+    texts: dict[str, str] = {}
+    notes: dict[str, str] = {}
     for file in named or notebooks:
-        name, code = _script_name(file.name), code_of(file.name, file.read()).encode(errors="replace")
-        scripts.append(Entry(tuple(name.split("/")), len(code), partial(bytes, code)))
-        notes[name] = f"{file.name}: its code cells were read as {name}"
+        name, content = _script_name(file.name), file.read()
+        for written, text in files_written(file.name, content).items():
+            path = "/".join((*file.parts[:-1], written))
+            texts[path], notes[path] = text, f"{file.name}: its %%writefile cell was read as {path}"
+        code = code_of(file.name, content)
+        if name not in texts or has_main(name, code):
+            texts[name], notes[name] = code, f"{file.name}: its code cells were read as {name}"
+    made = {name: text.encode(errors="replace") for name, text in texts.items()}
+    scripts = (Entry(tuple(name.split("/")), len(code), partial(bytes, code)) for name, code in made.items())
     return [*(file for file in files if file.name not in notes), *scripts], notes
 
 

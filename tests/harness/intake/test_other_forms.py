@@ -80,6 +80,8 @@ ARCHIVES = {
     "old.rar": rar4(FILES),
     "new.rar": rar5(FILES),
     "renamed.zip": rar5(FILES),
+    "plain-tar.zip": tar(FILES),
+    "initials.tar": tar({"PKumar/.hidden": b""} | FILES, format=tarfile.GNU_FORMAT),
     "nested.tgz": tar({"inner.7z": seven_zip(FILES)}, "gz"),
 }
 
@@ -134,6 +136,24 @@ def test_a_notebook_is_its_code_cells_without_magics(read):
         program.source == "# %matplotlib inline\n# !pip install x\nn = (7\n% 4)\n\ns = '''\n!kept'''\n\nprint(n, s)\n"
     )
     assert notes == ("hw.ipynb: its code cells were read as hw.py",)
+
+
+def test_what_runs_in_jupyter_is_accepted(harness, write):
+    add = "print(sum(map(int, input().split())))"
+    notebooks = {
+        "commands": ("files = !ls", "len?", "ls", "cd /content", "cd = 1\nls = cd", f"  ls += 1\n  {add}"),
+        "percent": ("n = '%d' % 4\ntext = '''\n%s2''' % n\nprint(text)",),
+        "future": ("x = 1", f"from __future__ import annotations\n{add}"),
+        "data": ("%%writefile n.txt\n20 1", "%%writefile -a n.txt\n21", add.replace("input()", "open('n.txt').read()")),
+        "module": (f"%%writefile helper.py\ndef add():\n    {add}", "import helper\nhelper.add()"),
+        "program": (f"%%writefile sum.py\n{add}", "!python sum.py"),
+        "namesake": (f"%%writefile namesake.py\n{add}", "!python namesake.py"),
+    }
+    for name, cells in notebooks.items():
+        write(f"class/{name}.ipynb", notebook(*cells))
+    write("sum/1.in", "20 22\n")
+    write("sum/1.ans", "42\n")
+    assert "7 AC" in harness("grade", "sum", "class", "--file", "*.ipynb").stdout
 
 
 def test_a_notebook_gives_way_to_a_script_but_not_to_a_module(read):
