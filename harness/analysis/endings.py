@@ -23,10 +23,13 @@ _SIGNALS = {
 _JAVA = """Arithmetic ArrayIndexOutOfBounds ClassCast ConcurrentModification EmptyStack FileNotFound IllegalArgument
     IllegalFormatConversion IllegalState IndexOutOfBounds InputMismatch IO NegativeArraySize NoSuchElement NullPointer
     NumberFormat Runtime StringIndexOutOfBounds UnsupportedOperation"""
+_KOTLIN = "KotlinNullPointer TypeCast UninitializedPropertyAccess"
+_CSHARP = """Argument ArgumentNull ArgumentOutOfRange DivideByZero Format IndexOutOfRange InvalidCast InvalidOperation
+    KeyNotFound NotImplemented NullReference Overflow StackOverflow"""
 _CPP = "out_of_range length_error invalid_argument logic_error runtime_error bad_alloc bad_array_new_length"
 _EXCEPTIONS = {
     *(name for name, kind in vars(builtins).items() if isinstance(kind, type) and issubclass(kind, BaseException)),
-    *(f"{name}Exception" for name in _JAVA.split()),
+    *(f"{name}Exception" for name in f"{_JAVA} {_KOTLIN} {_CSHARP}".split()),
     *_CPP.split(),
     *("StackOverflowError", "StatisticsError", "RangeError", "Error"),
 }

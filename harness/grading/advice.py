@@ -189,7 +189,7 @@ def _from_the_run(program: Program, failure: CaseResult) -> Iterator[str]:
         if program.language == "c" and failure.signal is None and re.search(r"\bvoid\s+main\s*\(", code):
             yield f"{name}: void main leaves the exit status to chance; write int main and return 0"
         if program.language == "python":
-            yield from _python_crash(code, failure.stderr)
+            yield from _python_crash(code, failure.stderr, program.options.python_packages)
 
 
 def _windows_habits(program: Program) -> Iterator[str]:
@@ -219,7 +219,7 @@ def _refusals(program: Program, failure: CaseResult) -> Iterator[str]:
                 yield f"{name} line {line_at(live, use.start())} uses {use[0]}, but the sandbox refuses {what}"
 
 
-def _python_crash(code: str, stderr: str) -> Iterator[str]:
+def _python_crash(code: str, stderr: str, packages: tuple[str, ...]) -> Iterator[str]:
     """Yields notes on the likely cause of a Python program's crash.
 
     Only names that stand in the source are repeated, because stderr may hold a secret case.
@@ -228,9 +228,10 @@ def _python_crash(code: str, stderr: str) -> Iterator[str]:
         if f"NameError: name '{old}'" in stderr and re.search(rf"\b{old}\b", code):
             yield f"this is Python 2 source, but it is judged with Python 3: write {new} for {old}"
     imported = re.findall(r"(?m)^[ \t]*(?:import|from) +(\w+)", code)
+    there = ", ".join(["Python 3's standard library", *packages])
     for module in imported:
         if f"ModuleNotFoundError: No module named '{module}'" in stderr:
-            yield f"{module} cannot be imported: only Python 3's standard library and the submitted files are there"
+            yield f"{module} cannot be imported: only {there} and the submitted files are there"
 
 
 def _texts(program: Program) -> Iterator[tuple[str, str]]:

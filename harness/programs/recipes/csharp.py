@@ -13,13 +13,16 @@ _ASSEMBLY = "main.exe"
 _OPTIONAL_LIBRARIES = ("System.Numerics.dll",)
 _STACK_LIBRARY = "stack.so"
 # Mono aborts unless it learns where its first thread's stack is, which the C library reads from /proc, or if
-# it may not set a thread's priority. This library answers both.
+# it may not set a thread's priority. This library answers both. It also drops the byte order mark that Mono, unlike
+# .NET, prints once a program sets Console.OutputEncoding.
 _STACK_SOURCE = """
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <pthread.h>
+#include <string.h>
 #include <sys/auxv.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 int pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes) {
     int (*real)(pthread_t, pthread_attr_t *) = dlsym(RTLD_NEXT, "pthread_getattr_np");
@@ -33,6 +36,10 @@ int pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes) {
     return pthread_attr_setstack(attributes, (void *) (top - size), size);
 }
 int pthread_setschedparam(pthread_t thread, int policy, const struct sched_param *priority) { return 0; }
+ssize_t write(int file, const void *bytes, size_t count) {
+    if (file <= 2 && count == 3 && !memcmp(bytes, "\\xef\\xbb\\xbf", 3)) return 3;
+    return syscall(SYS_write, file, bytes, count);
+}
 """
 
 

@@ -5,7 +5,10 @@ import json
 
 import pytest
 
+from harness.analysis.endings import ending_note
 from harness.errors import InputError
+from harness.model.results import CaseResult
+from harness.model.verdict import Verdict
 from harness.programs.language_file import read_languages
 from harness.running.facts import Limits
 from tests.harness.programs.helpers import output, program_of, run
@@ -14,6 +17,7 @@ CSHARP = """using System; using System.Linq; using System.Numerics;
 class Program {
     static int Depth(int n) { return n == 0 ? 0 : 1 + Depth(n - 1); }
     static void Main() {
+        Console.OutputEncoding = System.Text.Encoding.UTF8;
         switch (Console.ReadLine()) {
             case "sum": Console.WriteLine($"é {Helper.Twice(new[] { 20, 1 }.Sum())} {BigInteger.Pow(2, 64)} {1.5}"); break;
             case "deep": Console.WriteLine(Depth(1000000)); break;
@@ -35,6 +39,8 @@ def test_csharp(machine, needs, write):
     assert run(machine, program, "hoard")[0] == "MLE"
     verdict, facts = run(machine, program, f"read\n{write('1.ans', '42')}")
     assert verdict == "RE" and b"UnauthorizedAccess" in facts.stderr
+    crash = CaseResult("", Verdict.RE, stderr=run(machine, program, "read")[1].stderr.decode())
+    assert ending_note(program, crash) == "it stopped with the exception ArgumentNullException"
     assert "a.cs(1," in machine.build(program_of({"a.cs": "class A { int }"})).messages
 
 

@@ -40,6 +40,7 @@ def graded(problem, write, harness, tmp_path):
 def test_numpy_can_be_imported_only_where_the_problem_lists_it(graded):
     assert graded("python_packages: [numpy]", "a.py", NUMPY_SUM)["verdict"] == "AC"
     assert graded("title: Sum", "a.py", NUMPY_SUM)["verdict"] == "RE"
+    assert "standard library, numpy and" in graded("python_packages: [numpy]", "a.py", "import click")["notes"][0]
 
 
 @pytest.mark.verify
