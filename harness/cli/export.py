@@ -35,8 +35,8 @@ from harness.export.formats import FORMATS
 @click.option(
     "--scoring/--pass-fail",
     default=None,
-    help="Whether a Kattis package keeps the groups' points.  [default: --scoring for kattis, "
-    "--pass-fail for kattis-2025, since BAPCtools refuses scoring]",
+    help="Whether a Kattis or DOMjudge package keeps the groups' points.  [default: --scoring for kattis; "
+    "--pass-fail for kattis-2025 and domjudge, whose tools may refuse scoring]",
 )
 @click.option("--all-solutions", is_flag=True, help="Put solutions of every language in a Kattis package.")
 @running_options
@@ -66,14 +66,14 @@ def command(
     from harness.export.write import require_usable, write_export
     from harness.support.text import count_of
 
-    if (scoring is not None or all_solutions) and not format.startswith("kattis"):
-        raise click.UsageError("--scoring, --pass-fail and --all-solutions are for kattis and kattis-2025 only.")
+    if (scoring is not None or all_solutions) and not format.startswith(("kattis", "domjudge")):
+        raise click.UsageError("--scoring, --pass-fail and --all-solutions are for kattis, kattis-2025 and domjudge.")
     require_usable(format, output)
     loaded = open_problem(problem)
     with workers(jobs, no_sandbox) as executor:
         suite = open_cases(loaded, executor, seed, cases)
         loaded = with_limits(loaded, executor, None, None)
-        scoring = format != "kattis-2025" if scoring is None else scoring
+        scoring = format not in ("kattis-2025", "domjudge") if scoring is None else scoring
         package = write_export(Export(loaded, suite, executor.machine, scoring, all_solutions), format, output)
     say(f"Wrote {output}: {loaded.name} as {format}, {count_of(package.case_count or len(suite.cases), 'case')}.")
     for note in package.notes:

@@ -84,7 +84,7 @@ def running_options(function: Function) -> Function:
 
 
 def comparison_options(function: Function) -> Function:
-    modes = click.Choice(["tokens", "lines", "exact", "numbers"])
+    modes = click.Choice(["tokens", "line-tokens", "lines", "exact", "numbers"])
     mode = click.option("--compare", type=modes, help="How an output is compared with its answer.")
     tolerance = click.option("--tolerance", type=TOLERANCE, metavar="E", help="Allowed error, absolute or relative.")
     prompts = click.option("--ignore-prompts", is_flag=True, help="Disregard what a program prints to ask for input.")

@@ -15,8 +15,10 @@ from typing import Any, Literal
 
 from harness.export.described import described_validator
 from harness.export.package import Export, Package, UnfitError, resource
+from harness.formats.listed import is_adapted
 from harness.judging.calling import BuiltinFunction, ProgramTool, UserFunction
 from harness.judging.checker import check
+from harness.judging.other_conventions import ANSWER, INPUT, OTHER_CONVENTIONS, OUTPUT
 from harness.judging.tools import Tools
 from harness.model.problem import Convention, Tool
 from harness.model.roles import Role
@@ -34,6 +36,9 @@ Argument = str | int
 
 NOUNS = {Role.VALIDATE: "validator", Role.CHECK: "checker", Role.INTERACT: "interactor", Role.SOLVE: "solver"}
 _FEEDBACK = "feedback/"
+# The conventions whose results an adapter reads as it does another's.
+_READ_AS: dict[str, Convention] = {"dmoj": "testlib", "stderr": "testlib", "hustoj": "plain"}
+_GIVES_POINTS = re.compile(r"""\bquitp\b|\b_points\b|["']points """)
 SUFFIXES = {"c": ".c", "cpp": ".cpp", "python": ".py"}
 _LOCAL_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">].*$', re.M)
 _PRAGMA_ONCE = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+once\b.*$", re.M)
@@ -65,6 +70,10 @@ def translate(role: Role, caller: Caller, convention: Convention, args: tuple[st
     arguments: tuple[Argument, ...]
     if role in (Role.VALIDATE, Role.SOLVE):
         arguments = args
+    elif other := OTHER_CONVENTIONS.get(convention):
+        places = {INPUT: input, OUTPUT: output, ANSWER: answer}
+        arguments = tuple(places.get(word, word) for word in args or other.command)
+        convention = _READ_AS[convention]
     elif convention == "kattis":
         arguments = (input, answer, 3 if caller == "kattis" else _FEEDBACK, *args)
     elif convention == "testlib" and role is Role.CHECK:
@@ -98,6 +107,14 @@ def adapt(
             "than this judge's, and only C, C++ and Python can be adapted"
         )
     convention, args = tool.convention, tool.own_args(export.rules)
+    if convention in OTHER_CONVENTIONS and convention not in _READ_AS:
+        raise UnfitError(f"the {noun} {tool.name} follows the {convention} convention, which cannot be adapted")
+    if convention == "dmoj" and any(
+        _GIVES_POINTS.search(each.text()) for name, each in tool.sources if name != "testlib.h"
+    ):
+        raise UnfitError(f"the {noun} {tool.name} gives a share of each case's own points, which cannot be adapted")
+    if isinstance(tool, ProgramTool) and language != "python" and is_adapted(tool.program):
+        raise UnfitError(f"an earlier export has adapted the {noun} {tool.name} already; export the original problem")
     call = translate(role, caller, convention, args, multiplier)
     if not isinstance(tool, ProgramTool) or language == "python":
         text = _adapted_python(tool, call, export.rules.parameters, package)

@@ -1,6 +1,8 @@
 """Choosing the one checker or interactor that a judge is given, and refusing what it could not express."""
 
 import re
+import zlib
+from collections.abc import Collection
 from dataclasses import replace
 
 from harness.export.adapters import NOUNS, Caller, adapt, one_file
@@ -11,6 +13,8 @@ from harness.model.problem import Comparison, Rules, Tool
 from harness.model.roles import Role
 from harness.programs.languages import C_FAMILY
 from harness.programs.program import Program
+
+_COMPARER = "compare"
 
 
 def own_checker(rules: Rules) -> tuple[Role, Tool] | None:
@@ -65,13 +69,51 @@ def refuse_checker_scores(export: Export) -> None:
         raise UnfitError("its checker sets the scores (`custom score`), which only kattis and gradescope can hold")
 
 
-def comparing_checker(comparison: Comparison) -> ProgramTool:
-    switches = {"CASE_SENSITIVE": comparison.case_sensitive, "SPACE_SENSITIVE": comparison.space_sensitive}
-    tolerances = {"ABSOLUTE": comparison.absolute_tolerance, "RELATIVE": comparison.relative_tolerance}
-    lines = [f"const bool {name} = {str(value).lower()};" for name, value in switches.items()]
-    for name, tolerance in tolerances.items():
-        lines.append(f"const double {name}_TOLERANCE = {-1 if tolerance is None else tolerance};")
-    return ProgramTool(one_file("compare", "cpp", "\n".join([*lines, "", resource("compare.cpp")])), "testlib")
+def with_mode_as_checker(export: Export, own_modes: Collection[str]) -> Export:
+    """Returns the export with a checker for a comparison by lines, unless it is one that the judge does itself."""
+    rules = export.rules
+    if rules.comparison.mode == "tokens" or own_checker(rules):
+        return export
+    if rules.comparison.mode in own_modes and is_exact(export):
+        return export
+    rules = replace(rules, tools={**rules.tools, Role.CHECK: comparing_checker(comparison_of(export))})
+    return replace(export, problem=replace(export.problem, rules=rules))
+
+
+def comparing_checker(comparison: Comparison, choice: str = "") -> ProgramTool:
+    """Returns compare.cpp under a rule. `choice` is the cases of a `switch` that gives some files another rule."""
+    settings = f"#define USUAL_RULE {_rule(comparison)}\n" + (choice and f"#define OTHER_RULES {choice}\n")
+    return ProgramTool(one_file(_COMPARER, "cpp", f"{settings}\n{resource('compare.cpp')}"), "testlib")
+
+
+def checker_by_case(export: Export) -> ProgramTool:
+    """Returns a checker that knows each case by the checksum of its files, and applies that case's flags."""
+    rules: dict[int, Comparison] = {}
+    for case in export.suite.cases:
+        own = with_flags(export.rules.comparison, case.checker_args)
+        if rules.setdefault(zlib.crc32(case.answer.read(), zlib.crc32(case.input.read())), own) != own:
+            raise UnfitError(
+                f"{case.name} repeats another case with different flags, and this format cannot tell them apart"
+            )
+    usual = with_flags(export.rules.comparison, export.suite.cases[-1].checker_args)
+    others = (f"\\\n    case {key}u: rule = Rule{_rule(own)}; break;" for key, own in rules.items() if own != usual)
+    return comparing_checker(usual, " ".join(others))
+
+
+def _rule(comparison: Comparison) -> str:
+    """Returns the comparison as a value of compare.cpp's `Rule`."""
+    switches = (comparison.case_sensitive, comparison.space_sensitive or comparison.mode != "tokens")
+    tolerances = (comparison.absolute_tolerance, comparison.relative_tolerance)
+    fields = [
+        comparison.mode.upper().replace("-", "_"),
+        *(str(each).lower() for each in switches),
+        *(str(-1 if each is None else each) for each in tolerances),
+    ]
+    return f"{{{', '.join(fields)}}}"
+
+
+def is_comparing_checker(tool: Tool) -> bool:
+    return tool.name == f"{_COMPARER}.cpp" and any(b"#define USUAL_RULE" in each.read() for _, each in tool.sources)
 
 
 def refuse_feedback_folder(role: Role, tool: Tool, judge: str) -> None:
@@ -83,7 +125,9 @@ def refuse_feedback_folder(role: Role, tool: Tool, judge: str) -> None:
 
 
 def note_lost_partial_credit(export: Export, tool: Tool, package: Package) -> None:
-    if not isinstance(tool, ProgramTool) or tool.convention == "testlib":
+    if is_comparing_checker(tool):
+        return
+    if not isinstance(tool, ProgramTool) or tool.convention not in ("plain", "kattis", "hustoj"):
         package.note(f"Partial credit from {tool.name}, if it gives any, is lost: AC gets all marks and WA none.")
     elif may_write(export, tool, "score"):
         package.note(f"If {tool.name} writes a score, this package's judge ignores it or reports a judge error.")
@@ -100,10 +144,11 @@ def may_write(export: Export, tool: Tool, feedback_file: str) -> bool:
 def compiled_checker(export: Export, package: Package, caller: Caller, judge: str) -> Program | None:
     """Returns a C or C++ checker for a judge that takes no other, or None if the judge's comparison will do."""
     if own_checker(export.rules) is None and is_exact(export):
-        package.note(
-            f"{judge}'s own comparison is used. It is stricter about whitespace: "
-            "it rejects the right tokens if they are spaced or broken into lines differently."
-        )
+        if export.rules.comparison.mode != "lines":
+            package.note(
+                f"{judge}'s own comparison is used. It is stricter about whitespace: "
+                "it rejects the right tokens if they are spaced or broken into lines differently."
+            )
         return None
     role, tool = exported_checker(export)
     if role is Role.INTERACT:

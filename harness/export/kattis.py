@@ -6,9 +6,11 @@ import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
+from typing import Any
 
 from harness.export.adapters import NOUNS, adapt, shared_validators
 from harness.export.checkers import checker_sets_scores, own_checker, with_shared_args
+from harness.export.credits import kattis_credits
 from harness.export.package import Export, Package, UnfitError, listed, named_cases, named_groups, plain_name, resource
 from harness.export.solutions import solutions_of
 from harness.export.statement import as_latex, exported_statement
@@ -68,11 +70,11 @@ def add_statement(export: Export, package: Package, folder: str) -> None:
         package.add(f"{folder}/problem.en.tex", as_latex(statement, export.problem.title, package))
 
 
-def identity(export: Export) -> dict[str, str | None]:
-    """Returns the name, source and uuid. The uuid is the same in all exports of a problem, as the format asks."""
+def identity(export: Export, package: Package, *, legacy: bool) -> dict[str, Any]:
+    """Returns the name, uuid and credits. The uuid is the same in all exports of a problem, as the format asks."""
     problem = export.problem
     name = uuid.uuid5(uuid.NAMESPACE_OID, f"judge-harness\n{problem.name}\n{problem.title}")
-    return {"name": problem.title, "uuid": str(name), "source": problem.origin or None}
+    return {"name": problem.title, "uuid": str(name), **kattis_credits(problem, package, legacy=legacy)}
 
 
 def common_limits(export: Export) -> dict[str, int]:
@@ -104,7 +106,9 @@ class OutputValidation:
 def output_validation(export: Export, package: Package, *, multiplier: bool = False) -> OutputValidation:
     rules = export.rules
     if (found := own_checker(rules)) is None:
-        return OutputValidation(None, False, lambda case: _flags(with_flags(rules.comparison, case.checker_args)))
+        return OutputValidation(
+            None, False, lambda case: default_validator_flags(with_flags(rules.comparison, case.checker_args))
+        )
     role, tool = found
     if isinstance(tool, ProgramTool) and tool.convention == "kattis":
         _require_source(tool.program, NOUNS[role])
@@ -231,7 +235,7 @@ def _require_source(program: Program, noun: str) -> None:
         raise UnfitError(f"the {noun} {program.entry} is an executable, and a package holds only source")
 
 
-def _flags(comparison: Comparison) -> list[str]:
+def default_validator_flags(comparison: Comparison) -> list[str]:
     flags = ["case_sensitive"] * comparison.case_sensitive + ["space_change_sensitive"] * comparison.space_sensitive
     for kind, tolerance in (("absolute", comparison.absolute_tolerance), ("relative", comparison.relative_tolerance)):
         if tolerance is not None:

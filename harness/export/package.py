@@ -62,6 +62,8 @@ class Package:
     files: dict[str, Blob] = field(default_factory=dict)
     """By relative POSIX path."""
     executables: set[str] = field(default_factory=set)
+    folders: set[str] = field(default_factory=set)
+    """Those that need an entry of their own in a zip, each ending in a slash."""
     notes: list[str] = field(default_factory=list)
     """What the format cannot hold, and what is left to do on the judge."""
     case_count: int | None = None

@@ -17,8 +17,10 @@ from pathlib import Path
 from typing import Literal
 
 from harness.errors import InputError
+from harness.export.checkers import with_mode_as_checker
 from harness.export.formats import FORMATS
 from harness.export.package import Export, Package, UnfitError
+from harness.export.sizes import note_excesses
 from harness.judging.calling import ProgramTool
 from harness.model.roles import Role
 from harness.support.blob import digest_of
@@ -42,6 +44,7 @@ def write_export(export: Export, format: str, path: Path) -> Package:
             _refuse_package_features(export)
         if format not in _JUDGED_BY_US:
             _refuse_course_settings(export)
+            export = with_mode_as_checker(export, getattr(module, "OWN_MODES", ()))
         package: Package = module.build(export)
     except UnfitError as error:
         raise InputError(f"cannot export {export.problem.name} as {format}: {error}") from error
@@ -51,6 +54,9 @@ def write_export(export: Export, format: str, path: Path) -> Package:
     short_name = path.stem if shape_of(path) == "zip" else path.resolve().name
     if format.startswith("kattis") and not re.fullmatch("[a-z0-9]+", short_name):
         package.note(f"A package's name may hold only a-z and 0-9, so rename {short_name} before a judge reads it.")
+    if format == "domjudge" and shape_of(path) != "zip":
+        package.note("DOMjudge takes a zip, and names the problem after it: give -o a name that ends in .zip.")
+    note_excesses(export, format, package)
     write_package(package, path)
     return package
 
@@ -79,7 +85,7 @@ def _refuse_course_settings(export: Export) -> None:
         "`function`": rules.function,
         "`files`": rules.input_file or rules.output_file,
         "`ignore_prompts`": rules.comparison.ignore_prompts,
-        f"`mode: {rules.comparison.mode}`": rules.comparison.mode != "tokens" and Role.CHECK not in rules.tools,
+        f"`mode: {rules.comparison.mode}`": rules.comparison.mode == "numbers" and Role.CHECK not in rules.tools,
         "cases with data files": any(case.files for case in export.suite.cases),
     }
     if used := [name for name, value in settings.items() if value]:
@@ -170,6 +176,10 @@ def _write_folder(package: Package, folder: Path) -> None:
 
 def _write_zip(package: Package, path: Path) -> None:
     with zipfile.ZipFile(path, "w") as archive:
+        for name in sorted(package.folders):
+            entry = zipfile.ZipInfo(name, _EARLIEST_ZIP_TIME)
+            entry.create_system, entry.external_attr = _UNIX, (stat.S_IFDIR | 0o755) << 16
+            archive.writestr(entry, b"")
         for name, content in package.files.items():
             entry = zipfile.ZipInfo(name, _EARLIEST_ZIP_TIME)
             entry.create_system = _UNIX

@@ -23,7 +23,7 @@ MAX_CONTEST_DEPTH = 3
 """How far below a contest's folder a problem may lie, as in day1/problems/NAME."""
 
 # In the order in which they are asked. Each is imported when its turn comes, so our own format loads no other.
-_READERS = ("native", "kattis.package", "polygon.package")
+_READERS = ("native", "hydro.problem", "kattis.package", "polygon.package", "dmoj.problem", "unread")
 
 
 class Reader(Protocol):

@@ -46,6 +46,8 @@ def recognises(folder: Path) -> bool:
     if (folder / "data/secret").is_dir() and not (folder / "data/manifest.json").exists():
         return False
     our_keys = set(data or ()) & (set(ProblemFile.model_fields) - _KEYS_SHARED_WITH_KATTIS)
+    if our_keys == {"title"} and (folder / "testdata").is_dir():
+        our_keys = set()  # Hydro's problem.yaml has a title too.
     return bool(our_keys) or any((folder / name).is_dir() for name in ("cases", "samples", "solutions"))
 
 

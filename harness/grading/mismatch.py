@@ -21,6 +21,7 @@ from harness.support.text import as_text, excerpt
 
 _SEARCHED_BYTES = 1 << 18
 _LOOSELY_COMPARED_BYTES = 1 << 15
+_BY_LINES = ("line-tokens", "lines", "exact")
 _TOLERANCES = ("1e-6", "1e-4", "0.01")
 _AGREEING_BYTES_SHOWN = 1000
 
@@ -65,7 +66,7 @@ def _near_miss(rules: Rules, input: bytes, answer: bytes, output: bytes, program
 
     if strict.mode == "exact" and passes(mode="lines"):
         return note("the output differs only in blanks at the ends of lines", "mode: lines", "--compare lines")
-    if (strict.mode in ("lines", "exact") or strict.space_sensitive) and passes(mode="tokens", space_sensitive=False):
+    if (strict.mode in _BY_LINES or strict.space_sensitive) and passes(mode="tokens", space_sensitive=False):
         setting = ("space_sensitive: false", "") if strict.mode == "tokens" else ("mode: tokens", "--compare tokens")
         return note("the output differs only in spacing or line breaks", *setting)
     if strict.case_sensitive and passes(case_sensitive=False):

@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from harness.errors import JudgeError
 from harness.judging.conventions import ANSWER, FEEDBACK, INPUT, OUTPUT, read_judgement, read_rejection
+from harness.judging.other_conventions import OTHER_CONVENTIONS
 from harness.model.problem import Convention, Host, Points, Rules, Tool
 from harness.model.verdict import ACCEPTED, Judgement, Verdict, decide
 from harness.programs.program import Files, Program
@@ -238,6 +239,9 @@ class ProgramTool(Tool):
         if self.convention == "kattis":
             args = (INPUT, ANSWER, FEEDBACK, *args)
             job = self.job(host, "checker", limits, stdin=output, args=args, files=files, outputs=(FEEDBACK,))
+        elif other := OTHER_CONVENTIONS.get(self.convention):
+            args, files = args if self.args else (*other.command, *args), other.placed(files | {OUTPUT: output})
+            job = self.job(host, "checker", limits, args=args, files=files, outputs=(FEEDBACK,))
         else:
             # testlib takes options such as --group before the files, and a fourth file name as a report to write.
             paths = (INPUT, OUTPUT, ANSWER)

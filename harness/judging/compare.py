@@ -30,7 +30,7 @@ from harness.judging.long_outputs import (
 )
 from harness.model.problem import Comparison
 from harness.model.verdict import ACCEPTED, Judgement, Verdict
-from harness.support.text import printable
+from harness.support.text import count_of, printable
 
 _SHOWN = 40
 _TOKEN = re.compile(rb"\S+")
@@ -83,7 +83,9 @@ def _agreed(answer: bytes, output: bytes, comparison: Comparison) -> tuple[int, 
 def _lines_agree(comparison: Comparison, expected: bytes, actual: bytes) -> bool:
     """Whether each of these lines would be accepted for its counterpart. It may say no where that is slow to tell."""
     mode = comparison.mode
-    free_spacing = mode == "numbers" or (mode == "tokens" and not comparison.space_sensitive)
+    free_spacing = mode in ("numbers", "line-tokens") or (mode == "tokens" and not comparison.space_sensitive)
+    if mode == "line-tokens" and (b"\r" in expected or b"\r" in actual):
+        return False  # A lone CR breaks a line in this mode.
     if free_spacing:
         expected, actual = without_spare_blanks(expected), without_spare_blanks(actual)
     elif mode == "lines":
@@ -165,6 +167,22 @@ def _line_difference(answer: bytes, output: bytes, comparison: Comparison, passe
     """Compares line by line, less the blanks that end a line and the blank lines that end the output."""
     expected, actual = (map(bytes.rstrip, io.BytesIO(data.rstrip())) for data in (answer, output))
     return _first_wrong_line(expected, actual, comparison, passed)
+
+
+def _line_token_difference(answer: bytes, output: bytes, comparison: Comparison, passed: bytes) -> str | None:
+    """Compares tokens, and where lines break between them. Blank lines and other spacing do not count."""
+    if difference := _token_difference(answer, output, replace(comparison, space_sensitive=False), passed):
+        return difference
+    expected = filter(None, _tokens_per_line(answer))
+    for number, count in enumerate(_tokens_per_line(output), passed.count(b"\n") + 1):
+        if count and count != (wanted := next(expected)):
+            return f"line {number}: expected {count_of(wanted, 'token')} on this line, got {count:,}"
+    return None
+
+
+def _tokens_per_line(data: bytes) -> Iterator[int]:
+    for line in io.BytesIO(data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")):
+        yield len(line.split())
 
 
 def _exact_difference(answer: bytes, output: bytes, comparison: Comparison, passed: bytes) -> str | None:
@@ -266,6 +284,7 @@ def _same_number(wanted: bytes, given: bytes, comparison: Comparison) -> bool:
 
 
 _DIFFERENCES = {
+    "line-tokens": _line_token_difference,
     "tokens": _token_difference,
     "lines": _line_difference,
     "exact": _exact_difference,

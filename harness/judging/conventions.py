@@ -4,7 +4,9 @@ import math
 import re
 
 from harness.errors import JudgeError
+from harness.judging import other_conventions
 from harness.judging.compare import parse_number
+from harness.judging.other_conventions import OTHER_CONVENTIONS
 from harness.model.problem import Convention, Points
 from harness.model.verdict import Judgement, NextPass, Verdict, describe_ending
 from harness.programs.languages import SCRIPTS
@@ -12,8 +14,8 @@ from harness.programs.program import Program
 from harness.running.facts import Limits, Run
 from harness.support.text import excerpt
 
-INPUT, OUTPUT, ANSWER = "case.in", "case.out", "case.ans"
-FEEDBACK = "feedback/"
+INPUT, OUTPUT, ANSWER = other_conventions.INPUT, other_conventions.OUTPUT, other_conventions.ANSWER
+FEEDBACK = other_conventions.FEEDBACK
 
 # These runtimes end an uncaught error with status 1 or 2, which a checker also uses to reject.
 _CRASH_SIGNS = {
@@ -72,6 +74,10 @@ def read_judgement(
             raise JudgeError(breach)
         if run.exit_code is None:
             raise JudgeError(f"was {describe_ending(run)}")
+        if other := OTHER_CONVENTIONS.get(convention):
+            if _crashed(program, run):
+                raise JudgeError("crashed")
+            return other.read(run)
         if convention == "testlib":
             return _testlib_judgement(program, run, points)
         return (_kattis_judgement if convention == "kattis" else _plain_judgement)(program, run)

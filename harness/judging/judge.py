@@ -7,6 +7,7 @@ from harness.errors import JudgeError
 from harness.judging.calling import ProgramTool
 from harness.judging.checker import check
 from harness.judging.conventions import ANSWER, FEEDBACK, INPUT, OUTPUT, read_judgement
+from harness.judging.other_conventions import OTHER_CONVENTIONS
 from harness.judging.solution import Attempt, run_solution
 from harness.model.problem import Rules
 from harness.model.roles import Role
@@ -205,6 +206,8 @@ def _interactor_job(
     files = {INPUT: input, ANSWER: answer}
     if tool.convention == "kattis":
         args, outputs = (INPUT, ANSWER, FEEDBACK, *tool.own_args(rules), *args), (FEEDBACK,)
+    elif other := OTHER_CONVENTIONS.get(tool.convention):
+        args, outputs = tool.own_args(rules) or other.command, (OUTPUT, FEEDBACK)
     else:
         args, outputs = (INPUT, OUTPUT, ANSWER, *tool.own_args(rules)), (OUTPUT,)
     return tool.job(machine, "interactor", limits, args=args, files=files, outputs=outputs)

@@ -23,12 +23,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-Convention = Literal["plain", "testlib", "kattis"]
 Points = Literal["either", "percent", "absolute"]
 """What testlib's `quitp(x)` gives. `either` is a fraction up to 1, and a percentage above."""
+Convention = Literal["plain", "testlib", "kattis", "dmoj", "peg", "stderr", "hustoj", "syzoj", "lemon"]
 Aggregate = Literal["all", "sum"]
 CheckerScores = Literal["optional", "required", "averaged", "forbidden"]
-CompareMode = Literal["tokens", "lines", "exact", "numbers"]
+CompareMode = Literal["tokens", "line-tokens", "lines", "exact", "numbers"]
 TOOL_LIMITS = Limits(time_seconds=20, memory_mib=2048, output_mib=256)
 
 

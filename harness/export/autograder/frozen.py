@@ -56,6 +56,7 @@ def freeze(problem: Problem, suite: Suite) -> dict[str, Blob]:
 
     tools = {role: tool for role, tool in problem.rules.tools.items() if role in _JUDGING_ROLES}
     bare = Problem(problem.name, problem.title, replace(problem.rules, tools=tools, validators=()), groups=())
+    bare = replace(bare, origin=problem.origin, credits=problem.credits)
     index = {"format": FORMAT, "problem": encode(bare), "suite": encode(replace(suite, warnings=()))}
     return {_INDEX: Blob.of(json.dumps(index, indent=1).encode()), **files}
 

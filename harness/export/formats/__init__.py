@@ -3,6 +3,7 @@
 FORMATS = {
     "kattis": "kattis_legacy",
     "kattis-2025": "kattis_2025",
+    "domjudge": "domjudge",
     "hydro": "hydro",
     "dmoj": "dmoj",
     "fps": "fps",

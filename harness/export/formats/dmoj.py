@@ -6,17 +6,21 @@ from typing import Any
 from harness.export.adapters import adapt
 from harness.export.checkers import (
     exported_checker,
+    is_comparing_checker,
     is_exact,
     own_checker,
     refuse_feedback_folder,
     refuse_kattis_features,
 )
+from harness.export.credits import markdown_credits
 from harness.export.groups import note_lost_stops, required_names, tidy_number
 from harness.export.package import Export, Package, listed, named_cases, named_groups, resource
 from harness.export.statement import as_markdown, exported_statement, fenced
 from harness.model.roles import Role
 from harness.model.suite import Group
 from harness.support.files import MIB
+
+OWN_MODES = ("line-tokens",)
 
 
 def build(export: Export) -> Package:
@@ -28,6 +32,8 @@ def build(export: Export) -> Package:
         # Otherwise a program could echo a secret input and read its start in the results.
         "output_prefix_length": 0,
         "binary_data": True,
+        # DMOJ ignores this key. It is for whoever enters the limits, and for reading the export back.
+        "site_limits": {"time": tidy_number(limits.time_seconds), "memory": tidy_number(limits.memory_mib)},
         "test_cases": _add_cases(export, package),
     }
     package.add_yaml("init.yml", settings)
@@ -46,16 +52,20 @@ def _add_statement(export: Export, package: Package) -> None:
     for number, case in enumerate(export.samples if export.rules.mode.reads_input else (), 1):
         parts += [f"## Sample Input {number}\n", fenced(case.input.text())]
         parts += [f"## Sample Output {number}\n", fenced(case.answer.text())]
-    package.add("statement.md", "\n".join(parts))
+    package.add("statement.md", "\n".join([*parts, *markdown_credits(export.problem)]))
 
 
 def _add_judging(export: Export, package: Package) -> dict[str, Any]:
     if own_checker(export.rules) is None and is_exact(export):
+        if export.rules.comparison.mode == "line-tokens":
+            return {"checker": "standard"}
         package.add("tokens.py", resource("dmoj_tokens.py"))
         return {"checker": "tokens.py"}
     role, tool = exported_checker(export)
     refuse_feedback_folder(role, tool, "DMOJ's sandbox")
     program = adapt(export, package, tool, role, "dmoj")
+    if required_names(export.suite.groups) and tool.convention != "plain" and not is_comparing_checker(tool):
+        package.note("DMOJ counts a partly right case as passed, so the groups that require it still score there.")
     package.add(program.entry, program.files[0][1])
     # DMOJ picks its newest C or C++ by itself, but may take a .py file for Python 2.
     language = "PY3" if program.language == "python" else None
@@ -68,7 +78,7 @@ def _add_judging(export: Export, package: Package) -> dict[str, Any]:
 def _add_cases(export: Export, package: Package) -> list[dict[str, Any]]:
     """Adds the cases and returns their batches.
 
-    After a failed case that is worth nothing, DMOJ stops at the next failure. So such groups go last.
+    DMOJ judges nothing after a failed case that is worth nothing. So such groups go last.
     """
     required = required_names(export.suite.groups)
     if early := [g.rules.name for g in export.suite.groups if not g.rules.points and g.rules.name in required]:

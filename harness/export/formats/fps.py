@@ -1,16 +1,20 @@
 """Free Problem Set XML, in the form that both HUSTOJ and QDUOJ import."""
 
+import html
 import math
 import re
 
 from harness.export.checkers import compiled_checker, refuse_kattis_features
+from harness.export.credits import credit_line
 from harness.export.groups import note_lost_scoring
 from harness.export.package import Export, Package, UnfitError, plain_name
 from harness.export.solutions import accepted_files
 from harness.export.statement import as_html, exported_statement
+from harness.model.problem import Credits
 from harness.support.blob import Blob
 from harness.support.text import as_text
 
+OWN_MODES = ("lines", "line-tokens")
 _LANGUAGES = {"c": "C", "cpp": "C++", "java": "Java", "python": "Python", "go": "Go", "javascript": "JavaScript"}
 _MOST_SOLUTIONS = 5
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -27,6 +31,7 @@ def build(export: Export) -> Package:
         f'<memory_limit unit="mb">{math.ceil(limits.memory_mib)}</memory_limit>',
         *(_element(tag, text, "the statement") for tag, text in _sections(export, package).items()),
         *_cases(export, package),
+        *_credits(export),
         _element("source", problem.origin, "the origin"),
     ]
     for solution in accepted_files(export, package, _LANGUAGES, _MOST_SOLUTIONS):
@@ -51,6 +56,12 @@ def _sections(export: Export, package: Package) -> dict[str, str]:
         sections[heading.lower()] += text
     # QDUOJ refuses an empty section.
     return {tag: text or "<p>See the statement.</p>" for tag, text in sections.items()}
+
+
+def _credits(export: Export) -> list[str]:
+    """Returns the hint, which is the only place for more credits than the source."""
+    line = credit_line(export.problem) if export.problem.credits != Credits() else ""
+    return [_element("hint", f"<p>{html.escape(line)}</p>", "the credits")] if line else []
 
 
 def _cases(export: Export, package: Package) -> list[str]:

@@ -42,7 +42,7 @@ def build(export: Export) -> Package:
     validation = output_validation(export, package, multiplier=partial_credit)
     folders = data_folders(export.suite.groups)
 
-    package.add_yaml("problem.yaml", _settings(export, validation, scored))
+    package.add_yaml("problem.yaml", _settings(export, package, validation, scored))
     add_statement(export, package, "statement")
     scoring = _scoring(export, package, folders) if scored else {}
     if scored:
@@ -66,7 +66,7 @@ def build(export: Export) -> Package:
     return package
 
 
-def _settings(export: Export, validation: OutputValidation, scored: bool) -> dict[str, Any]:
+def _settings(export: Export, package: Package, validation: OutputValidation, scored: bool) -> dict[str, Any]:
     seconds = tidy_number(export.rules.limits.time_seconds)
     # The limit must be a multiple of the resolution.
     time = {"time_limit": seconds} | ({} if isinstance(seconds, int) else {"time_resolution": seconds})
@@ -74,7 +74,7 @@ def _settings(export: Export, validation: OutputValidation, scored: bool) -> dic
     return {
         "problem_format_version": "2025-09",
         "type": [kind, "interactive"] if validation.interactive else kind,
-        **identity(export),
+        **identity(export, package, legacy=False),
         "limits": time | common_limits(export),
     }
 

@@ -1,4 +1,4 @@
-"""The legacy Kattis package, which problemtools checks and DOMjudge imports."""
+"""The legacy Kattis package, which problemtools checks."""
 
 from functools import cache, partial
 from typing import Any
@@ -38,7 +38,7 @@ def build(export: Export) -> Package:
     flags = {folder: _flags(group, validation) for folder, group in folders.items()}
     shared = set(flags.values()).pop() if len(set(flags.values())) == 1 else None
 
-    package.add_yaml("problem.yaml", _settings(export, validation, scored, shared))
+    package.add_yaml("problem.yaml", _settings(export, package, validation, scored, shared))
     _add_time_limit(export, package)
     add_statement(export, package, "problem_statement")
     if scored:
@@ -65,9 +65,11 @@ def build(export: Export) -> Package:
     return package
 
 
-def _settings(export: Export, validation: OutputValidation, scored: bool, flags: str | None) -> dict[str, Any]:
+def _settings(
+    export: Export, package: Package, validation: OutputValidation, scored: bool, flags: str | None
+) -> dict[str, Any]:
     custom = "custom" + " interactive" * validation.interactive + " score" * (scored and checker_sets_scores(export))
-    return identity(export) | {
+    return identity(export, package, legacy=True) | {
         "type": "scoring" if scored else None,
         "limits": common_limits(export),
         "validation": custom if validation.program else "default",
@@ -80,8 +82,8 @@ def _add_time_limit(export: Export, package: Package) -> None:
     seconds = tidy_number(export.rules.limits.time_seconds)
     package.add(".timelimit", f"{seconds}\n")
     package.note(
-        f"The time limit of {seconds} s is in .timelimit, which DOMjudge reads. "
-        "Kattis and verifyproblem derive their own from the accepted solutions."
+        f"The time limit of {seconds} s is in .timelimit, but Kattis and verifyproblem derive their own from the "
+        "accepted solutions. For DOMjudge, use --format domjudge."
     )
 
 

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 from harness.export.checkers import comparison_of, own_checker, refuse_checker_scores, with_shared_args
+from harness.export.credits import credit_keys
 from harness.export.package import Export, Package, UnfitError, named_cases, plain_name
 from harness.formats.stored import DATA_FOLDER
 from harness.inputs.generation import random_input
@@ -59,6 +60,7 @@ def build(export: Export) -> Package:
     settings = {
         "format": 1,
         "title": export.problem.title,
+        **credit_keys(export.problem),
         "statement": statement and f"statement.{statement.format}",
         "limits": {"time": limits.time_seconds, "memory": limits.memory_mib, "output": limits.output_mib},
         "files": files or None,

@@ -4,6 +4,7 @@ import math
 
 from harness.export.adapters import one_file, require_building
 from harness.export.checkers import compiled_checker, refuse_kattis_features
+from harness.export.credits import note_lost_credits
 from harness.export.groups import (
     note_lost_stops,
     note_uneven_split,
@@ -12,9 +13,8 @@ from harness.export.groups import (
     with_required_cases,
 )
 from harness.export.package import Export, Package, listed
-from harness.support.files import MIB
 
-_MOST_BYTES = 100 * MIB
+OWN_MODES = ("lines", "line-tokens")
 
 
 def build(export: Export) -> Package:
@@ -27,8 +27,7 @@ def build(export: Export) -> Package:
         package.add("checker.cpp", checker.files[0][1])
         package.note("Give the problem the Special Judge tag, or checker.cpp is ignored. It is built as C++14.")
     package.note("There is no room for the statement, the output limit, a validator or solutions.")
-    if sum(content.size for content in package.files.values()) > _MOST_BYTES:
-        package.note("The data is larger than the 100 MB that Luogu takes.")
+    note_lost_credits(export.problem, package)
     note_lost_stops(export.suite.groups, package)
     return package
 

@@ -41,7 +41,11 @@ static enum harness_verdict harness_read_kattis(int status, double *fraction) {
 static enum harness_verdict harness_read_testlib(int status, double *fraction) {
     const char *percent = strstr(harness_message, "partially correct (");
     const char *points = strstr(harness_message, "points ");
-    if (percent && status != 3 && sscanf(percent, "partially correct (%lf)", fraction) == 1
+    const char *ratio = strstr(harness_message, "partial ");
+    double whole;
+    if (ratio && (status == 7 || status == 1) && sscanf(ratio, "partial %lf/%lf", fraction, &whole) == 2) {
+        *fraction /= whole;
+    } else if (percent && status != 3 && sscanf(percent, "partially correct (%lf)", fraction) == 1
         && (status == *fraction || status == *fraction + 50)) {
         *fraction /= 100;
     } else if (status == 7 && points && sscanf(points, "points %lf", fraction) == 1) {

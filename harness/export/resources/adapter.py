@@ -106,6 +106,8 @@ def read_judgement(convention: str, status: int, said: str, feedback: Path) -> J
         return Judgement(status == 42, fraction, as_text(message.read_bytes()) if message.exists() else said)
     if convention == "testlib":
         percent, points = re.search(r"partially correct \((\d+)\)", said), re.search(r"^points (\S+)", said, re.M)
+        if status in (1, 7) and (ratio := re.search(r"^partial (\d+)/(\d+)$", said, re.M)):
+            return Judgement(int(ratio[1]) == int(ratio[2]), int(ratio[1]) / int(ratio[2]), said)
         if percent and status in (int(percent[1]), int(percent[1]) + 50):
             return Judgement(int(percent[1]) == 100, int(percent[1]) / 100, said)
         if points and status == 7:

@@ -37,6 +37,36 @@ def test_verdicts_scores_limits_and_labels(twice, exported, load, executor, form
     assert Tools(back.rules, back.machine).rejection("1001\n") == "line 1: not a number within the bounds"
 
 
+@pytest.mark.parametrize(
+    ("format", "name", "options"),
+    [("dmoj", "twice.zip", {}), ("hydro", "twice", {}), ("domjudge", "twice.zip", {"scoring": True})],
+)
+def test_other_judges_formats_keep_scores_and_limits(twice, exported, load, executor, format, name, options):
+    source = twice(groups=[*GROUPS[:2], GROUPS[2] | {"points": 10}, GROUPS[3] | {"points": 60}])
+    back = load(exported(source, format, name, **options)[0])
+    expected = [("AC", 100), ("WA", 33.3333), ("WA", 11.1111), ("WA", 96.2963), ("WA", 100), ("RE", 0)]
+    assert outcomes(back, executor) == expected
+    assert (back.rules.limits.time_seconds, back.rules.limits.memory_mib, back.problem.warnings) == (1.5, 200, ())
+    assert [case.input for case in back.samples] == [case.input for case in source.samples]
+
+
+@pytest.mark.parametrize("format", ["dmoj", "hydro"])
+@pytest.mark.parametrize("kind", ["function", "testlib-cpp", "kattis-c", "interactive", "tolerance"])
+@pytest.mark.verify
+def test_other_judges_formats_keep_checkers_and_interactors(twice, exported, load, executor, format, kind):
+    special = {"interactive": with_interactor(), "tolerance": {"comparison": {"absolute_tolerance": 0.5}}}
+    # A kattis checker's partial credit is AC, and so would count as passing a required group.
+    source = twice(**special.get(kind) or with_checker(kind), groups=GROUPS[:3] if kind == "kattis-c" else GROUPS)
+    if (format, kind) == ("dmoj", "kattis-c"):
+        with pytest.raises(InputError, match="feedback folder"):
+            exported(source, format)
+        return
+    back = load(exported(source, format, "twice.zip")[0])
+    programs = [doubler("n == 11"), doubler("n == 3", 'printf("half")'), doubler("n == 10", 'printf("Is 20.4")')]
+    before, after = ([score for _, score in outcomes(each, executor, programs)] for each in (source, back))
+    assert before == after and 0 < min(after) < 100
+
+
 def test_a_solution_that_fails_only_a_sample_has_no_scored_label(twice, exported, load):
     path, notes = exported(twice(files={"solutions/wrong_answer/sample.c": doubler("n == 1")}), "kattis")
     assert "they are left out: wrong_answer/sample.c" in "".join(notes)

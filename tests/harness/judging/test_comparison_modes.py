@@ -85,7 +85,7 @@ def test_stored_answers_may_hold_the_models_prompts(write, marks):
 
 
 @pytest.mark.parametrize(
-    "setting", ["function: f", "files: {output: a.txt}", "comparison: lines", "comparison: {ignore_prompts: true}"]
+    "setting", ["function: f", "files: {output: a.txt}", "comparison: numbers", "comparison: {ignore_prompts: true}"]
 )
 def test_other_judges_are_not_given_what_they_would_misjudge(harness, write, setting):
     write("p/problem.yaml", f"format: 1\n{setting}\n")

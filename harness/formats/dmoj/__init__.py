@@ -1,0 +1,1 @@
+"""The reader of DMOJ problems: a folder with an init.yml."""

@@ -1,0 +1,1 @@
+"""The reader of Hydro problems: test data with a config.yaml."""
