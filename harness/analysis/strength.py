@@ -11,7 +11,8 @@ from harness.analysis.mutants import LANGUAGES, Mutant, mutants_of
 from harness.analysis.strength_results import Status, Strength, Subject
 from harness.errors import InputError, JudgeError
 from harness.grading.schedule import Batch, Grader, Record
-from harness.grading.scoring import score_groups
+from harness.grading.score_trees import grader_runner
+from harness.grading.scoring import Scorer
 from harness.judging.tools import Tools
 from harness.model.problem import Expectation, Fault, Problem, Solution
 from harness.model.roles import Role
@@ -96,7 +97,7 @@ def _against_faults(
                 continue
             caught_by[program] = _catchers(record, names[program], must_build=True)
             if labelled and not caught_by[program]:
-                caught_by[program] = _cases_that_cost_points(record, suite.groups)
+                caught_by[program] = _cases_that_cost_points(grader, record, suite.groups)
     subjects = [
         Subject(fault.name, fault.program, Status.SANITIZER_ONLY, hint=fault.hint)
         if fault.sanitizer_only
@@ -170,11 +171,16 @@ def _catchers(record: Record, name: str, *, must_build: bool) -> tuple[str, ...]
     return tuple(result.name for result in results if result.verdict in _FAILURES)
 
 
-def _cases_that_cost_points(record: Record, groups: Sequence[Group]) -> tuple[str, ...]:
+def _cases_that_cost_points(grader: Grader, record: Record, groups: Sequence[Group]) -> tuple[str, ...]:
     """Returns the cases that a checker accepts, but with less than their full score."""
     results = [(group.rules, record.results(batch)) for group, batch in zip(groups, record.batches, strict=True)]
-    scored, _ = score_groups(results, max_score=100)
-    return tuple(case.name for group in scored if group.rules.points for case in group.cases if case.fraction < 1)
+    scored, _ = Scorer(grader.rules, grader_runner(grader.rules, grader.executor)).score(results, max_score=100)
+    names: list[str] = []
+    for group in (group for group in scored if group.points < group.rules.points):
+        # A grader does not say which cases it took points for.
+        blames_all = group.rules.name in grader.rules.score_trees and all(case.fraction == 1 for case in group.cases)
+        names += (case.name for case in group.cases if case.fraction < 1 or blames_all)
+    return tuple(names)
 
 
 def _subject(name: str, program: Program, caught_by: tuple[str, ...] | None, hint: str = "") -> Subject:

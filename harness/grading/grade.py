@@ -8,7 +8,8 @@ from harness.errors import InputError
 from harness.formats.group_labels import cases_of_group
 from harness.grading.advice import advice
 from harness.grading.schedule import Batch, Grader, Record
-from harness.grading.scoring import overall_verdict, rounded, score_groups
+from harness.grading.score_trees import grader_runner
+from harness.grading.scoring import Scorer, rounded, submission_verdict
 from harness.model.includes import as_judged, language_refusal
 from harness.model.problem import Expectation, Problem, Rules, Solution
 from harness.model.results import GradeResult, SubmissionResult
@@ -54,13 +55,15 @@ def grade(
             notes = (*submission.notes, refusal or submission.invalid_reason)
             results[submission.id] = SubmissionResult(submission, Verdict.INVALID, None, notes=notes)
 
-    batches = batches_of(suite)
+    batches, scorer = batches_of(suite), Scorer(problem.rules, grader_runner(problem.rules, executor))
     with Store(recall=use_cache) as store, stages("Grading", len(authors) * len(suite.cases), "cases") as advance:
         grader = Grader(problem.rules, executor, store)
         for record in grader.run([(program, batches) for program in authors], advance, keep_details=keep_details):
             repairs = record.built.notes if record.built else ()
             for submission in authors[record.program]:
-                result = _submission_result(submission, record, suite, max_score, executor.sandbox, problem.rules)
+                result = _submission_result(
+                    submission, record, suite, scorer, max_score, executor.sandbox, problem.rules
+                )
                 results[submission.id] = replace(result, notes=(*submission.notes, *repairs, *result.notes))
     return GradeResult(
         problem=problem.name,
@@ -76,7 +79,13 @@ def grade(
 
 
 def _submission_result(
-    submission: Submission, record: Record, suite: Suite, max_score: float, sandboxed: bool, rules: Rules
+    submission: Submission,
+    record: Record,
+    suite: Suite,
+    scorer: Scorer,
+    max_score: float,
+    sandboxed: bool,
+    rules: Rules,
 ) -> SubmissionResult:
     assert record.built
     failure, messages = record.built.failure, record.built.messages
@@ -90,8 +99,8 @@ def _submission_result(
         (group.rules, record.results(batch, public=group.rules.public))
         for group, batch in zip(suite.groups, record.batches, strict=True)
     ]
-    groups, score = score_groups(ran, max_score)
-    verdict = overall_verdict(case for group in groups for case in group.cases)
+    groups, score = scorer.score(ran, max_score)
+    verdict = submission_verdict(groups)
     result = SubmissionResult(submission, verdict, score, groups, compiler_message=messages)
     if verdict is Verdict.JE and (culprit := result.first_failure):
         note = f"Not marked: the judge failed on {culprit.name}, through no fault of this program."
@@ -126,8 +135,11 @@ def meets(result: SubmissionResult, expectation: Expectation) -> bool:
 
 
 def _verdicts_fit(result: SubmissionResult, expectation: Expectation) -> bool:
-    cases = [case for case in result.cases if re.match(expectation.cases, case.name)]
-    verdicts = {case.verdict for case in cases} - {Verdict.SKIPPED} if result.cases else {result.verdict}
+    counted = [case for group in result.groups if expectation.cases or not group.ignored for case in group.cases]
+    cases = [case for case in counted if re.match(expectation.cases, case.name)]
+    verdicts = {case.verdict for case in cases} - {Verdict.SKIPPED}
+    if not counted or not expectation.cases:
+        verdicts.add(result.verdict)  # A grader may reject what passed every case.
     # An earlier TLE, or --group, may have left out the very cases that a rule for some of them is about.
     unknown = bool(expectation.cases) and (not cases or any(case.verdict is Verdict.SKIPPED for case in cases))
     found = bool(verdicts & expectation.required) and any(
@@ -142,8 +154,7 @@ def _score_fits(result: SubmissionResult, expectation: Expectation) -> bool:
     if expectation.score is None and not expectation.partial:
         return True
     full = sum(group.rules.points for group in result.groups)
-    groups, _ = score_groups([(group.rules, group.cases) for group in result.groups], full)
-    scores = [group.score or 0 for group in groups if re.match(expectation.cases, group.rules.name)]
+    scores = [group.points for group in result.groups if re.match(expectation.cases, group.rules.name)]
     if expectation.score is None:
         return 0 < sum(scores) < full - _SCORE_ROUNDING
     least, most = expectation.score

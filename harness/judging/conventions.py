@@ -1,7 +1,8 @@
-"""What the exit of a validator, checker or interactor means under the kattis, testlib and plain conventions."""
+"""What a validator, checker, interactor or grader says, under the kattis, testlib and plain conventions."""
 
 import math
 import re
+from collections.abc import Iterable
 
 from harness.errors import JudgeError
 from harness.judging import other_conventions
@@ -16,6 +17,10 @@ from harness.support.text import excerpt
 
 INPUT, OUTPUT, ANSWER = other_conventions.INPUT, other_conventions.OUTPUT, other_conventions.ANSWER
 FEEDBACK = other_conventions.FEEDBACK
+
+# A grader need know only these four codes, but may answer with ours.
+_GRADER_CODES = {Verdict.AC: "AC", Verdict.WA: "WA", Verdict.TLE: "TLE", Verdict.RE: "RTE", Verdict.MLE: "RTE"}
+_GRADER_VERDICTS = {"RTE": Verdict.RE} | {code: Verdict(code) for code in ("AC", "WA", "TLE", "MLE", "OLE")}
 
 # These runtimes end an uncaught error with status 1 or 2, which a checker also uses to reject.
 _CRASH_SIGNS = {
@@ -111,6 +116,20 @@ def _kattis_judgement(program: Program, run: Run) -> Judgement:
     if "score_multiplier.txt" in scores:
         return Judgement(Verdict.AC, _number(feedback["score_multiplier.txt"], "score_multiplier.txt", 1), message)
     return Judgement(Verdict.AC, 1.0, message)
+
+
+def grader_input(results: Iterable[tuple[Verdict, float]]) -> str:
+    """Returns what a grader reads: a line with the verdict and the score of each case or subgroup."""
+    return "".join(f"{_GRADER_CODES.get(verdict, 'WA')} {float(score)!r}\n" for verdict, score in results)
+
+
+def read_grader_output(name: str, text: str) -> tuple[Verdict, float]:
+    """Returns a grader's verdict and score. Raises JudgeError if it gave none."""
+    code, _, number = " ".join(text.split()).partition(" ")
+    score = parse_number(number.encode())
+    if code not in _GRADER_VERDICTS or score is None or not math.isfinite(score):
+        raise JudgeError(f"the grader {name} printed {excerpt(text.strip(), 80)!r}, not a result such as 'AC 10'")
+    return _GRADER_VERDICTS[code], score
 
 
 def _testlib_judgement(program: Program, run: Run, meaning: Points) -> Judgement:

@@ -1,8 +1,9 @@
 """A loaded problem. Plain, picklable values: nothing here reads a folder."""
 
+import math
 import shlex
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, TypeVar
@@ -29,6 +30,7 @@ Convention = Literal["plain", "testlib", "kattis", "dmoj", "peg", "stderr", "hus
 Aggregate = Literal["all", "sum"]
 CheckerScores = Literal["optional", "required", "averaged", "forbidden"]
 CompareMode = Literal["tokens", "line-tokens", "lines", "exact", "numbers"]
+Combine = Literal["sum", "avg", "min", "max"]
 TOOL_LIMITS = Limits(time_seconds=20, memory_mib=2048, output_mib=256)
 
 
@@ -132,6 +134,45 @@ class Comparison:
 
 
 @dataclass(frozen=True, slots=True)
+class ScoreTree:
+    """How a folder of cases is scored, where `GroupRules` cannot say it. Each part gives a verdict and a score.
+
+    The parts are its subtrees and the other cases whose names start with its own, in running order.
+    """
+
+    name: str
+    full_marks: float
+    """What earns all of the group's points. Infinite if there is no maximum: a score is then taken as it is."""
+    subtrees: tuple["ScoreTree", ...] = ()
+    combine: Combine = "sum"
+    passes_with: Literal["all", "any", "none"] = "all"
+    """How many of the parts must pass."""
+    worst_first: bool = False
+    """A failure has the gravest of the parts' verdicts, and not the first."""
+    grader: Tool | None = None
+    """A program that makes the verdict and the score, in place of the three settings above."""
+    stop_at_failure: bool = False
+    """Parts after the first failure are left out."""
+    case_score: float = 1
+    failed_case_score: float = 0
+    checker_scores: CheckerScores = "forbidden"
+    """A checker's score takes the place of `case_score`. An `optional` one may not exceed it."""
+    limit: float = math.inf
+    """A higher score is a judge error."""
+    requires: tuple[str, ...] = ()
+    """Earlier groups or subtrees, without which it fails and scores nothing."""
+    must_pass: bool = False
+    """It scores nothing if it fails."""
+    pass_fail: bool = False
+    """It earns full marks or nothing, and if it passes, so does its group, whatever cases failed."""
+
+    def walk(self) -> Iterator["ScoreTree"]:
+        yield self
+        for subtree in self.subtrees:
+            yield from subtree.walk()
+
+
+@dataclass(frozen=True, slots=True)
 class Rules:
     """The limits, tools and settings by which a problem is judged: all of it but its cases and solutions."""
 
@@ -163,6 +204,10 @@ class Rules:
     """Stdout, stderr and written files share the output limit, in place of stdout and each file having it."""
     passes: int = 1
     """The most runs on one case. After each, the checker or interactor may ask for another, on an input of its own."""
+    score_trees: Mapping[str, ScoreTree] = field(default_factory=dict)
+    """By group, in place of its `aggregate` and `checker_scores`. Not in GroupRules, whose repr feeds seeds."""
+    ignored_groups: tuple[str, ...] = ()
+    """Their cases are run and shown, but give a submission neither its verdict nor a wrong label."""
 
     @property
     def description(self) -> "Description | None":

@@ -58,6 +58,10 @@ class GroupResult:
     score: float | None
     max_score: float
     cases: tuple[CaseResult, ...]
+    points: float = 0
+    """The score in the problem's own points, unrounded."""
+    ignored: bool = False
+    """Its failing cases have no bearing on the submission's verdict."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,7 +174,12 @@ class SubmissionResult:
     @property
     def first_failure(self) -> CaseResult | None:
         """The case that gave the verdict, so a judge error comes before any other."""
-        cases = (case for group in self.groups if group.verdict is not Verdict.AC for case in group.cases)
+        cases = (
+            case
+            for group in self.groups
+            if group.verdict is not Verdict.AC and not group.ignored
+            for case in group.cases
+        )
         failures = (case for case in cases if case.verdict not in _NOT_FAILED)
         return min(failures, key=lambda case: case.verdict is not Verdict.JE, default=None)
 

@@ -162,8 +162,6 @@ class _Reader:
         return bool(output)
 
     def _refuse_unsupported(self, folder: Folder) -> None:
-        if folder.settings.grading == "custom":
-            raise folder.error("grading", "custom graders are not supported")
         if folder.settings.static_validation_score is not None:
             raise folder.error("static_validation_score", "static validators are not supported")
 

@@ -164,8 +164,6 @@ def _warn_of_untidy(tree: Tree, yaml: YamlFile, metadata: Metadata) -> None:
         tree.warn(static, "not used: static validators are not supported")
     if metadata.file.languages not in ([], ["all"]):
         tree.warn(path, "`languages` is not enforced: a submission may be in any supported language")
-    if graders := tree.find("graders"):
-        tree.warn(graders, "not used: custom graders are not supported, and no group asks for one")
     if metadata.limits.code is not None:
         tree.warn(path, "`limits.code` is not enforced")
 

@@ -11,7 +11,7 @@ from harness.formats.kattis.labels import read_solutions
 from harness.formats.kattis.metadata import DOMJUDGE_INI, Metadata, read_metadata
 from harness.formats.kattis.programs import Validators, read_includes, read_validators
 from harness.formats.kattis.remedies import remedies_for
-from harness.formats.kattis.scoring import plan_groups
+from harness.formats.kattis.scoring import plan_scoring
 from harness.formats.schema import tolerance_warnings
 from harness.formats.tree import Tree, is_for_readers
 from harness.judging.calling import ProgramTool
@@ -51,11 +51,13 @@ def read(folder: Path) -> Problem:
     tree.constants = metadata.constants
     tree.legal_name = _LEGAL_NAME if metadata.file.problem_format_version == "2025-09" else None
     validators = read_validators(tree, metadata)
-    groups = plan_groups(tree, metadata, read_data(tree, metadata, validators))
+    scoring = plan_scoring(tree, metadata, read_data(tree, metadata, validators))
+    groups = scoring.groups
     includes = read_includes(tree)
     labelled = read_solutions(tree, metadata, includes, groups)
     solutions = tuple(each.solution for each in labelled)
-    rules = replace(_rules(name, metadata, validators, solutions), includes=includes)
+    rules = _rules(name, metadata, validators, solutions)
+    rules = replace(rules, includes=includes, score_trees=scoring.trees, ignored_groups=scoring.ignored)
     rules, groups = _share_settings(rules, groups, tuple(metadata.file.validator_flags))
     if not validators.output:  # The flags that all cases share are in the rules, and are looked at there.
         for flags in dict.fromkeys(case.checker_args for group in groups for case in group.stored):

@@ -146,7 +146,7 @@ class GroupFile(CaseFile):
     output_validator_flags: ArgumentsByName | None = None
     on_reject: Literal["break", "continue"] = "break"
     grading: Literal["default", "custom"] = "default"
-    grader_flags: Words = []
+    grader_flags: Arguments = []
     accept_score: Number = Field(default=1, le=MAX_POINTS)
     reject_score: Number = 0
     range: Words = []

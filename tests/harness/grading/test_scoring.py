@@ -1,9 +1,12 @@
 import pytest
 
-from harness.grading.scoring import overall_verdict, score_groups
-from harness.model.problem import GroupRules
+from harness.grading.scoring import Scorer, overall_verdict
+from harness.model.problem import GroupRules, Rules
 from harness.model.results import CaseResult
 from harness.model.verdict import Verdict
+from harness.running.facts import Limits
+
+score_groups = Scorer(Rules("sum", Limits(1, 64)), ask=None).score
 
 
 def cases(*fractions):

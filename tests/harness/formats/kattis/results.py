@@ -1,6 +1,6 @@
 """Marks for made-up case results, so that scoring and labels are tested without running anything."""
 
-from harness.grading.scoring import overall_verdict, score_groups
+from harness.grading.scoring import Scorer, submission_verdict
 from harness.model.results import CaseResult, SubmissionResult
 from harness.model.submission import Submission
 from harness.model.verdict import Verdict
@@ -14,8 +14,10 @@ def marked(problem, outcomes, max_score=None):
         for group in problem.groups
     ]
     assert next(words, None) is None
-    groups, score = score_groups(ran, max_score or sum(group.rules.points for group in problem.groups))
-    verdict = overall_verdict(case for group in groups for case in group.cases)
+    groups, score = Scorer(problem.rules, ask=None).score(
+        ran, max_score or sum(group.rules.points for group in problem.groups)
+    )
+    verdict = submission_verdict(groups)
     return SubmissionResult(Submission("a", "a", None), verdict, score, groups)
 
 

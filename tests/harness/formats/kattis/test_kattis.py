@@ -171,7 +171,6 @@ def test_what_can_safely_be_left_out_is_a_warning(load):
             },
             "a tolerance is given twice",
         ),
-        ({"data/testdata.yaml": "grading: custom"}, "line 1: grading: custom graders are not supported"),
         ({".timelimit": "1,5"}, "'1,5' should be a number of seconds"),
         ({"domjudge-problem.ini": "special_compare=float"}, "kept on a DOMjudge server"),
     ],

@@ -1,4 +1,3 @@
-import itertools
 import random
 import statistics
 
@@ -25,6 +24,20 @@ def legacy(secret="on_reject: continue", a="", b="", root="grader_flags: ignore_
     return files | {"problem.yaml": "type: scoring"}
 
 
+def draft(**groups):
+    return current(**groups) | {"problem.yaml": "problem_format_version: 2023-07-draft\ntype: scoring"}
+
+
+NESTED = {
+    **{
+        path: text
+        for path, text in draft(b="max_score: 60\nscore_aggregation: sum").items()
+        if "secret/b/1" not in path and "secret/b/2" not in path
+    },
+    **cases("secret/b/x/1", "secret/b/x/2", "secret/b/y/1"),
+    "data/secret/b/x/test_group.yaml": "max_score: 10",
+    "data/secret/b/y/test_group.yaml": "require_pass: [secret/a, secret/b/x]",
+}
 SUMMED = current(a="max_score: 40\nscore_aggregation: sum", b="max_score: 60\nscore_aggregation: min")
 OWN = legacy(a="range: 0 40", b="range: 0 60\ngrader_flags: avg", own_scores=True)
 
@@ -54,6 +67,17 @@ OWN = legacy(a="range: 0 40", b="range: 0 60\ngrader_flags: avg", own_scores=Tru
         (OWN, "AC =30 =1 =60 =30", 76),
         (legacy("range: 0 100\naccept_score: 25", own_scores=True), "AC =25 =25 =25 =5", 80),
         (legacy(a="range: 0 40\ngrader_flags: min", b="range: 0 60", own_scores=True), "AC =99 =7 WA =5", 12),
+        (current("score_aggregation: min", "max_score: 40\nscore_aggregation: sum"), "AC AC WA AC AC", 20),
+        (current("max_score: unbounded", "score_aggregation: sum"), "AC =500 =0.5 AC AC", 560.5),
+        (draft(a="", b="scoring: {score: 30}"), "AC AC AC WA AC", 70),
+        (draft(a="", b="") | cases("secret/c", "secret/d"), "AC AC AC WA AC AC WA", 50),
+        (NESTED, "AC AC AC AC AC WA", 50),
+        (NESTED, "AC AC AC AC WA AC", 40),
+        (NESTED, "AC WA AC AC AC AC", 10),
+        (legacy("range: 0 100", own_scores=True), "AC =10 =20 =30 =5", 65),
+        (legacy(own_scores=True), "AC =1000 =20 =30 WA", 1050),
+        (legacy(a="reject_score: -5"), "AC WA WA AC AC", 0),
+        (legacy(root="grader_flags: min\non_reject: continue"), "AC AC AC AC AC", 1),
     ],
 )
 def test_scores(load, files, outcomes, score):
@@ -79,21 +103,12 @@ def test_a_score_that_the_group_forbids_is_a_judge_error(load, files, outcomes, 
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        (current(a=""), "secret/a: max_score: unbounded scores are not supported"),
+        (current(a=""), "secret/a: max_score: this group needs a number"),
         (current(a="max_score: 50"), "add up to 110 points"),
         (current(a="max_score: 40\nrequire_pass: secret/b"), "line 2: require_pass: secret/b is not an earlier group"),
-        (current("score_aggregation: min", "max_score: 40\nscore_aggregation: sum"), "not pass-fail is not supported"),
         (current() | cases("secret/loose"), "both groups"),
-        (current() | cases("secret/a/x/1") | {"data/secret/a/x/test_group.yaml": ""}, "nested groups are not"),
         (current() | {"problem.yaml": CURRENT}, "needs `type: scoring`"),
         (current(b="accept_score: 5"), "cannot be mixed with legacy scoring"),
-        (legacy(a="grader_flags: max"), r"\(max\) is not supported"),
-        (legacy(a="grader_flags: minn"), "did you mean min"),
-        (legacy(a="reject_score: 1"), "points for a rejected case are not supported"),
-        (legacy("range: 0 100", own_scores=True), r"add up to more \(200\)"),
-        (legacy(a="grader_flags: always_accept") | {"problem.yaml": "name: A"}, "not supported in a pass-fail problem"),
-        (legacy(own_scores=True), "unbounded scores are not supported"),
-        (legacy() | cases("secret/loose"), "cases beside subgroups is not supported"),
         (legacy("accept_score: 0"), "no case can earn any points"),
     ],
 )
@@ -104,49 +119,73 @@ def test_scoring_that_cannot_be_matched_is_refused(load, files, message):
 
 @pytest.mark.parametrize(
     ("files", "warning"),
-    [(legacy(root=""), "samples score nothing here"), (current(a="max_score: 10"), "add up to 70 points, not 100")],
+    [
+        (legacy(root=""), "samples score nothing here"),
+        (legacy(own_scores=True), "has no maximum"),
+        (legacy(a="grader_flags: minn"), "did you mean min"),
+        (current(a="max_score: 10"), "add up to 70 points, not 100"),
+    ],
 )
 def test_points_that_will_not_be_given_are_pointed_out(load, files, warning):
     assert warning in load(files).warnings[0]
 
 
-def default_grader(settings, results):
-    """The legacy rules, stated directly: (accepted, score) of a group from those of its parts."""
+def default_grader(folder, outcomes):
+    """The legacy rules, stated directly: (accepted, score) of a folder, given as its settings and its parts."""
+    settings, parts = folder
+    results = [
+        default_grader(part, outcomes)
+        if isinstance(part, tuple)
+        else (outcomes[part], settings["accept_score" if outcomes[part] else "reject_score"])
+        for part in parts
+    ]
     if settings["on_reject"] == "break":
         stop = next((index + 1 for index, (accepted, _) in enumerate(results) if not accepted), None)
         results = results[:stop]
     verdicts, scores = zip(*results, strict=True)
     accepted = {"first_error": all(verdicts), "accept_if_any_accepted": any(verdicts), "always_accept": True}
     mode, verdict_mode = settings["grader_flags"].split()
-    return accepted[verdict_mode], {"sum": sum, "min": min, "avg": statistics.mean}[mode](scores)
+    return accepted[verdict_mode], {"sum": sum, "min": min, "max": max, "avg": statistics.mean}[mode](scores)
 
 
-def test_legacy_scoring_is_either_exact_or_refused(package):
-    dice, loaded = random.Random(1), 0
-    for _ in range(150):
-        settings = {
-            name: {
-                "on_reject": dice.choice(["break", "continue", "continue"]),
-                "accept_score": dice.randint(1, 9),
-                "grader_flags": dice.choice(["sum", "sum", "min", "avg"])
-                + dice.choice([" first_error", " accept_if_any_accepted", " always_accept"]),
-            }
-            for name in ("secret", "a", "b")
-        }
-        try:
-            problem = load_problem(str(package(legacy(**{name: str(each) for name, each in settings.items()}))))
-        except InputError as error:
-            assert "not supported" in str(error)
-            continue
-        loaded += 1
-        for passes in itertools.product([True, False], repeat=4):
-            groups = [
-                default_grader(settings[name], [(each, each * settings[name]["accept_score"]) for each in part])
-                for name, part in (("a", passes[:2]), ("b", passes[2:]))
-            ]
-            outcomes = "AC " + " ".join("AC" if each else "WA" for each in passes)
-            assert marked(problem, outcomes).score == pytest.approx(default_grader(settings["secret"], groups)[1])
-    assert loaded > 50
+def random_folder(dice, name, files):
+    settings = {
+        "on_reject": dice.choice(["break", "continue"]),
+        "accept_score": dice.randint(1, 9),
+        "reject_score": dice.choice([0, 0, 0, 0.5]),
+        "grader_flags": dice.choice(["sum", "sum", "sum", "min", "min", "avg", "max"])
+        + dice.choice([" first_error", " first_error", " accept_if_any_accepted", " always_accept"]),
+    }
+    files[f"data/{name}/testdata.yaml"] = str(settings)
+    parts = [f"{name}/{letter}" for letter in "abc"[: dice.randint(1, 3)]]
+    nesting = dice.choice([1, 1, 0.5, 0]) if name.count("/") < 2 else 0
+    parts = [random_folder(dice, part, files) if dice.random() < nesting else part for part in parts]
+    files |= cases(*(part for part in parts if isinstance(part, str)))
+    return settings, parts
+
+
+@pytest.mark.parametrize("kind", ["scoring", "pass-fail"])
+def test_any_tree_scores_as_under_the_default_grader(package, kind):
+    dice, with_trees = random.Random(1), 0
+    for number in range(60 if kind == "scoring" else 20):
+        files = {"problem.yaml": f"type: {kind}"}
+        secret = random_folder(dice, "secret", files)
+        problem = load_problem(str(package(files, f"p{number}")))
+        with_trees += bool(problem.rules.score_trees)
+        names = [f"{group.rules.name}/{case.name}" for group in problem.groups for case in group.stored]
+        for chance in (1, 0.9, 0.9, 0.8, 0.8, 0.5, 0.5, 0.2):
+            outcomes = {name: dice.random() < chance for name in names}
+            accepted, score = default_grader(secret, outcomes)
+            result = marked(problem, " ".join("AC" if outcomes[name] else "WA" for name in names))
+            assert result.score == pytest.approx(score if kind == "scoring" else 100 * accepted, abs=1e-3)
+            assert kind == "scoring" or (result.verdict == "AC") == accepted
+    assert 5 < with_trees < number
+
+
+@pytest.mark.parametrize(("on_reject", "verdict"), [("break", "RE"), ("continue", "WA")])
+def test_an_ignored_sample_gives_no_verdict(load, on_reject, verdict):
+    result = marked(load(legacy(root=f"on_reject: {on_reject}\ngrader_flags: ignore_sample")), "RE AC AC WA AC")
+    assert (result.verdict, result.first_failure.verdict) == (verdict, verdict)
 
 
 @pytest.mark.parametrize(("on_reject", "score"), [("break", 0), ("continue", 4)])
