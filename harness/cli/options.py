@@ -212,8 +212,8 @@ def with_runnable_solutions(problem: "Problem", executor: "Executor") -> "Proble
     if not kept:
         return problem
     for each in problem.solutions:
-        if error := missing.get(each.program.language):
-            warn(f"{each.name} is left out: {error}")
+        if reason := missing.get(each.program.language):
+            warn(f"{each.name} is left out: {reason}")
     return replace(problem, solutions=kept)
 
 
