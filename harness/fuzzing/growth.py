@@ -53,7 +53,16 @@ class Growth:
         return "about " + {0: "constant", 0.5: "sqrt(n)", 1: "n"}.get(power, f"n^{power:g}")
 
     @property
+    def is_steep(self) -> bool:
+        return self.exponent is None or self.exponent > _ABOVE_LINEAR
+
+    @property
     def sentence(self) -> str:
+        if not (self.is_steep or self.by_value):
+            return (
+                f"Its running time grows only as {self}, where n is the size of the input. So each test or item costs "
+                "too much, as when a whole array is cleared for each test, or else a large input makes it loop forever."
+            )
         n = "the largest number in the input" if self.by_value else "the size of the input"
         return (
             f"Its running time is {self} in n, {n}."
@@ -117,10 +126,10 @@ def growth_on(machine: Machine, rules: Rules, target: Target, shape: Scalable, c
     """Returns the growth on one shape. Where steps rise only in line with the input, the clock may show hidden work."""
     counter = Meter(machine, rules, target, Cost.STEPS)
     counted = counter.growth(shape, Clock(clock.left / 2))
-    if counter.cost is not Cost.STEPS or (counted and (counted.exponent is None or counted.exponent > _ABOVE_LINEAR)):
+    if counter.cost is not Cost.STEPS or (counted and counted.is_steep):
         return counted
     timed = Meter(machine, rules, target, Cost.SECONDS).growth(shape, clock)
-    if timed and (not counted or timed.exponent is None or timed.exponent > _ABOVE_LINEAR):
+    if timed and (not counted or timed.is_steep):
         return timed
     # Without the timed runs, hidden work has not been ruled out, and no growth is better than a wrong one.
     return None if clock.expired else counted
@@ -128,7 +137,8 @@ def growth_on(machine: Machine, rules: Rules, target: Target, shape: Scalable, c
 
 def growth_of(machine: Machine, rules: Rules, program: Program, seconds: float = 3) -> Growth | None:
     """Returns a program's growth on the costliest shape that a short climb finds, or None if that cannot be told."""
-    tools, target, found = Tools(rules, machine), Target("", program), None
+    tools, target = Tools(rules, machine), Target("", program)
+    gentle: tuple[Growth, Scalable] | None = None
     with suppress(HarnessError):
         starts = described_shapes(tools, 0) or random_shapes(tools, 0)
         meters = [Meter(machine, rules, target, cost) for cost in (Cost.STEPS, Cost.SECONDS) if starts]
@@ -136,10 +146,16 @@ def growth_of(machine: Machine, rules: Rules, program: Program, seconds: float =
         for meter in {meter.cost: meter for meter in meters}.values():
             half = Clock(clock.left / 2)
             for shape in climb(starts, meter.measure, meter.room, 40, 0, lambda: half.expired)[:1]:  # noqa: B023
-                found = growth_on(machine, rules, target, shape, clock) or found
-            if found and (found.exponent is None or found.exponent > _ABOVE_LINEAR):
-                break
-    return found
+                if found := growth_on(machine, rules, target, shape, clock):
+                    if found.is_steep:
+                        return found
+                    gentle = found, shape
+        # The climb may have missed what makes the program slow, so a gentle growth counts only if it breaks the limit.
+        if gentle and (text := gentle[1].text(FULL_ROOM)):
+            tester = meters[-1].tester
+            if tester.run(meters[-1].prepared(Input(text)), tester.time_limit).verdict is Verdict.TLE:
+                return gentle[0]
+    return None
 
 
 def _outgrew(outcome: Outcome) -> bool:

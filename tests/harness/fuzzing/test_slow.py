@@ -56,6 +56,14 @@ def test_growth(machine, write, description, text, growth):
     assert str(growth_of(machine, rules, program(text), AMPLE)) == growth
 
 
+@pytest.mark.verify
+def test_linear_growth_is_given_only_where_it_breaks_the_limit(machine, write):
+    rules = load_problem(str(make(write))).rules
+    assert growth_of(machine, rules, program(counting("while (n == 77777) spent++;")), AMPLE) is None
+    dear = growth_of(machine, rules, program(counting("for (long i = 0; i < n * 50000; i++) spent++;")), AMPLE)
+    assert str(dear) == "about n" and "each test or item costs too much" in dear.sentence
+
+
 @pytest.mark.parametrize("conditions", ["", "; where simple(u, v), connected(n, u, v)"])
 def test_shapes_and_their_variations_are_legal_and_fit_the_room(conditions):
     text = "n: 2..1e5, m: 1..2e5; repeat m: u: 1..n, v: 1..n, w: 1..1000" + conditions
