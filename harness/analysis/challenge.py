@@ -8,7 +8,7 @@ from pathlib import Path
 from harness.analysis.bugs import as_case
 from harness.analysis.counterexample import MAX_CHARACTERS
 from harness.analysis.insight import warning_on_error
-from harness.analysis.setting import rules_for_new_inputs
+from harness.analysis.setting import has_extras, rules_for_new_inputs
 from harness.errors import HarnessError, InputError
 from harness.fuzzing.plan import is_endless, random_plan
 from harness.fuzzing.results import save
@@ -122,9 +122,9 @@ def _search(
 
     def search(missing: list[Program]) -> Iterator[Counterexample | Unsaved[Counterexample | None] | None]:
         can_make_inputs = is_endless(problem.rules, problem.groups)
-        rules = (
-            problem.rules if can_make_inputs else rules_for_new_inputs(problem.rules, [c.input for c in suite.cases])
-        )
+        if not can_make_inputs and has_extras(suite.cases):
+            raise InputError(f"{problem.name}'s cases have their own arguments or files, which new ones would lack")
+        rules = problem.rules if can_make_inputs else rules_for_new_inputs(problem.rules, suite.cases)
         if not is_endless(rules, problem.groups):
             lack = (
                 "cases whose layout can be inferred"

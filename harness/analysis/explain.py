@@ -159,8 +159,8 @@ def _with_condition(
 ) -> Counterexample:
     if not rules.can_judge_new_inputs or found.checker_args or found.files or found.args:
         return found
-    stored = [case.input for group in problem.groups for case in group.stored]
-    rules = rules_for_new_inputs(rules, [*stored, Blob.of(as_bytes(found.input))])
+    stored = [case for group in problem.groups for case in group.stored]
+    rules = rules_for_new_inputs(rules, stored, Blob.of(as_bytes(found.input)))
     prober = Prober(machine, rules, Target("", program), found.seconds)
     probes = prober.random_probes(seconds) if rules.description else ()
     learnt = _learn(prober, found, probes, problem.rules.description is None, seconds)

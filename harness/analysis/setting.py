@@ -8,7 +8,7 @@ from harness.errors import InputError, JudgeError
 from harness.inputs.derived import validators_with, with_description
 from harness.inputs.streams import require_inputs
 from harness.judging.tools import Tools
-from harness.model.problem import GroupPlan, Problem, Rules
+from harness.model.problem import GroupPlan, Problem, Rules, StoredCase
 from harness.model.roles import Role
 from harness.model.suite import Case, Suite
 from harness.support.blob import Blob
@@ -47,7 +47,7 @@ class Setting:
 
 
 def setting_for(problem: Problem, suite: Suite, machine: Machine, seconds: float) -> Setting:
-    rules = rules_for_new_inputs(problem.rules, [case.input for case in suite.cases])
+    rules = rules_for_new_inputs(problem.rules, suite.cases)
     tools = Tools(rules, machine)
     texts = (as_text(case.input.read()) for case in secret_cases(suite))
     secrets = frozenset(digest for text in texts for digest in digests_of_whole_and_parts(tools, text))
@@ -55,14 +55,14 @@ def setting_for(problem: Problem, suite: Suite, machine: Machine, seconds: float
     return Setting(problem.rules, rules, groups, secrets, seconds)
 
 
-def rules_for_new_inputs(rules: Rules, inputs: Sequence[Blob]) -> Rules:
+def rules_for_new_inputs(rules: Rules, cases: Sequence[Case | StoredCase], *more: Blob) -> Rules:
     """Returns the rules with a description inferred from the smaller inputs, where they lack one and could use it."""
-    if rules.description or not (rules.mode.needs_answer and Role.SOLVE in rules.tools):
+    if rules.description or has_extras(cases) or not (rules.mode.needs_answer and Role.SOLVE in rules.tools):
         return rules
     from harness.inputs.inference import infer  # Slow to import, and seldom needed.
 
     texts, room = [], _MOST_BYTES_INFERRED_FROM
-    for blob in sorted(inputs, key=lambda blob: blob.size):
+    for blob in sorted([*(case.input for case in cases), *more], key=lambda blob: blob.size):
         if (room := room - blob.size) >= 0:
             texts.append(as_text(blob.read()))
     with suppress(InputError):
@@ -70,6 +70,11 @@ def rules_for_new_inputs(rules: Rules, inputs: Sequence[Blob]) -> Rules:
         require_inputs(guessed)
         return guessed
     return rules
+
+
+def has_extras(cases: Sequence[Case | StoredCase]) -> bool:
+    """Whether a case has its own arguments or files. A new input would lack them, and could fail a right program."""
+    return any(case.checker_args or case.files or case.args for case in cases)
 
 
 def secret_cases(suite: Suite) -> list[Case]:

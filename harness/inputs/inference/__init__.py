@@ -59,6 +59,8 @@ def with_inferred_description(problem: Problem, more_inputs: Iterable[str] = ())
         raise InputError("the cases differ in their checker's arguments, so nothing says how to judge a new input")
     if any(case.args for group in problem.groups for case in group.stored):
         raise InputError("the cases have command-line arguments, so nothing says how to run a new input")
+    if any(case.files for group in problem.groups for case in group.stored):
+        raise InputError("the cases have data files of their own, which a new input would lack")
     return replace(problem, rules=with_description(problem.rules, infer([*stored_inputs(problem), *more_inputs])))
 
 

@@ -196,6 +196,21 @@ def test_a_slow_program_is_told_the_limit_and_its_growth(harness, write, tmp_pat
     assert "about n^2" in notes
 
 
+def test_no_input_is_made_up_where_cases_bring_their_own_files(harness, write, tmp_path):
+    for number in (1, 2, 7):
+        write(f"p/cases/{number}.in", f"{number}\n")
+        write(f"p/cases/{number}.files/extra.txt", "10\n")
+    write("p/problem.yaml", "format: 1\n")
+    write(
+        "p/solutions/accepted/a.py",
+        "import glob\nprint(int(input()) + sum(int(open(f).read()) for f in glob.glob('*.txt')))",
+    )
+    right = write("right.py", "print(int(input()) + int(open('extra.txt').read()))")
+    assert "own arguments or files" in harness("grade", "p", right, "--challenge", 5).stderr
+    assert not list(tmp_path.glob("challenge-cases/*.in"))
+    assert "data files of their own" in harness("fuzz", "p", right, "--seconds", 60).stdout
+
+
 def test_a_challenge_finds_accepted_programs_that_are_wrong_and_changes_no_mark(harness, write, tmp_path):
     make_problem(write, cases=[[1, 2, 3], [5]])
     write("class/zero.c", largest("0"))
