@@ -3,7 +3,8 @@
 import hashlib
 import re
 import shlex
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
@@ -87,8 +88,8 @@ def read_listed(tree: Tree, needs_answers: bool) -> Listed:
     listed, maker = Listed(), _Maker(tree, file, needs_answers)
     for top in _JUDGED:
         rules = {name: rule for name, rule in listing.cases.items() if name.parts[0] == top and rule.has_input}
-        # Counted, since old versions of BAPCtools numbered the same cases otherwise.
-        if len(stored[top]) >= len(rules):
+        # Old versions of BAPCtools numbered the same cases otherwise.
+        if _unnumbered(rules) <= _unnumbered(stored[top]):
             continue
         for name, rule in rules.items():
             if name not in stored[top]:
@@ -114,6 +115,10 @@ def _stored_cases(tree: Tree, top: str, needs_answers: bool) -> set[PurePosixPat
         for path in paths
         if path.suffix == ".in" and (not needs_answers or {path.with_suffix(".ans"), path.with_suffix(".out")} & paths)
     }
+
+
+def _unnumbered(names: Iterable[PurePosixPath]) -> Counter[str]:
+    return Counter(re.sub(r"/\d+(-|$|(?=/))", "/", str(name)) for name in names)
 
 
 def _folder_at(listed: Listed, name: PurePosixPath) -> Listed:
