@@ -15,6 +15,7 @@ CODE = re.compile(r"^```.*?^```", re.S | re.M)
 
 # Flags that belong to other programs, by the page that names them.
 OTHERS_FLAGS = {
+    "polygon.md": "--testset",
     "README.md": "--no-deps",
     "cluster.md": "--host --no-dashboard --nthreads --nworkers --tls-ca-file --tls-cert --tls-key",
     "fuzzing.md": "--seeds",

@@ -5,6 +5,7 @@ from pathlib import Path
 from harness.formats import native
 from harness.formats.extra_cases import line_to_add
 from harness.formats.load import load_problem
+from harness.model.remedies import FOREIGN, Remedies
 from harness.support.builtin import builtin_problems
 
 
@@ -17,11 +18,14 @@ def how_to_adopt(spec: str, folder: Path, saved: Path) -> str:
         return f"To use the new cases, make {settings} with these lines:\nformat: 1\nextends: {spec}\n{line}"
     if not home.is_dir():
         return f"To use the new cases, unpack {home}, and copy the files in {folder} to its secret cases."
-    stored = (case for group in load_problem(spec).groups for case in group.stored)
+    problem = load_problem(spec)
+    stored = (case for group in problem.groups for case in group.stored)
     if any(case.origin and Path(case.origin).resolve() == saved.resolve() for case in stored):
         return f"The new cases in {folder} are part of the problem already."
     if not native.recognises(home):
         secret = home / "data/secret"
+        if not secret.is_dir() and problem.rules.remedies not in (Remedies(), FOREIGN):
+            return f"To use the new cases in {folder}, {problem.rules.remedies.add_cases}."
         place = secret if secret.is_dir() else f"the other cases of {home}"
         return f"To use the new cases, copy the files in {folder} to {place}."
     # A problem may be a stranger's, so it reads nothing outside its own folder.

@@ -15,6 +15,7 @@ from harness.formats.stored import MAX_CASE_BYTES
 from harness.judging.calling import ProgramTool
 from harness.judging.interactor_log import InteractorLog
 from harness.model.problem import Comparison, Points, Problem, Rules, Solution, Statement, Tool
+from harness.model.remedies import Remedies
 from harness.model.roles import Role
 from harness.programs.lexing import code_only
 from harness.programs.program import Program
@@ -32,6 +33,15 @@ _STATEMENT_TYPES: dict[str, Literal["tex", "html", "pdf"]] = {
 _SECTIONS = ("legend", "input", "output", "interaction", "scoring", "notes")
 _UNBOUNDED_POINTS = 100
 """What a test is taken to be worth where only the checker gives points."""
+_REMEDIES = Remedies(
+    add_solution="tag a solution as `main`",
+    add_wrong_solution="add a solution tagged `wrong-answer`",
+    add_validator="choose a validator on Polygon, or list one under <validators> in problem.xml",
+    add_cases="add them as manual tests on Polygon, and download the package again",
+    state_time_limit="set <time-limit> in problem.xml",
+    tool_time=None,
+    is_foreign=True,
+)
 
 
 def _real_numbers(error: float) -> Comparison:
@@ -106,7 +116,7 @@ def _rules(descriptor: Descriptor, programs: Programs, name: str, testset: Eleme
             comparison = _STANDARD_CHECKERS[standard[1]]
     if not tools and descriptor.root.find("assets/checker") is None:
         descriptor.warn("there is no <checker>, so outputs are compared token by token")
-    rules = Rules(name, limits, tools=tools, comparison=comparison, includes=programs.includes)
+    rules = Rules(name, limits, tools=tools, comparison=comparison, includes=programs.includes, remedies=_REMEDIES)
     if Role.INTERACT in tools:
         return rules
     input_file, output_file = (_file_name(descriptor, judging, key) for key in ("input-file", "output-file"))
