@@ -239,6 +239,7 @@ class GeneratorCommand:
     """Where it may write the answer too."""
     retries: tuple[tuple[str, ...], ...] = ()
     """Other arguments, tried in turn for as long as it crashes."""
+    stdin: Blob | None = None
 
     def __str__(self) -> str:
         return shlex.join((self.program.entry, *self.args))

@@ -35,7 +35,9 @@ class RunGenerator:
             raise JudgeError(f"the generator {command.program.entry} does not build:\n{excerpt(build.messages)}")
         outputs = (*command.input_files, *command.answer_files)
         for args in (command.args, *command.retries):
-            job = build.executable.job(LIMITS, args=args, outputs=outputs)
+            job = build.executable.job(
+                LIMITS, command.stdin.read() if command.stdin else b"", args=args, outputs=outputs
+            )
             run = machine.runner.run(job)
             judgement = decide(run, job.limits, lambda: ACCEPTED)
             if judgement.verdict is Verdict.AC:
@@ -74,7 +76,7 @@ def with_commands_run(problem: Problem, executor: Executor, stages: Stages = uns
 
 def _line_of(command: GeneratorCommand) -> GeneratorCommand:
     """Returns what is the same for all the cases that one run makes."""
-    return GeneratorCommand(command.program, command.args, retries=command.retries)
+    return GeneratorCommand(command.program, command.args, retries=command.retries, stdin=command.stdin)
 
 
 def _cached_runs(

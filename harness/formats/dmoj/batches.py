@@ -5,17 +5,18 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import PurePosixPath
 
 from harness.errors import InputError
-from harness.formats.dmoj.schema import Entry, InitFile, Patterns
+from harness.formats.dmoj.programs import ANSWER_FILE, answering_to_file, read_program
+from harness.formats.dmoj.schema import Entry, Generator, InitFile, Patterns
 from harness.formats.listed import Listing, distinct, group_of
 from harness.formats.stored import LOOSE_GROUP
 from harness.formats.tree import Tree
 from harness.formats.yaml_file import Location
-from harness.model.problem import GroupPlan, StoredCase
+from harness.model.problem import UNMADE, GeneratorCommand, GroupPlan, StoredCase
 
 # DMOJ's defaults: the last number in a name is the case's, and one that stands apart before it is the batch's.
 _NUMBERS = r".*?(?:(?:^|\W)(?P<batch>\d+)[^\d\s]+)?(?P<case>\d+)[^\d\s]*$"
@@ -137,14 +138,30 @@ def _refuse_code(listing: Listing, entry: Entry, location: Location) -> None:
 
 
 def _case(listing: Listing, entry: Entry, location: Location) -> ListedCase:
-    if entry.generator and not (entry.input and entry.out):
-        raise listing.file.error(
-            location,
-            "cases that a `generator` makes are not supported; save their files, and name them as `in` and `out`",
-        )
     if entry.symlinks:
         listing.warn("`symlinks` are not made: a submission must use the standard streams")
-    return ListedCase(listing.case(entry.input, entry.out, location, entry.binary_data), entry, location)
+    stored = listing.case(entry.input, entry.out, location, entry.binary_data)
+    if entry.generator and not (entry.input and entry.out):
+        stored = replace(
+            stored,
+            input=stored.input if entry.input else UNMADE,
+            answer=stored.answer if entry.out else None,
+            command=_command(listing, entry, entry.generator, location),
+        )
+    return ListedCase(stored, entry, location)
+
+
+def _command(listing: Listing, entry: Entry, generator: Generator, location: Location) -> GeneratorCommand:
+    if entry.input and (entry.generator_args or entry.generator_in):
+        raise listing.file.error(location, "has both `in` and what a generator would make its input from; keep one")
+    if entry.binary_data:
+        raise listing.file.error(location, "`binary_data` from a generator is not supported; save the case as files")
+    written = read_program(listing, generator.source, generator.language, generator.flags, ["generator"])
+    if (program := written if entry.out else answering_to_file(written)) is None:
+        raise listing.file.error(["generator"], "only a generator in C, C++ or Python can write the answers")
+    args = tuple(str(each).replace("\0", "") for each in entry.generator_args or generator.args)
+    stdin = listing.content(entry.generator_in, location) if entry.generator_in else None
+    return GeneratorCommand(program, args, answer_files=(ANSWER_FILE,), stdin=stdin)
 
 
 def _matched(listing: Listing, patterns: Patterns) -> list[Entry]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from harness.formats.dmoj.batches import Batch, ListedCase
+from harness.formats.dmoj.programs import flushing_each_line, read_program
 from harness.formats.dmoj.schema import Bridge, Checker, InitFile
 from harness.formats.listed import Listing, is_adapted
 from harness.formats.yaml_file import Location
@@ -18,23 +19,12 @@ from harness.judging.calling import ProgramTool
 from harness.judging.conventions import ANSWER, INPUT, OUTPUT
 from harness.model.problem import Comparison, Convention, Rules
 from harness.model.roles import Role
-from harness.programs.languages import C_FAMILY, LANGUAGES
-from harness.programs.program import BuildOptions, Program
-from harness.programs.settings import is_allowed_flag
+from harness.programs.program import Program
 from harness.support.blob import Blob
 from harness.support.text import did_you_mean, fill_in
 
 _FLOATS = {"floats": "default", "floatsabs": "absolute", "floatsrel": "relative"}
 _BUILT_IN = ("standard", "identical", "easy", "sorted", "unordered", "rstripped", "linecount", "linematches", *_FLOATS)
-_LANGUAGES = {
-    "cpp": r"(CPP|CLPP|CLANGX)\d*",
-    "c": r"(C|CLANG)\d*",
-    "python": "PY3|PYPY3",
-    "java": r"JAVA\d*",
-    "rust": "RUST",
-    "go": "GO",
-    "kotlin": "KOTLIN",
-}
 _USUAL_ORDER = (INPUT, OUTPUT, ANSWER)
 # For each `type` of program: its convention, a checker's arguments and an interactor's.
 _TYPES: dict[str, tuple[Convention, tuple[str, ...], tuple[str, ...]]] = {
@@ -43,12 +33,11 @@ _TYPES: dict[str, tuple[Convention, tuple[str, ...], tuple[str, ...]]] = {
     "coci": ("dmoj", _USUAL_ORDER, (INPUT, ANSWER)),
     "peg": ("peg", (ANSWER, OUTPUT, INPUT), (INPUT, ANSWER)),
 }
-_NOT_GIVEN = {"submission_source", "submission_language", "execution_time", "source", "_current_proc", "process"}
+# What runner.py cannot give to a module: arguments of a checker, and attributes of a grader or its interactor.
+_ARGUMENTS_NOT_GIVEN = ("submission_source", "submission_language", "execution_time")
+_ATTRIBUTES_NOT_GIVEN = ("source", "_current_proc", "process")
 _PROVIDED = ("dmoj.result", "dmoj.utils.unicode", "dmoj.checkers", "dmoj.graders.interactive", "dmoj.error")
-_UNBUFFERING = """#include <stdio.h>
-__attribute__((constructor)) static void flush_each_line(void) { setvbuf(stdout, NULL, _IOLBF, 0); }
-"""
-_RUNNER = "_dmoj_runner.py"
+_RUNNER = "dmoj_checker.py"
 
 
 def with_judging(listing: Listing, settings: InitFile, rules: Rules, batches: list[Batch]) -> tuple[Rules, list[Batch]]:
@@ -165,9 +154,9 @@ def _module(listing: Listing, name: str, location: Location) -> tuple[Blob, ast.
             case ast.ImportFrom(module=str(used)) | ast.alias(name=used) if used.startswith("dmoj."):
                 is_missing = not used.startswith(_PROVIDED) or used.startswith("dmoj.checkers.bridged")
             case ast.Name(id=used, ctx=ast.Load()) | ast.Constant(value=str(used)):
-                is_missing = used in _NOT_GIVEN and used not in ("source", "process")
+                is_missing = used in _ARGUMENTS_NOT_GIVEN
             case ast.Attribute(value=ast.Name(id="self" | "interactor"), attr=used):
-                is_missing = used in _NOT_GIVEN
+                is_missing = used in _ATTRIBUTES_NOT_GIVEN
             case _:
                 continue
         if is_missing:
@@ -196,30 +185,9 @@ def _bridged(listing: Listing, bridge: Bridge, role: Role, location: Location) -
             args = tuple(shlex.split(fill_in(bridge.args_format_string.replace("\0", ""), files)))
         except ValueError as error:
             raise listing.file.error(location, f"args_format_string: {error}") from error
-    program = _program(listing, bridge, location)
+    program = read_program(listing, bridge.files, bridge.lang, bridge.flags, location)
     if is_adapted(program):
         convention = "stderr"
     elif role is Role.INTERACT and bridge.unbuffered:
-        program = _unbuffered(program)
+        program = flushing_each_line(program)
     return ProgramTool(program, convention, args)
-
-
-def _program(listing: Listing, bridge: Bridge, location: Location) -> Program:
-    language = next((name for name, codes in _LANGUAGES.items() if re.fullmatch(codes, bridge.lang or "")), None)
-    if bridge.lang and not language:
-        raise listing.file.error(location, f"the language {bridge.lang} is not supported")
-    program = listing.program(bridge.files, language, location)
-    if refused := [flag for flag in bridge.flags if not is_allowed_flag(program.language, flag)]:
-        listing.warn(f"{program.entry} is built without the flags {' '.join(refused)}")
-    return replace(program, options=BuildOptions(flags=tuple(flag for flag in bridge.flags if flag not in refused)))
-
-
-def _unbuffered(program: Program) -> Program:
-    """Returns an interactor that flushes each line. DMOJ gives it a terminal, so it may never flush by itself."""
-    if program.language in C_FAMILY:
-        unit = (f"_unbuffering{LANGUAGES[program.language].extensions[0]}", Blob.of(_UNBUFFERING.encode()))
-        return replace(program, files=tuple(sorted((*program.files, unit))))
-    if program.language == "python":
-        start = "import sys\nsys.stdout.reconfigure(line_buffering=True)\n"
-        return program.with_source(f"{start}exec(compile({program.source!a}, {program.entry!a}, 'exec'))\n")
-    return program

@@ -19,7 +19,7 @@ from harness.support.text import unwrap
 
 INIT = "init.yml"
 _CASE_KEYS = {"in", "out", "points", "batched", "generator_args", "generator_in"}
-_HARMLESS = ("output_prefix_length", "wall_time_factor", "short_circuit", "hints", "generator_args", "generator_in")
+_HARMLESS = ("output_prefix_length", "wall_time_factor", "short_circuit", "hints")
 _MOST_OUTPUT_MIB = 256
 
 
@@ -52,7 +52,9 @@ def read(folder: Path) -> Problem:
         listing.warn("`unbuffered` is not applied: a submission must flush its output")
     text = listing.find("statement.md")
     statement = Statement(Blob.of(unwrap(read_limited(text, 64 * MAX_BYTES)).data), "md") if text else None
-    return Problem(name, name, rules, plan_groups(batches), statement=statement, warnings=tuple(tree.warnings))
+    return Problem(
+        name, name, rules, plan_groups(batches), statement=statement, warnings=tuple(dict.fromkeys(tree.warnings))
+    )
 
 
 def _limits(listing: Listing, settings: InitFile, batches: list[Batch]) -> Limits:

@@ -24,6 +24,15 @@ class Checker(Section):
     args: dict[str, Any] = Field({})
 
 
+class Generator(Section):
+    """A program that prints a case's input, and writes its answer to stderr."""
+
+    source: Names
+    language: str | None = None
+    flags: Names = Field([])
+    args: list[Any] = Field([])
+
+
 class Entry(Section):
     """A case or a batch. It inherits each key that it lacks from its batch, and then from the whole file."""
 
@@ -35,7 +44,11 @@ class Entry(Section):
     )
     binary_data: bool = False
     output_limit_length: Number = Field(24 << 20, gt=0)
-    generator: Any = None
+    generator: Annotated[
+        Generator | None, BeforeValidator(lambda given: given if isinstance(given, dict) else {"source": given})
+    ] = None
+    generator_args: list[Any] = Field([])
+    generator_in: str | None = None
     symlinks: dict[str, str] = Field({})
     dependencies: list[int] = Field([])
     batched: list["Entry"] | None = None

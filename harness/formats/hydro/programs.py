@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from harness.errors import InputError
 from harness.formats.hydro.schema import ConfigFile, SourceFile
 from harness.formats.listed import TESTLIB, Listing, is_adapted
+from harness.formats.stock_checkers import STOCK_CHECKERS
 from harness.judging.calling import ProgramTool
 from harness.judging.conventions import INPUT, OUTPUT
 from harness.model.includes import data_among, is_source
@@ -37,17 +38,6 @@ _CONVENTIONS: dict[str, tuple[Convention, tuple[str, ...]]] = {
     "lemon": ("lemon", ()),
 }
 CHECKER_TYPES = (*_COMPARISONS, "testlib", *_CONVENTIONS)
-# testlib's stock checkers, which Hydro supplies, as the comparisons that accept the same outputs.
-_STOCK_CHECKERS = {
-    **dict.fromkeys(("wcmp", "ncmp", "icmp", "hcmp"), Comparison()),
-    **dict.fromkeys(("yesno", "nyesno"), Comparison(case_sensitive=False)),
-    **{f"rcmp{n}": Comparison(absolute_tolerance=10.0**-n, relative_tolerance=10.0**-n) for n in (4, 6, 9)},
-    "dcmp": Comparison(absolute_tolerance=1e-6, relative_tolerance=1e-6),
-    **dict.fromkeys(("acmp", "rcmp"), Comparison(absolute_tolerance=1.5e-6)),
-    "rncmp": Comparison(absolute_tolerance=1.5e-5),
-    "lcmp": Comparison(mode="line-tokens"),
-    "fcmp": Comparison(mode="exact"),
-}
 
 
 def with_judging(listing: Listing, settings: ConfigFile, rules: Rules) -> Rules:
@@ -66,11 +56,11 @@ def with_judging(listing: Listing, settings: ConfigFile, rules: Rules) -> Rules:
     if not checker:
         raise listing.file.error(["checker_type"], f"{kind} needs a `checker`")
     if "." not in checker.file and not listing.find(checker.file):
-        if checker.file not in _STOCK_CHECKERS:
+        if checker.file not in STOCK_CHECKERS:
             raise listing.file.error(
                 ["checker"], f"the stock checker {checker.file} is not built in; add its source, and name that file"
             )
-        return replace(rules, comparison=_STOCK_CHECKERS[checker.file])
+        return replace(rules, comparison=STOCK_CHECKERS[checker.file])
     program = _program(listing, settings, "checker")
     if kind == "lemon" and program.language in C_FAMILY and "[4]" not in program.source:
         raise listing.file.error(["checker"], "a lemon checker that does not read the full score is not supported")

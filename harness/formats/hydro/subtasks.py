@@ -9,7 +9,7 @@ from harness.formats.hydro.schema import CaseEntry, ConfigFile, Limited, Subtask
 from harness.formats.listed import Listing, distinct, group_of
 from harness.formats.stored import LOOSE_GROUP
 from harness.model.problem import Aggregate, GroupPlan, StoredCase
-from harness.support.text import natural_order
+from harness.support.text import excerpt, natural_order
 
 _FULL_SCORE = 100
 # The names that Hydro takes for inputs, in the order in which it tries them: a1-2.in, a.in1, 和1-2.in, 1-big.in.
@@ -48,6 +48,9 @@ def read_subtasks(listing: Listing, settings: ConfigFile, names: Collection[str]
             key = 1 if number is None else number
             by_id.setdefault(key, Subtask(id=key, type="sum" if number is None else "min")).cases.append(case)
         subtasks = list(by_id.values())
+        found = {case.input for subtask in subtasks for case in subtask.cases}
+        if lost := sorted(name for name in names if name.lower().endswith(".in") and name not in found):
+            listing.warn(f"left out, as on Hydro, for lack of a number or an answer: {excerpt(', '.join(lost), 200)}")
     if all(subtask.id is not None for subtask in subtasks):
         subtasks = sorted(subtasks, key=lambda subtask: subtask.id or 0)
     if not any(subtask.cases for subtask in subtasks):

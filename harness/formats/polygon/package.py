@@ -11,6 +11,7 @@ from harness.formats.polygon.descriptor import NAME, Descriptor, is_descriptor, 
 from harness.formats.polygon.programs import Programs, Unusable, path_of
 from harness.formats.polygon.solutions import MAIN_TAG, read_solutions
 from harness.formats.polygon.testset import Test
+from harness.formats.stock_checkers import STOCK_CHECKERS
 from harness.formats.stored import MAX_CASE_BYTES
 from harness.judging.calling import ProgramTool
 from harness.judging.interactor_log import InteractorLog
@@ -42,18 +43,6 @@ _REMEDIES = Remedies(
     tool_time=None,
     is_foreign=True,
 )
-
-
-def _real_numbers(error: float) -> Comparison:
-    return Comparison(absolute_tolerance=error, relative_tolerance=error)
-
-
-# For a package that lacks the source of its standard checker.
-_STANDARD_CHECKERS = {
-    **dict.fromkeys(("wcmp", "ncmp", "hcmp"), Comparison()),
-    **dict.fromkeys(("yesno", "nyesno"), Comparison(case_sensitive=False)),
-    **{f"rcmp{digits}": _real_numbers(10**-digits) for digits in (4, 6, 9)},
-}
 
 
 def recognises(folder: Path) -> bool:
@@ -110,10 +99,10 @@ def _rules(descriptor: Descriptor, programs: Programs, name: str, testset: Eleme
             tools[role] = _judge(programs, element, "percent" if percent else "absolute")
         except Unusable as reason:
             standard = re.fullmatch(r"std::(\w+)\.cpp", element.get("name", ""))
-            if not standard or standard[1] not in _STANDARD_CHECKERS or Role.INTERACT in tools:
+            if not standard or standard[1] not in STOCK_CHECKERS or Role.INTERACT in tools:
                 raise descriptor.error(f"the {noun} {path_of(element)} cannot be used: {reason}") from reason
             descriptor.warn(f"the checker {standard[0]} is replaced by a comparison of tokens like it: {reason}")
-            comparison = _STANDARD_CHECKERS[standard[1]]
+            comparison = STOCK_CHECKERS[standard[1]]
     if not tools and descriptor.root.find("assets/checker") is None:
         descriptor.warn("there is no <checker>, so outputs are compared token by token")
     rules = Rules(name, limits, tools=tools, comparison=comparison, includes=programs.includes, remedies=_REMEDIES)

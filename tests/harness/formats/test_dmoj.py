@@ -166,6 +166,24 @@ def test_interactors_need_not_flush(load, scores, needs, settings):
     assert scores(problem, ECHO, wrong_on(1), "print(5)") == [("AC", 10), ("WA", 0), ("WA", 0)]
 
 
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("g.py", "import sys\nn = sys.argv[1] if sys.argv[1:] else input()\nprint(n)\nprint(n, file=sys.stderr)"),
+        (
+            "g.c",
+            "#include <stdio.h>\nint main(int count, char **words) { char line[9];\n"
+            "char *n = count > 1 ? words[1] : fgets(line, 9, stdin); fputs(n, stdout); fputs(n, stderr); }",
+        ),
+    ],
+)
+def test_a_generator_prints_the_input_and_writes_the_answer_to_stderr(load, scores, needs, name, source):
+    needs("gcc")
+    cases = "[{generator_args: [7]}, {generator_in: a.in, points: 2}, {generator_in: b.in, points: 4}]"
+    problem = load({"init.yml": f"generator: {name}\ntest_cases: {cases}", name: source, **echo_cases("a", "b")})
+    assert scores(problem, ECHO, wrong_on(7), wrong_on(2)) == [("AC", 7), ("WA", 6), ("WA", 3)]
+
+
 def test_files_limits_and_untidy_keys(load):
     settings = "file_io: {input: A.INP, output: A.OUT}\nsite_limits: {time: 3, memory: 64}\ncolour: red\nchecker:\n"
     problem = load({"init.yml": settings + "binary_data: yes\n" + ONE_CASE, "a.in": "1\r\n", "a.out": "1"})
@@ -179,7 +197,7 @@ def test_files_limits_and_untidy_keys(load):
     ("init", "message"),
     [
         ("signature_grader: {entry: a.c, header: a.h}\n" + ONE_CASE, "line 1: signature_grader"),
-        ("generator: g.cpp\ntest_cases: [{generator_args: [1]}]", "a `generator` makes"),
+        ("generator: golf.py\ntest_cases: [{in: a.in, generator_args: [1]}]", "has both `in` and"),
         ("checker: flots\n" + ONE_CASE, "did you mean floats"),
         ("checker: golf.py\n" + ONE_CASE, "golf.py uses DMOJ's submission_source"),
         ("custom_judge: grader.py\n" + ONE_CASE, "InteractiveGrader"),
