@@ -61,7 +61,7 @@ class Call:
     stdin: int | None
     """The position of the judge's argument whose file the tool reads on stdin."""
     multiplier: bool
-    """Partial credit goes to a kattis caller as score_multiplier.txt."""
+    """Partial credit goes to a kattis caller as score_multiplier.txt. Otherwise a tool's own score is blanked."""
 
 
 def translate(role: Role, caller: Caller, convention: Convention, args: tuple[str, ...], multiplier: bool) -> Call:
@@ -118,7 +118,7 @@ def adapt(
     call = translate(role, caller, convention, args, multiplier)
     if not isinstance(tool, ProgramTool) or language == "python":
         text = _adapted_python(tool, call, export.rules.parameters, package)
-    elif convention == caller and not args:
+    elif convention == caller and not args and (caller != "kattis" or role is Role.VALIDATE or multiplier):
         text = _flattened(tool.program)
     else:
         text = _adapted_c(tool.program, call)

@@ -10,11 +10,12 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from harness.errors import JudgeError
-from harness.export.adapters import NOUNS, adapt
+from harness.export.adapters import NOUNS, SUFFIXES, adapt
 from harness.export.checkers import (
     checker_by_case,
     checker_sets_scores,
     comparison_of,
+    may_write,
     note_lost_partial_credit,
     own_checker,
     with_shared_args,
@@ -91,12 +92,16 @@ def _add_validation(export: Export, package: Package, scored: bool) -> dict[str,
     args = list(given.own_args(export.rules))
     # An interactor gets no flags, and a checker's are split on blanks.
     takes_args = not args or (role is Role.CHECK and " ".join(args).split() == args)
-    if isinstance(given, ProgramTool) and given.convention == "kattis" and takes_args and _builds(given.program):
+    keeps_scores = scored and given.convention == "kattis"
+    # In a pass-fail problem, a score is a judge error when the package is read back. The adapter blanks it.
+    drops_scores = not scored and may_write(export, given, "score") and given.language in SUFFIXES
+    is_fit = given.convention == "kattis" and takes_args and not drops_scores
+    if is_fit and isinstance(given, ProgramTool) and _builds(given.program):
         _add_validator(package, given.program)
     else:
-        _add_validator(package, adapt(export, package, given, role, "kattis"))
+        _add_validator(package, adapt(export, package, given, role, "kattis", multiplier=keeps_scores))
         args = []
-    if not (scored and checker_sets_scores(export)):
+    if not drops_scores and not (scored and checker_sets_scores(export)):
         note_lost_partial_credit(export, given, package)
     if (seconds := export.rules.tool_limits.time_seconds) > max(_SCRIPT_SECONDS, TOOL_LIMITS.time_seconds):
         package.note(f"The {NOUNS[role]} may need {seconds:g} s, but DOMjudge's script_timelimit is 30 by default.")

@@ -28,6 +28,10 @@ static FILE *harness_open_feedback(const char *name, const char *mode) {
     return fopen(path, mode);
 }
 
+static void harness_blank(const char *name) {
+    if (harness_open_feedback(name, "r")) harness_open_feedback(name, "w");
+}
+
 static enum harness_verdict harness_read_kattis(int status, double *fraction) {
     FILE *file = harness_open_feedback("judgemessage.txt", "r");
     if (file) harness_message[fread(harness_message, 1, sizeof harness_message - 1, file)] = 0;
@@ -68,6 +72,7 @@ static enum harness_verdict harness_read(int status, double *fraction) {
 static int harness_tell_kattis(enum harness_verdict verdict, double fraction) {
     FILE *file = harness_open_feedback("judgemessage.txt", "w");
     if (file) fputs(harness_message, file);
+    if (!HARNESS_MULTIPLIER) harness_blank("score.txt"), harness_blank("score_multiplier.txt");
     if (HARNESS_MULTIPLIER && fraction < 1 && (fraction > 0 || verdict == HARNESS_ACCEPTED)) {
         file = harness_open_feedback("score_multiplier.txt", "w");
         return file && fprintf(file, "%.9f\n", fraction) > 0 ? 42 : 3;

@@ -128,6 +128,9 @@ def tell(judgement: Judgement, call: dict[str, Any], feedback: Path) -> int:
         return (42 if accepted else 43) if call["caller"] == "kattis" else (0 if accepted else 3)
     if call["caller"] == "kattis":
         (feedback / "judgemessage.txt").write_text(message + "\n")
+        for score in (feedback / "score.txt", feedback / "score_multiplier.txt"):
+            if not call["multiplier"] and score.exists():
+                score.write_text("")
         if call["multiplier"] and fraction < 1 and (accepted or fraction > 0):
             (feedback / "score_multiplier.txt").write_text(f"{fraction:.9f}\n")
             return 42

@@ -27,8 +27,12 @@ _FLUSHING_PYTHON = "import sys\nsys.stdout.reconfigure(line_buffering=True)\n"
 # An empty file would count as no answer at all, so it gets a line break.
 _ANSWERING_C = f"""#include <fcntl.h>
 #include <unistd.h>
-__attribute__((constructor(101))) static void begin_answer(void) {{ dup2(creat("{ANSWER_FILE}", 0600), 2); }}
-__attribute__((destructor)) static void end_answer(void) {{ if (!lseek(2, 0, SEEK_CUR) && write(2, "\\n", 1) < 0) {{}} }}
+__attribute__((constructor(101))) static void begin_answer(void) {{
+    dup2(open("{ANSWER_FILE}", O_WRONLY | O_CREAT, 0600), 2);
+}}
+__attribute__((destructor)) static void end_answer(void) {{
+    if (lseek(2, 0, SEEK_CUR) == 0 && write(2, "\\n", 1) < 0) _exit(1);
+}}
 """
 _ANSWERING_PYTHON = f"""import atexit, os, sys
 os.dup2(os.open("{ANSWER_FILE}", os.O_WRONLY | os.O_CREAT), 2)

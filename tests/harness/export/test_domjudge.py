@@ -43,15 +43,20 @@ def test_layout_limits_flags_and_statement(twice, exported):
     assert "lose their points" in notes
 
 
-def test_validation_is_one_of_the_exact_words_and_an_interactor_carries_its_flags(from_package):
-    interactor = "import sys\nassert sys.argv[4] == 'loud'\nprint(1, 2, flush=True)\nsys.exit(42 + (input() != '3'))"
+def test_validation_is_one_of_the_exact_words_and_an_interactor_carries_its_flags(from_package, load, executor):
+    interactor = """import sys
+print(1, 2, flush=True)
+if sys.stdin.readline() != "3\\n" or sys.argv[4] != "loud":
+    sys.exit(43)
+open(sys.argv[3] + "score.txt", "w").write("1")
+sys.exit(42)
+"""
     settings = "type: scoring\nvalidation: custom interactive score\nvalidator_flags: loud"
     scoring = {"problem.yaml": settings, "data/secret/testdata.yaml": "range: 0 1"}
-    _, files, _ = from_package(scoring | {"output_validators/v/v.py": interactor})
+    path, files, _ = from_package(scoring | {"output_validators/v/v.py": interactor})
     written = yaml.safe_load(files["problem.yaml"])
     assert written["validation"] == "custom interactive" and not {"type", "validator_flags"} & written.keys()
-    (validator,) = (content for name, content in files.items() if name.startswith("output_validators/"))
-    assert b'"loud"' in validator
+    assert marks(load(path), executor, ['#include <stdio.h>\nint main() { puts("3"); }']) == [("AC", 100, ["AC"])]
 
 
 def test_flags_that_differ_between_groups_go_into_a_checker(from_package, load, executor):
