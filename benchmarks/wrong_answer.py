@@ -1,8 +1,9 @@
 """What a wrong answer on a 50 MB case costs, over a right one, through the whole `grade` command.
 
 The problem is a user's: print the numbers from 1,000,000 on, one a line or all on one. Its input is tiny and its
-programs are quick, so that judging has nowhere to hide. Each cost is the CPU time of the whole process tree, the least
-of a few rounds. Builds come from the cache, and results do not.
+programs are quick, so that judging has nowhere to hide. Each cost is the CPU time of the whole process tree, and
+includes the run under sanitizers that explains a failure. Builds come from the cache, and results do not. A wrong
+program is measured against a right one that prints the same spacing.
 """
 
 import argparse
@@ -43,17 +44,21 @@ COMPARISONS = {
     "exact": "{mode: exact}",
     "numbers": "{mode: numbers}",
 }
+STRICT = ("with spaces", "exact")
+"""Under these, other spacing is wrong from the first line."""
 LINES, ONE_LINE, OTHER_SPACING = r"\n", " ", r" \n"
 
 
 class Problem:
-    def __init__(self, folder: Path, gap: str, rounds: int) -> None:
+    def __init__(self, folder: Path, gap: str, rounds: int, count: int = COUNT) -> None:
         self.folder, self.rounds = folder, rounds
         (folder / "cases").mkdir(parents=True)
-        (folder / "cases" / "1.in").write_text(f"{COUNT}\n")
+        (folder / "cases" / "1.in").write_text(f"{count}\n")
         separator = "\n" if gap == LINES else gap
         with (folder / "cases" / "1.ans").open("w") as answer:
-            answer.writelines(f"{1_000_000 + index}{separator}" for index in range(COUNT))
+            for start in range(0, count, 10_000):
+                numbers = range(1_000_000 + start, 1_000_000 + min(start + 10_000, count))
+                answer.write(separator.join(map(str, numbers)) + separator)
 
     def cost(self, comparison: str, fault: str, gap: str) -> float:
         settings = f"format: 1\nlimits: {{time: 10, output: 100}}\ncomparison: {COMPARISONS[comparison]}\n"
@@ -62,30 +67,48 @@ class Problem:
         source.write_text(f'#define WRONG ({FAULTS[fault]})\n#define GAP "{gap}"\n{PROGRAM}')
         command = [*HARNESS, "grade", str(self.folder), str(source), "--no-cache", "--json", str(report)]
         least = min(measure(command, self.folder.parent / "cache").cpu for _ in range(self.rounds))
-        if ('"WA"' in report.read_text()) == (fault == "none") and gap != OTHER_SPACING:
+        if ('"WA"' in report.read_text()) == (fault == "none"):
             raise SystemExit(f"the wrong verdict for the fault {fault!r}, comparing by {comparison}")
         return least
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=1, help="take the least of so many")
     parser.add_argument("--comparison", choices=COMPARISONS, action="append", help="only this one; may be repeated")
     options = parser.parse_args()
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
         many_lines = Problem(Path(scratch, "lines"), LINES, options.rounds)
         one_line = Problem(Path(scratch, "line"), ONE_LINE, options.rounds)
+        trials = (
+            (many_lines, LINES, ("first", "last")),
+            (many_lines, OTHER_SPACING, ("last",)),
+            (one_line, ONE_LINE, ("last",)),
+        )
+        for_builds = Problem(Path(scratch, "builds"), LINES, 1, count=2)
+        for _, gap, faults in trials:
+            for fault in ("none", *faults):
+                for_builds.cost("tokens", fault, gap)
         for comparison in options.comparison or COMPARISONS:
-            right = many_lines.cost(comparison, "none", LINES)
-            costs = (
-                many_lines.cost(comparison, "first", LINES),
-                many_lines.cost(comparison, "last", LINES),
-                many_lines.cost(comparison, "last", OTHER_SPACING),
-                one_line.cost(comparison, "last", ONE_LINE),
-            )
-            rows.append((comparison, right, *(cost / right for cost in costs)))
-    headers = ("Comparison", "Right, s", "First token", "Last token", "Last, other spacing", "Last, on one line")
+            row: list[object] = [comparison]
+            for problem, gap, faults in trials:
+                if gap == OTHER_SPACING and comparison in STRICT:
+                    row += [None, None]
+                else:
+                    right = problem.cost(comparison, "none", gap)
+                    row += [right, *(problem.cost(comparison, fault, gap) / right for fault in faults)]
+            rows.append(row)
+    headers = (
+        "Comparison",
+        "Right, s",
+        "First wrong",
+        "Last wrong",
+        "Other spacing, s",
+        "Last wrong",
+        "One line, s",
+        "Last wrong",
+    )
     print(tabulate(rows, headers, "github", floatfmt=".2f"))
 
 

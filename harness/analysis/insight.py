@@ -15,6 +15,7 @@ from harness.grading.schedule import Grader
 from harness.model.includes import as_judged
 from harness.model.problem import Problem
 from harness.model.results import CaseResult, Diagnosis, GradeResult, SubmissionResult
+from harness.model.roles import Role
 from harness.model.suite import Case, Suite
 from harness.model.verdict import Verdict
 from harness.programs.program import Program
@@ -129,7 +130,9 @@ def _explain_all(
             setting = setting_for(problem, suite, grader.executor.machine, seconds)
             # Kept, so that a late submission is compared with the others on the same inputs.
             table = grader.store.table(tuple[Probe, ...], purpose, code_fingerprint(), grader.rules)
-            probes = table.recall_or_compute(lambda: grader.executor.submit(DrawProbes(setting)).result())
+            probes = ()
+            if Role.RANDOM_CASES in setting.rules.tools:
+                probes = table.recall_or_compute(lambda: grader.executor.submit(DrawProbes(setting)).result())
             for found in grader.executor.map(ExplainFailure(setting, probes, each, *starts[each]) for each in programs):
                 advance(1)
                 yield Unsaved(found) if _trouble(found) else found

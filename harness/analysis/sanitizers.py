@@ -50,9 +50,7 @@ def line_notes(machine: Machine, rules: Rules, program: Program, *failing: Input
     if program.language not in C_FAMILY:
         return []
     checked = _with_flags(replace(program, sanitize=True), *_WARNING_FLAGS)
-    # Only the sanitizer's report is wanted, so a long output need not be compared again.
-    is_compared = rules.mode.has_output and Role.CHECK not in rules.tools
-    outcomes = (_run(machine, rules, checked, given._replace(answer="") if is_compared else given) for given in failing)
+    outcomes = (_run_for_report(machine, rules, checked, given) for given in failing)
     report = next((outcome.sanitizer for outcome in outcomes if outcome and outcome.sanitizer), None)
     warnings = list(_warnings(program, machine.build(checked).messages))
     notes = [note for _, note in sorted(warnings, key=lambda warning: not warning[0])][:_MOST_WARNINGS]
@@ -80,6 +78,13 @@ def _run(machine: Machine, rules: Rules, program: Program, given: Input) -> Outc
         return None
     tester = Target("", program).tester(machine, rules)
     return tester.run(given, tester.time_limit)
+
+
+def _run_for_report(machine: Machine, rules: Rules, program: Program, given: Input) -> Outcome | None:
+    """Runs for the sanitizer's report alone, which spares comparing a long output once more."""
+    if rules.mode.has_output and Role.CHECK not in rules.tools:
+        rules, given = replace(rules, comparison=replace(rules.comparison, mode="tokens")), given._replace(answer="")
+    return _run(machine, rules, program, given)
 
 
 def _warnings(program: Program, messages: str) -> Iterator[tuple[bool, str]]:
