@@ -1,66 +1,107 @@
-"""What one task costs on a loopback Dask cluster, and so how many workers one scheduler and one harness can feed."""
+"""What grading costs a Dask scheduler, and so how many slots one scheduler and one harness can feed.
+
+A real scheduler and two workers run on loopback. A process can feed as many slots as the workers spend CPU seconds for
+each of its own, less what it spends when idle. Bundles are sized as they are for 2 slots, or for 256. Linux only.
+"""
 
 import os
 import tempfile
 import time
+import uuid
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
 from tabulate import tabulate
 
+from benchmarks.rerun import write_problem
 from harness.formats.load import load_problem
-from harness.grading.grade import grade, own_submissions
+from harness.grading import schedule
+from harness.grading.bundles import bundle_seconds
+from harness.grading.grade import grade
+from harness.model.problem import Problem
+from harness.model.submission import Submission
 from harness.suite.answers import AnswerCases
 from harness.suite.choose import open_suite
+from harness.support.blob import Blob
 from harness.work.choose import open_executor
+from harness.work.executor import Executor
 from tests.harness.work.dask_cluster import Cluster
 
-TASKS = 500
+EMPTY_TASKS, IDLE_SECONDS = 100, 4
 
 
-def measure(address: str | None, processes: dict[str, psutil.Process]) -> dict[str, float]:
-    """In milliseconds."""
-    problem = load_problem("maze")
-    submissions = [each for each in own_submissions(problem) if each.id.startswith("accepted/") and ".c" in each.id]
-    empty = AnswerCases(problem.rules, (), False)
-    with open_executor(2, True, address) as executor:
-        suite = open_suite(problem, executor)
-        grade(problem, suite, submissions, executor)  # So that builds and deliveries are behind us.
+def new_class(problem: Problem, size: int) -> list[Submission]:
+    """Returns the problem's accepted solutions in C and C++, each changed by a comment so that it is built anew."""
+    programs = [each.program for each in problem.solutions if each.name.startswith("accepted/") and ".c" in each.name]
+    submissions = []
+    for number in range(size):
+        program = programs[number % len(programs)]
+        files = tuple((name, Blob.of(blob.read() + f"// {uuid.uuid4()}\n".encode())) for name, blob in program.files)
+        submissions.append(Submission(str(number), str(number), replace(program, files=files)))
+    return submissions
 
-        started = time.perf_counter()
-        graded = grade(problem, suite, submissions, executor, use_cache=False)
-        figures = {"Grading the maze's accepted C and C++ solutions": (time.perf_counter() - started) * 1000}
-        run_seconds = sum(case.wall_seconds or 0 for each in graded.submissions for case in each.cases)
-        figures["Their run time for one group, which is one task"] = (
-            run_seconds * 1000 / (len(submissions) * len(suite.groups))
-        )
 
-        cpu = {name: sum(process.cpu_times()[:2]) for name, process in processes.items()}
-        started = time.perf_counter()
-        for _ in range(TASKS):
-            executor.submit(empty).result()
-        figures["An empty task, there and back"] = (time.perf_counter() - started) * 1000 / TASKS
-        for name, process in processes.items():
-            figures[f"Its CPU time in the {name}"] = (sum(process.cpu_times()[:2]) - cpu[name]) * 1000 / TASKS
-    return figures
+def own_seconds(pid: int) -> float:
+    """Returns the CPU time of a process's live threads. `psutil` gives only hundredths of a second."""
+    return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
+
+
+class Meter:
+    """Measures the CPU seconds of the scheduler, the harness and the workers, less what they spend when idle."""
+
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster, self._idle = cluster, [0.0, 0.0, 0.0]
+        self._idle = [seconds / IDLE_SECONDS for seconds in self.cost(lambda: time.sleep(IDLE_SECONDS))]
+
+    def cost(self, action: Callable[[], object]) -> list[float]:
+        before, started = self._seconds(), time.monotonic()
+        action()
+        wall = time.monotonic() - started
+        return [end - start - idle * wall for start, end, idle in zip(before, self._seconds(), self._idle, strict=True)]
+
+    def _seconds(self) -> list[float]:
+        workers = [psutil.Process(worker.pid) for worker in self._cluster.workers]
+        family = [each for worker in workers for each in (worker, *worker.children(recursive=True))]
+        return [
+            own_seconds(self._cluster.scheduler.pid),
+            time.process_time(),
+            sum(sum(each.cpu_times()[:4]) for each in family),
+        ]
+
+
+def graded_class(problem: Problem, size: int, slots: int, executor: Executor, meter: Meter) -> list[object]:
+    suite = open_suite(problem, executor)
+    grade(problem, suite, new_class(problem, 2), executor)  # So that the cases have been delivered.
+    with (
+        patch.object(schedule, "bundle_seconds", lambda _: bundle_seconds(slots)),
+        patch.object(executor, "submit", wraps=executor.submit) as submit,
+    ):
+        scheduler, harness, workers = meter.cost(lambda: grade(problem, suite, new_class(problem, size), executor))
+    tasks = submit.call_count
+    costs = (workers * 1000 / tasks, scheduler * 1000 / tasks, workers / scheduler, workers / harness)
+    return [f"{size} programs on {len(suite.cases)} cases of {problem.name}", slots, tasks, *costs]
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["HARNESS_CACHE"] = f"{scratch}/cache"
-        local = measure(None, {"harness": psutil.Process()})
+        maze, tiny = load_problem("maze"), load_problem(str(write_problem(Path(scratch, "largest-sum"))))
+        with open_executor(None, True) as local:
+            open_suite(maze, local)
         with Cluster(Path(scratch)) as cluster:
             cluster.add_workers({}, {})
-            remote = measure(
-                cluster.address, {"harness": psutil.Process(), "scheduler": psutil.Process(cluster.scheduler.pid)}
-            )
-    rows = [(name, local.get(name), figure) for name, figure in remote.items()]
-    print(tabulate(rows, ["ms", "Two local cores", "Two Dask workers"], "github", floatfmt=".1f"))
-    busiest = max(figure for name, figure in remote.items() if name.startswith("Its CPU"))
-    task = remote["Their run time for one group, which is one task"]
-    print(
-        f"\nAt most {1000 / busiest:.0f} tasks a second, which keeps {task / busiest:.0f} slots busy with such tasks."
-    )
+            with open_executor(None, True, cluster.address) as executor:
+                meter, empty = Meter(cluster), AnswerCases(tiny.rules, (), False)
+                classes = ((tiny, 16, 2), (tiny, 64, 256), (maze, 8, 256))
+                rows = [graded_class(*each, executor, meter) for each in classes]
+                costs = meter.cost(lambda: [executor.submit(empty).result() for _ in range(EMPTY_TASKS)])
+    headers = ["Sized for", "Tasks", "Work a task, ms", "Scheduler a task, ms", "Slots a scheduler", "Slots a harness"]
+    print(tabulate(rows, ["Class", *headers], "github", floatfmt=".0f"))
+    scheduler, harness = (seconds * 1000 / EMPTY_TASKS for seconds in costs[:2])
+    print(f"\nAn empty task costs the scheduler {scheduler:.1f} ms, and the harness {harness:.1f} ms.")
 
 
 if __name__ == "__main__":

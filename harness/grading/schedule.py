@@ -2,15 +2,18 @@
 
 While programs are waiting, each slot sees one program through, so that a cluster builds it once. The last programs
 are spread over all the slots. A near miss of the time limit is set aside, and repeated with nothing else running.
+On a cluster, work travels in bundles that grow with the number of busy slots.
 """
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Any
 
 from harness.errors import JudgeError
+from harness.grading.bundles import Bundle, BundleResults, bundle_seconds
 from harness.grading.units import BuildProgram, BuildResult, CaseResults, RunCases
 from harness.judging.calling import ProgramTool
 from harness.model.problem import TOOL_LIMITS, Rules
@@ -27,6 +30,8 @@ from harness.support.store import Store, Table
 from harness.work.executor import Executor
 
 _CASES_A_UNIT = 64
+_MOST_CASES_A_SECOND = 500
+"""No worker gets through many more, so sending more would be wasted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +119,8 @@ class Grader:
         keep_details: bool = False,
     ) -> Iterator[Record]:
         """Yields each program's record as it is completed. `advance` counts cases, whether run, recalled or skipped."""
-        return _Schedule(self, advance).run([Record(program, batches, keep_details) for program, batches in wanted])
+        schedule = (_Schedule if self.executor.local else _ClusterSchedule)(self, advance)
+        return schedule.run([Record(program, batches, keep_details) for program, batches in wanted])
 
 
 def _deciding(rules: Rules) -> Rules:
@@ -124,7 +130,7 @@ def _deciding(rules: Rules) -> Rules:
     return rules if tools else replace(rules, parameters={}, tool_limits=TOOL_LIMITS)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Task:
     """Some cases of one batch; or, with no batch, the build."""
 
@@ -138,9 +144,10 @@ class _Schedule:
 
     def __init__(self, grader: Grader, advance: Progress) -> None:
         self._grader, self._advance = grader, advance
+        self._unopened: deque[Record] = deque()
         self._ready: deque[_Task] = deque()
         self._near_misses: deque[_Task] = deque()
-        self._running: dict[Future[Any], _Task] = {}
+        self._running: dict[Future[Any], list[_Task]] = {}
         self._open_tasks: dict[Record, int] = {}
         self._uncounted: dict[Record, int] = {}
         self._completed: deque[Record] = deque()
@@ -151,7 +158,7 @@ class _Schedule:
             prepare_batch([record.program for record in records], executor.machine.runner)
         # Local workers share their builds, so a unit may wait in line for whichever comes free.
         window = executor.slots + executor.local
-        unopened = deque(records)
+        unopened = self._unopened = deque(records)
         records.clear()  # So that a record's memory is freed once its caller is done with it.
         try:
             while unopened or self._open_tasks or self._completed:
@@ -164,7 +171,7 @@ class _Schedule:
                     yield self._completed.popleft()
                 elif self._running:
                     for future in wait(self._running, return_when=FIRST_COMPLETED).done:
-                        self._finish(self._running.pop(future), future.result())
+                        self._collect(self._running.pop(future), future.result())
                 elif self._near_misses:
                     self._repeat_alone(self._near_misses.popleft())
         finally:
@@ -172,7 +179,7 @@ class _Schedule:
                 future.cancel()
 
     def _next_task(self, *, may_share: bool) -> _Task | None:
-        busy = {task.record for task in self._running.values()}
+        busy = {tasks[0].record for tasks in self._running.values()}
         for index, task in enumerate(self._ready):
             if task.record not in busy:
                 del self._ready[index]
@@ -193,9 +200,9 @@ class _Schedule:
 
     def _start(self, task: _Task) -> None:
         if task.batch is None:
-            self._running[self._grader.executor.submit(BuildProgram(task.record.program))] = task
+            self._running[self._grader.executor.submit(BuildProgram(task.record.program))] = [task]
         elif unit := self._unit(task, task.batch):
-            self._running[self._grader.executor.submit(unit)] = task
+            self._running[self._grader.executor.submit(unit)] = [task]
         else:
             self._close_task(task.record)
 
@@ -209,12 +216,13 @@ class _Schedule:
         cases = tuple(task.cases[:most])
         return RunCases(self._grader.rules, task.record.program, cases, stop_after) if cases else None
 
+    def _collect(self, tasks: list[_Task], outcome: Any) -> None:
+        self._finish(tasks[0], outcome)
+
     def _finish(self, task: _Task, outcome: BuildResult | CaseResults) -> None:
         record = task.record
         if isinstance(outcome, BuildResult):
-            record.built = outcome
-            if outcome.failure is not Verdict.JE:
-                self._grader.verdict_table(BuildResult, "build", record.program).save({"": outcome})
+            self._keep_build(record, outcome)
             # Each goes to the front of the queue, so the heaviest starts first and does not end alone on one core.
             for batch in sorted(record.batches, key=lambda batch: sum(case.input.size for case in batch.cases)):
                 self._queue_cases(record, batch, record.missing(batch))
@@ -234,6 +242,11 @@ class _Schedule:
         results = self._grader.executor.submit(unit).result().results if unit else []
         self._finish(task, CaseResults(results, near_miss=False))
 
+    def _keep_build(self, record: Record, built: BuildResult) -> None:
+        record.built = built
+        if built.failure is not Verdict.JE:
+            self._grader.verdict_table(BuildResult, "build", record.program).save({"": built})
+
     def _keep(self, record: Record, cases: list[Case], results: list[CaseResult]) -> None:
         found = {case.key: result for case, result in zip(cases, results, strict=False)}
         record.known |= found
@@ -245,10 +258,14 @@ class _Schedule:
 
     def _queue_cases(self, record: Record, batch: Batch, cases: list[Case]) -> None:
         # A batch that may stop early stays in one piece while it is small, or every piece would pay for the stop.
-        spread = _CASES_A_UNIT if batch.stop_after else 1 + len(cases) // self._grader.executor.slots
+        spread = _CASES_A_UNIT if batch.stop_after else 1 + len(cases) // self._sharing_slots()
         size = min(_CASES_A_UNIT, spread)
         for start in reversed(range(0, len(cases), size)):
             self._queue(_Task(record, batch, cases[start : start + size]))
+
+    def _sharing_slots(self) -> int:
+        """Returns among how many slots one batch is to be shared."""
+        return self._grader.executor.slots
 
     def _queue(self, task: _Task) -> None:
         self._open_tasks[task.record] += 1
@@ -260,3 +277,87 @@ class _Schedule:
             del self._open_tasks[record]
             self._advance(self._uncounted.pop(record))
             self._completed.append(record)
+
+
+class _ClusterSchedule(_Schedule):
+    """Sends a program's build and cases as one bundle, with further programs if they are quick and there are plenty.
+
+    What a bundle has no time for is queued again, and is shared out if slots stand idle.
+    """
+
+    def __init__(self, grader: Grader, advance: Progress) -> None:
+        super().__init__(grader, advance)
+        self._seconds_worked = 0.0
+        self._programs_begun = 0
+
+    def _sharing_slots(self) -> int:
+        return max(self._grader.executor.slots - len(self._running) - len(self._unopened), 1)
+
+    def _start(self, task: _Task) -> None:
+        executor = self._grader.executor
+        seconds = bundle_seconds(min(executor.slots, len(self._running) + len(self._unopened) + 1))
+        tasks = self._with_more_of_its_program(task)
+        for _ in range(self._further_programs(seconds)):
+            waiting = len(self._ready)
+            self._open(self._unopened.popleft())
+            if len(self._ready) > waiting:
+                tasks += self._with_more_of_its_program(self._ready.popleft())
+        sent: list[_Task] = []
+        units: list[BuildProgram | RunCases] = []
+        unsent: list[_Task] = []
+        room = seconds * _MOST_CASES_A_SECOND
+        for each in tasks:
+            if room <= 0:
+                unsent.append(each)
+            elif unit := self._unit(each, each.batch) if each.batch else BuildProgram(each.record.program):
+                sent.append(each)
+                units.append(unit)
+                room -= len(each.cases)
+            else:
+                self._close_task(each.record)
+        if units:
+            self._running[executor.submit(Bundle(tuple(units), seconds))] = [*sent, *unsent]
+
+    def _further_programs(self, seconds: float) -> int:
+        """Returns how many fit into a bundle beside the first, by the cost so far, and leave other slots theirs."""
+        fitting = int(seconds * self._programs_begun / self._seconds_worked) if self._seconds_worked else 0
+        return min(fitting, len(self._unopened) // self._grader.executor.slots)
+
+    def _with_more_of_its_program(self, task: _Task) -> list[_Task]:
+        """Returns the task, and as many of its program's others as no idle slot could take."""
+        record, slots = task.record, self._sharing_slots()
+        if task.batch is None:
+            # Slots that would stand idle get their share as soon as the build is known to work.
+            if slots > len(self._running) + len(self._unopened) + len(self._ready) + 1:
+                return [task]
+            runs = [
+                _Task(record, batch, cases[start : start + _CASES_A_UNIT])
+                for batch in record.batches
+                for cases in [record.missing(batch)]
+                for start in range(0, len(cases), _CASES_A_UNIT)
+            ]
+            self._open_tasks[record] += len(runs)
+            return [task, *runs]
+        others = [each for each in self._ready if each.record is record][: len(self._ready) // slots]
+        for other in others:
+            self._ready.remove(other)
+        return [task, *others]
+
+    def _collect(self, tasks: list[_Task], outcome: BundleResults) -> None:
+        self._seconds_worked += outcome.seconds
+        with_cases = {task.record for task in tasks if task.batch}
+        unbuilt = set()
+        for task, found in zip_longest(tasks, outcome.outcomes):
+            record = task.record
+            self._programs_begun += isinstance(found, BuildResult)
+            if isinstance(found, BuildResult) and record in with_cases:
+                self._keep_build(record, found)
+            elif found:
+                self._finish(task, found)
+                continue
+            elif task.batch is None:
+                unbuilt.add(record)  # Its cases come back with the build.
+                self._queue(task)
+            elif record not in unbuilt and record.missing(task.batch):
+                self._queue_cases(record, task.batch, task.cases)
+            self._close_task(record)

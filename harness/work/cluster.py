@@ -1,7 +1,7 @@
 """The executor for an existing Dask cluster, and what its workers run. They share no files with the harness.
 
-A unit travels without its blobs. A worker that lacks some says so, is sent those, and is asked again. When a worker
-dies, Dask runs its units elsewhere; each unit's result is taken once.
+A unit travels without its blobs, but for small ones that are new to its worker. A worker that lacks some says so, is
+sent those, and is asked again. When a worker dies, Dask runs its units elsewhere; each result is taken once.
 """
 
 import atexit
@@ -12,10 +12,11 @@ import threading
 import time
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, cast
 
 from harness.errors import InputError, JudgeError
@@ -34,6 +35,8 @@ _SECONDS_TO_CONNECT = 5
 _SECONDS_WITHOUT_WORKERS = 20
 _SECONDS_TO_FETCH = 120
 _MOST_DELIVERIES = 8
+_MOST_BYTES_ENCLOSED = 1 << 18
+"""Sending this much with a task costs less than the task that would ask for it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +92,7 @@ def receive(contents: list[bytes]) -> None:
         keep_blob(Blob.of(data))
 
 
-def run_packed(requirements: Requirements, packed: bytes) -> Outcome:
+def run_packed(requirements: Requirements, packed: bytes, enclosed: bytes) -> Outcome:
     from distributed import get_worker
 
     address = str(get_worker().address)
@@ -107,6 +110,7 @@ def run_packed(requirements: Requirements, packed: bytes) -> Outcome:
         machine = _machine(requirements)
     except JudgeError as error:
         raise JudgeError(f"the worker {address} cannot be used: {error}") from error
+    receive(pickle.loads(enclosed))
     unit = Unpacker(io.BytesIO(packed)).load()
     if missing:
         return Outcome(address, missing=tuple(set(missing)))
@@ -171,13 +175,21 @@ class ClusterExecutor(Executor):
     def _run_unit(self, unit: Unit[T]) -> T:
         packed, blobs = pack(unit)
         with self._slot_for(getattr(unit, "program", None)) as worker:
+            enclosed = self._to_enclose(worker, blobs.values())
             for attempt in range(_MOST_DELIVERIES):
-                outcome = self._wait_for(packed, worker)
+                outcome = self._wait_for(packed, enclosed, worker)
                 if outcome.result is not None:
+                    self._delivered[outcome.worker].update(blobs)
                     return cast(T, pickle.loads(outcome.result))
                 worker = outcome.worker
                 self._deliver(worker, [blobs[digest] for digest in outcome.missing], again=attempt > 0)
         raise JudgeError(f"the worker {worker} keeps losing the files sent to it; check its HARNESS_CACHE")
+
+    def _to_enclose(self, worker: str, blobs: Iterable[Blob]) -> list[Blob]:
+        """Returns the smallest blobs that the worker has not been sent, such as a new program's source."""
+        unsent = sorted((blob for blob in blobs if blob.digest not in self._delivered[worker]), key=lambda b: b.size)
+        totals = accumulate(blob.size for blob in unsent)
+        return [blob for blob, total in zip(unsent, totals, strict=True) if total <= _MOST_BYTES_ENCLOSED]
 
     @contextmanager
     def _slot_for(self, program: object) -> Iterator[str]:
@@ -193,23 +205,24 @@ class ClusterExecutor(Executor):
             with self._lock:
                 self._free.append(worker)
 
-    def _wait_for(self, packed: bytes, worker: str) -> Outcome:
+    def _wait_for(self, packed: bytes, enclosed: list[Blob], worker: str) -> Outcome:
         from distributed import KilledWorker
 
+        # As one value, since Dask would search a list for references to other tasks.
+        contents = pickle.dumps([blob.read() for blob in enclosed])
         with self._scheduler():
             task = self._client.submit(
-                run_packed, self._requirements, packed, pure=False, workers=[worker], allow_other_workers=True
+                run_packed, self._requirements, packed, contents, pure=False, workers=[worker], allow_other_workers=True
             )
             # Waiting with `result(timeout=...)` would cancel the fetch of a result that is on its way.
             done = threading.Event()
             task.add_done_callback(lambda _: done.set())
-            checked = time.monotonic()
             while not done.wait(0.25):
                 if self._closing:
                     raise JudgeError("the work was abandoned")
-                if time.monotonic() > checked + _SECONDS_TO_CONNECT:
+                # Once it has found workers, that check serves all the waiting slots.
+                if time.monotonic() > self._workers_seen + _SECONDS_TO_CONNECT:
                     self._workers()
-                    checked = time.monotonic()
             try:
                 return cast(Outcome, task.result(timeout=_SECONDS_TO_FETCH))
             except KilledWorker as error:
@@ -234,6 +247,7 @@ class ClusterExecutor(Executor):
                 if time.monotonic() > deadline or self._closing:
                     raise JudgeError(f"the scheduler at {self._address} has no workers; start some with `dask worker`")
                 time.sleep(0.2)
+        self._workers_seen = time.monotonic()
         return cast(dict[str, int], workers)
 
     def _on_every_worker(self, function: Callable[..., T], *arguments: object) -> list[T]:
