@@ -8,7 +8,9 @@ def main() -> None:
     gc.set_threshold(50_000)  # Modules and results stay to the end, so frequent collections find nothing.
     from harness.cli.main import run
 
-    sys.exit(run())
+    status = run()
+    gc.freeze()  # Or Python's last collections would go through all of them once more.
+    sys.exit(status)
 
 
 if __name__ == "__main__":

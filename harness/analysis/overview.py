@@ -19,15 +19,15 @@ class SharedBug:
 
 
 def slowest(graded: SubmissionResult) -> float | None:
-    return _largest(case.cpu_seconds for case in graded.cases)
+    return _largest([case.cpu_seconds for case in graded.cases])
 
 
 def peak_memory(graded: SubmissionResult) -> float | None:
-    return _largest(case.peak_mib for case in graded.cases)
+    return _largest([case.peak_mib for case in graded.cases])
 
 
 def _largest(values: Iterable[float | None]) -> float | None:
-    return max((value for value in values if value is not None), default=None)
+    return max([value for value in values if value is not None], default=None)
 
 
 def by_group(result: GradeResult, graded: SubmissionResult) -> list[GroupResult | None]:

@@ -104,14 +104,17 @@ def _grade(part: Part, seed: int, roll: Roll, executor: Executor, ctx: click.Con
 
 def _deliver(result: AssignmentResult, roll: Roll, reports: Reports, *, every_case: bool) -> bool:
     filled = fill_gradebook(reports.gradebook, roll, result) if reports.gradebook and "csv" in reports.files else None
-    reports.write_files(lambda flag: assignment_files.RENDERERS[flag](result), filled)
+    with reports.writing_files(lambda flag: assignment_files.RENDERERS[flag](result), filled, result.problems):
+        summary = assignment_terminal.render(
+            result, colour=wants_colour(), width=terminal_width(), every_case=every_case
+        )
     pages = [
         (member.person, feedback.assignment_page(student, result))
         for member, student in zip(roll.members, result.students, strict=True)
         if member.hand_in or student.score is not None
     ]
     reports.write_feedback([page for _, page in pages], {person.id: page for person, page in pages if person})
-    show(assignment_terminal.render(result, colour=wants_colour(), width=terminal_width(), every_case=every_case))
+    show(summary)
     return reports.announce(filled)
 
 

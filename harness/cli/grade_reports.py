@@ -4,7 +4,8 @@ import functools
 import importlib
 import re
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,7 @@ import click
 from harness.cli.console import say, show, wants_colour, warn
 from harness.cli.outputs import CSV_REPORT, FOLDER, HTML_REPORT, JSON_REPORT, JUNIT_REPORT, OutputFile
 from harness.errors import InputError
+from harness.support.ahead import ahead
 from harness.support.files import write_atomically
 
 if TYPE_CHECKING:
@@ -59,6 +61,8 @@ _FILE_REPORTS = {
     "junit": ("junit", JUNIT_REPORT, "Write JUnit XML, for CI systems."),
     "html": ("html", HTML_REPORT, "Write one self-contained page on the whole class."),
 }
+_CASES_RENDERED_APART = range(3000, 100_000)
+"""With fewer results a fork costs more than it saves, and with more its copy of them takes too much memory."""
 
 
 @dataclass
@@ -92,22 +96,52 @@ class Reports:
         from harness.reports import terminal
 
         filled = self.gradebook.fill(result, matching) if self.gradebook and "csv" in self.files else None
-        self.write_files(lambda flag: _renderer(flag)(result), filled)
+        with self.writing_files(lambda flag: _renderer(flag)(result), filled, [result]):
+            pages = {page.submission.id: page for page in self._pages(result)}
+            summary = terminal.render(result, colour=wants_colour(), width=terminal_width(), every_case=every_case)
         if self.feedback or self.feedback_zip:
-            from harness.reports import feedback
-
-            pages = {page.submission.id: page for page in feedback.pages(result)}
             pairs = matching.pairs if matching else []
             self.write_feedback(
                 list(pages.values()), {person.id: pages[each.id] for person, each in pairs if each.id in pages}
             )
-        show(terminal.render(result, colour=wants_colour(), width=terminal_width(), every_case=every_case))
+        show(summary)
         return self.announce(filled)
+
+    def _pages(self, result: "GradeResult") -> list["Page"]:
+        if not (self.feedback or self.feedback_zip):
+            return []
+        from harness.reports import feedback
+
+        return feedback.rendered_early(feedback.pages(result))
 
     def write_files(self, render: Callable[[str], str | bytes], filled: "Filled | None") -> None:
         """`render` makes the report for a flag, such as "json"."""
-        for flag, path in self.files.items():
-            write_atomically(path, filled.content if filled and flag == "csv" else render(flag))
+        with self.writing_files(render, filled, []):
+            pass
+
+    @contextmanager
+    def writing_files(
+        self, render: Callable[[str], str | bytes], filled: "Filled | None", results: Sequence["GradeResult"]
+    ) -> Iterator[None]:
+        """Writes the files after the block, even if it fails. Those of large results are rendered on other cores."""
+        cases = sum(len(group.cases) for result in results for each in result.submissions for group in each.groups)
+        with ExitStack() as forks:
+            reports: dict[str, Callable[[], str | bytes]] = {}
+            for flag in self.files:
+                reports[flag] = functools.partial(render, flag)
+                if flag != "csv" and cases in _CASES_RENDERED_APART:
+                    reports[flag] = forks.enter_context(ahead(reports[flag]))
+
+            def write() -> None:
+                for flag, path in self.files.items():
+                    write_atomically(path, filled.content if filled and flag == "csv" else reports[flag]())
+
+            try:
+                yield
+            except Exception:
+                write()
+                raise
+            write()
 
     def write_feedback(self, pages: list["Page"], by_participant: Mapping[str, "Page"]) -> None:
         from harness.reports import feedback

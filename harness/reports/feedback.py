@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 
 from harness.errors import InputError
@@ -22,6 +23,7 @@ from harness.support.output_folder import locked
 
 _FORMAT = 1
 _LONGEST_NAME_BYTES = 100
+_MOST_CHARACTERS_HELD = 16_000_000
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
@@ -35,6 +37,18 @@ class Page:
 
 def pages(result: GradeResult) -> list[Page]:
     return [Page(graded.submission, partial(_page, graded, result)) for graded in result.submissions]
+
+
+def rendered_early(pages: list[Page]) -> list[Page]:
+    """Returns the pages with the first ones rendered now, as many as are harmless to hold in memory."""
+    ready: list[Page] = []
+    room = _MOST_CHARACTERS_HELD
+    while room > 0 and len(ready) < len(pages):
+        page = pages[len(ready)]
+        text = page.render()
+        ready.append(Page(page.submission, partial(str, text)))
+        room -= len(text)
+    return [*ready, *pages[len(ready) :]]
 
 
 def assignment_page(student: StudentMark, result: AssignmentResult) -> Page:
@@ -139,11 +153,11 @@ def _place_for(submission: Submission, folder: Path, taken: set[str]) -> Path:
     stem = _stem(submission)
     paths = [folder / f"{stem}.html", folder / f"{stem}-{digest_of(submission.id)[:10]}.html"]
     paths = [path for path in paths if path.name.casefold() not in taken]
-    usable = [path for path in paths if _is_page_of(submission, path)]
-    usable += [path for path in paths if not path.exists() and not path.is_symlink()]
-    if not usable:
+    own = (path for path in paths if _is_page_of(submission, path))
+    free = (path for path in paths if not path.exists() and not path.is_symlink())
+    if not (usable := next(chain(own, free), None)):
         raise InputError(f"cannot write {folder / stem}.html: other files are in the way; choose an empty folder")
-    return usable[0]
+    return usable
 
 
 def _stem(submission: Submission) -> str:

@@ -37,6 +37,8 @@ def setting(result: GradeResult) -> dict[str, Any]:
 
 def dumps(value: object, indent: int | None = None) -> str:
     text = json.dumps(value, ensure_ascii=False, indent=indent)
+    if text.isascii() and "\x7f" not in text:
+        return text
     return _BEST_ESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 

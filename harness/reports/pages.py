@@ -6,16 +6,23 @@ Every value is shown as text, and no script but our own can run.
 import base64
 import hashlib
 import re
+import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+import jinja2
+from jinja2 import BytecodeCache, Environment, PackageLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from harness.analysis import overview
+from harness.errors import HarnessError
 from harness.reports import wording
+from harness.support.builtin import code_fingerprint
 from harness.support.files import MIB
+from harness.support.store import Store
 from harness.support.text import count_of
 
 LARGEST_DRAWING = MIB
@@ -45,6 +52,23 @@ def render_page(template: str, **values: object) -> str:
     return _environment().get_template(template).render(values)
 
 
+class _CompiledTemplates(BytecodeCache):
+    """Keeps templates in the store once compiled, since compiling them costs more than rendering a class's pages."""
+
+    def __init__(self) -> None:
+        self._table = f"templates {code_fingerprint()} {jinja2.__version__} {sys.version}"
+        self._known: dict[str, bytes] = {}
+        with suppress(HarnessError), Store() as store:
+            self._known = store.read(self._table)
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self._known.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(HarnessError), Store() as store:
+            store.write(self._table, {bucket.key: bucket.bytecode_to_string()})
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -55,6 +79,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=_CompiledTemplates(),
     )
     environment.globals.update(asset=asset, MEANINGS=wording.MEANINGS, masker=None)
     environment.filters.update(
