@@ -1,7 +1,8 @@
 """What grading costs a Dask scheduler, and so how many slots one scheduler and one harness can feed.
 
 A real scheduler and two workers run on loopback. A process can feed as many slots as the workers spend CPU seconds for
-each of its own, less what it spends when idle. Bundles are sized as they are for 2 slots, or for 256. Linux only.
+each of its own, less what it spends when idle. Bundles are sized as they are for 2 slots, or for 256. They end by the
+clock, so the figures hold only on a quiet machine. Linux only.
 """
 
 import os
@@ -95,7 +96,7 @@ def main() -> None:
             cluster.add_workers({}, {})
             with open_executor(None, True, cluster.address) as executor:
                 meter, empty = Meter(cluster), AnswerCases(tiny.rules, (), False)
-                classes = ((tiny, 16, 2), (tiny, 64, 256), (maze, 8, 256))
+                classes = ((tiny, 16, 2), (tiny, 96, 256), (maze, 16, 256))
                 rows = [graded_class(*each, executor, meter) for each in classes]
                 costs = meter.cost(lambda: [executor.submit(empty).result() for _ in range(EMPTY_TASKS)])
     headers = ["Sized for", "Tasks", "Work a task, ms", "Scheduler a task, ms", "Slots a scheduler", "Slots a harness"]

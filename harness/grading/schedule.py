@@ -319,9 +319,13 @@ class _ClusterSchedule(_Schedule):
             self._running[executor.submit(Bundle(tuple(units), seconds))] = [*sent, *unsent]
 
     def _further_programs(self, seconds: float) -> int:
-        """Returns how many fit into a bundle beside the first, by the cost so far, and leave other slots theirs."""
+        """Returns how many fit into a bundle beside the first, by the cost so far.
+
+        Towards the end it takes only its share of them, but not so few that the tasks become tiny.
+        """
         fitting = int(seconds * self._programs_begun / self._seconds_worked) if self._seconds_worked else 0
-        return min(fitting, len(self._unopened) // self._grader.executor.slots)
+        waiting = len(self._unopened)
+        return min(fitting, waiting, max(waiting // self._grader.executor.slots, fitting // 4))
 
     def _with_more_of_its_program(self, task: _Task) -> list[_Task]:
         """Returns the task, and as many of its program's others as no idle slot could take."""
