@@ -11,7 +11,6 @@ from harness.analysis.mutants import LANGUAGES, Mutant, mutants_of
 from harness.analysis.strength_results import Status, Strength, Subject
 from harness.errors import InputError, JudgeError
 from harness.grading.schedule import Batch, Grader, Record
-from harness.grading.score_trees import grader_runner
 from harness.grading.scoring import Scorer
 from harness.judging.tools import Tools
 from harness.model.problem import Expectation, Fault, Problem, Solution
@@ -174,7 +173,7 @@ def _catchers(record: Record, name: str, *, must_build: bool) -> tuple[str, ...]
 def _cases_that_cost_points(grader: Grader, record: Record, groups: Sequence[Group]) -> tuple[str, ...]:
     """Returns the cases that a checker accepts, but with less than their full score."""
     results = [(group.rules, record.results(batch)) for group, batch in zip(groups, record.batches, strict=True)]
-    scored, _ = Scorer(grader.rules, grader_runner(grader.rules, grader.executor)).score(results, max_score=100)
+    scored, _ = Scorer(grader.rules, grader.executor).score(record.program, results, max_score=100)
     names: list[str] = []
     for group in (group for group in scored if group.points < group.rules.points):
         # A grader does not say which cases it took points for.

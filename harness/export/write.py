@@ -71,7 +71,8 @@ def _refuse_checker_points(export: Export) -> None:
 def _refuse_package_features(export: Export) -> None:
     """Refuses what only another judge's package can ask for, and no export but the harness itself carries out."""
     features = {
-        "scores that a grader or nested groups make": bool(export.rules.score_trees),
+        "scoring by a grader, a check of the source or nested groups": bool(export.rules.score_trees),
+        "submissions that may delete files": export.rules.removes_files,
         "several passes for each case": export.rules.passes > 1,
         "cases with command-line arguments": any(case.args for case in export.suite.cases),
     }

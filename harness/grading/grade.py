@@ -8,7 +8,6 @@ from harness.errors import InputError
 from harness.formats.group_labels import cases_of_group
 from harness.grading.advice import advice
 from harness.grading.schedule import Batch, Grader, Record
-from harness.grading.score_trees import grader_runner
 from harness.grading.scoring import Scorer, rounded, submission_verdict
 from harness.model.includes import as_judged, language_refusal
 from harness.model.problem import Expectation, Problem, Rules, Solution
@@ -55,7 +54,7 @@ def grade(
             notes = (*submission.notes, refusal or submission.invalid_reason)
             results[submission.id] = SubmissionResult(submission, Verdict.INVALID, None, notes=notes)
 
-    batches, scorer = batches_of(suite), Scorer(problem.rules, grader_runner(problem.rules, executor))
+    batches, scorer = batches_of(suite), Scorer(problem.rules, executor)
     with Store(recall=use_cache) as store, stages("Grading", len(authors) * len(suite.cases), "cases") as advance:
         grader = Grader(problem.rules, executor, store)
         for record in grader.run([(program, batches) for program in authors], advance, keep_details=keep_details):
@@ -99,13 +98,15 @@ def _submission_result(
         (group.rules, record.results(batch, public=group.rules.public))
         for group, batch in zip(suite.groups, record.batches, strict=True)
     ]
-    groups, score = scorer.score(ran, max_score)
+    groups, score = scorer.score(record.program, ran, max_score)
     verdict = submission_verdict(groups)
     result = SubmissionResult(submission, verdict, score, groups, compiler_message=messages)
     if verdict is Verdict.JE and (culprit := result.first_failure):
         note = f"Not marked: the judge failed on {culprit.name}, through no fault of this program."
         return replace(result, notes=(note,))
-    return replace(result, notes=advice(record.program, verdict, messages, result.first_failure, sandboxed, rules))
+    reasons = dict.fromkeys(note for group in groups for note in group.notes)
+    advised = advice(record.program, verdict, messages, result.first_failure, sandboxed, rules)
+    return replace(result, notes=(*reasons, *advised))
 
 
 def own_submissions(problem: Problem) -> list[Submission]:

@@ -1,17 +1,18 @@
 """Scoring a group by its `ScoreTree`: nested folders, each combined by a rule or by the problem's grader."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from harness.errors import JudgeError
+from harness.judging.calling import ProgramTool
 from harness.judging.conventions import grader_input, read_grader_output
-from harness.model.problem import Combine, Rules, ScoreTree, Tool
+from harness.model.problem import Combine, Rules, ScoreTree, SourceCheck, Tool
 from harness.model.results import CaseResult
-from harness.model.verdict import Verdict
-from harness.work.executor import Executor
+from harness.model.verdict import Judgement, Verdict
+from harness.programs.program import Program
+from harness.running.facts import Limits
 from harness.work.machine import Machine
 
 ROUNDING = 1e-5
@@ -28,50 +29,93 @@ class Scored(NamedTuple):
     score: float
 
 
-AskGrader = Callable[[Tool, str], str]
+@dataclass(frozen=True, slots=True)
+class RunGrader:
+    """The unit of work that runs a grader on the results of a tree's parts."""
+
+    grader: Tool
+    limits: Limits
+    parts: tuple[Scored, ...]
+
+    def run(self, machine: Machine) -> Scored:
+        rules = Rules("", self.limits, tool_limits=self.limits)
+        (output,) = self.grader.call(machine, rules, [(grader_input(self.parts),)], str)
+        return Scored(*read_grader_output(self.grader.name, output))
 
 
 @dataclass(frozen=True, slots=True)
-class RunGrader:
-    """The unit of work that runs a grader once."""
+class CheckSource:
+    """The unit of work that has a tool judge a program's source."""
 
-    rules: Rules
-    grader: Tool
-    input: str
+    tool: Tool
+    limits: Limits
+    program: Program
 
-    def run(self, machine: Machine) -> str:
-        return self.grader.call(machine, self.rules, [(self.input,)], str)[0]
-
-
-def grader_runner(rules: Rules, executor: Executor) -> AskGrader:
-    """Returns a function that runs a grader on an input. Most of a class gives it the same one, so it remembers."""
-
-    @lru_cache(maxsize=4096)
-    def ask(grader: Tool, input: str) -> str:
-        return executor.submit(RunGrader(rules, grader, input)).result()
-
-    return ask
+    def run(self, machine: Machine) -> Judgement:
+        assert isinstance(self.tool, ProgramTool)
+        return self.tool.check_source(machine, self.limits, self.program)
 
 
-def score_tree(tree: ScoreTree, cases: Sequence[CaseResult], passed: set[str], ask: AskGrader) -> Scored:
-    """Returns a tree's result, and adds each subtree that passes to `passed`. A grader's fault is a JudgeError."""
-    if not passed.issuperset(tree.requires):
-        return Scored(Verdict.SKIPPED, 0)
-    parts = []
-    for part in _parts(tree, cases, passed, ask):
-        parts.append(part)
-        if tree.stop_at_failure and part.verdict is not Verdict.AC:
-            break
-    if tree.grader:
-        verdict, score = read_grader_output(tree.grader.name, ask(tree.grader, grader_input(parts)))
-    else:
-        verdict, score = _verdict_of(tree, parts), _COMBINE[tree.combine]([part.score for part in parts])
-    if score > tree.limit + ROUNDING * max(abs(tree.limit), 1):
-        raise JudgeError(f"the score of {tree.name or 'the problem'} is {score:g}, but its most is {tree.limit:g}")
-    if verdict is not Verdict.AC:
-        return Scored(verdict, 0 if tree.must_pass or tree.pass_fail else score)
-    passed.add(tree.name)
-    return Scored(verdict, tree.full_marks if tree.pass_fail else score)
+@dataclass
+class TreeScorer:
+    """Scores one program's trees. A fault of the problem's tools is a JudgeError."""
+
+    run: Callable[[Any], Any]
+    """Returns the result of a unit of work."""
+    limits: Limits
+    program: Program
+    passed: set[str]
+    """The groups and subtrees that have passed so far. It adds to them."""
+    notes: list[str] = field(default_factory=list)
+
+    def score(self, tree: ScoreTree, cases: Sequence[CaseResult]) -> Scored:
+        if not self.passed.issuperset(tree.requires):
+            return Scored(Verdict.SKIPPED, 0)
+        parts = []
+        for part in self._parts(tree, cases):
+            parts.append(part)
+            if tree.stop_at_failure and part.verdict is not Verdict.AC:
+                break
+        name = tree.name or "the problem"
+        if tree.grader:
+            verdict, score = self.run(RunGrader(tree.grader, self.limits, tuple(parts)))
+            if verdict is not Verdict.AC and all(part.verdict is Verdict.AC for part in parts):
+                self.notes.append(f"Every part of {name} passed, but its grader gives {verdict}.")
+        else:
+            verdict, score = _verdict_of(tree, parts), _COMBINE[tree.combine]([part.score for part in parts])
+        if _exceeds(score, tree.limit):
+            raise JudgeError(f"the score of {name} is {score:g}, but its most is {tree.limit:g}")
+        if verdict is not Verdict.AC:
+            return Scored(verdict, 0 if tree.must_pass or tree.pass_fail else score)
+        self.passed.add(tree.name)
+        return Scored(verdict, tree.full_marks if tree.pass_fail else score)
+
+    def _parts(self, tree: ScoreTree, cases: Sequence[CaseResult]) -> Iterator[Scored]:
+        yield from map(self._source_score, tree.source_checks)
+        # Cases that were added to a folder of the suite come last, away from their subtree's others.
+        members: dict[str, list[CaseResult]] = {}
+        subtrees = {each.name: each for each in tree.subtrees}
+        for case in cases:
+            subtree = _subtree_of(tree, case)
+            members.setdefault(subtree.name if subtree else f"/{case.name}", []).append(case)
+        for name, held in members.items():
+            yield self.score(subtrees[name], held) if name in subtrees else _case_score(tree, held[0])
+
+    def _source_score(self, check: SourceCheck) -> Scored:
+        judgement: Judgement = self.run(CheckSource(check.tool, self.limits, self.program))
+        if judgement.verdict is not Verdict.AC:
+            self.notes.append(f"The problem's check of the source rejects it: {judgement.message}".removesuffix(": "))
+            return Scored(judgement.verdict, 0)
+        score = check.points * judgement.fraction if judgement.score is None else judgement.score
+        if _exceeds(score, check.points):
+            raise JudgeError(
+                f"{check.tool.name} gave the source a score of {score:g}, but its most is {check.points:g}"
+            )
+        return Scored(Verdict.AC, score)
+
+
+def _exceeds(score: float, most: float) -> bool:
+    return score > most + ROUNDING * max(abs(most), 1)
 
 
 def owner_of(tree: ScoreTree, case: CaseResult) -> ScoreTree:
@@ -82,17 +126,6 @@ def owner_of(tree: ScoreTree, case: CaseResult) -> ScoreTree:
 
 def _subtree_of(tree: ScoreTree, case: CaseResult) -> ScoreTree | None:
     return next((each for each in tree.subtrees if case.name.startswith(f"{each.name}/")), None)
-
-
-def _parts(tree: ScoreTree, cases: Sequence[CaseResult], passed: set[str], ask: AskGrader) -> Iterator[Scored]:
-    # Cases that were added to a folder of the suite come last, away from their subtree's others.
-    members: dict[str, list[CaseResult]] = {}
-    subtrees = {each.name: each for each in tree.subtrees}
-    for case in cases:
-        subtree = _subtree_of(tree, case)
-        members.setdefault(subtree.name if subtree else f"/{case.name}", []).append(case)
-    for name, held in members.items():
-        yield score_tree(subtrees[name], held, passed, ask) if name in subtrees else _case_score(tree, held[0])
 
 
 def _case_score(tree: ScoreTree, case: CaseResult) -> Scored:

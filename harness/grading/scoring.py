@@ -3,13 +3,16 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from harness.errors import JudgeError
-from harness.grading.score_trees import ROUNDING, AskGrader, owner_of, score_tree
+from harness.grading.score_trees import ROUNDING, TreeScorer, owner_of
 from harness.model.problem import GroupRules, Rules, ScoreTree
 from harness.model.results import CaseResult, GroupResult
 from harness.model.verdict import Verdict
+from harness.programs.program import Program
 from harness.support.text import excerpt
+from harness.work.executor import Executor
 
 Ran = Sequence[tuple[GroupRules, tuple[CaseResult, ...]]]
 """The results of one program's cases, by group."""
@@ -34,19 +37,22 @@ def submission_verdict(groups: Iterable[GroupResult]) -> Verdict:
 
 
 class Scorer:
-    """Scores submissions by a problem's rules. `ask` runs its graders."""
+    """Scores submissions by a problem's rules. Its graders, if it has any, run through the executor."""
 
-    def __init__(self, rules: Rules, ask: AskGrader) -> None:
-        self._trees, self._ignored, self._ask = rules.score_trees, rules.ignored_groups, ask
+    def __init__(self, rules: Rules, executor: Executor) -> None:
+        self._rules = rules
+        # Most of a class gives a grader the same input.
+        self._run = lru_cache(maxsize=4096)(lambda unit: executor.submit(unit).result())
 
-    def score(self, groups: Ran, max_score: float) -> tuple[tuple[GroupResult, ...], float | None]:
+    def score(self, program: Program, groups: Ran, max_score: float) -> tuple[tuple[GroupResult, ...], float | None]:
         """Returns each group's result and the total, scaled so that full marks are `max_score`."""
         passed: set[str] = set()
         results = []
         for rules, cases in groups:
             eligible = passed.issuperset(rules.requires)
-            if tree := self._trees.get(rules.name):
-                result, passes = self._by_tree(rules, cases, tree, groups, passed if eligible else set(passed))
+            if tree := self._rules.score_trees.get(rules.name):
+                scorer = TreeScorer(self._run, self._rules.tool_limits, program, passed if eligible else set(passed))
+                result, passes = self._by_tree(rules, cases, tree, groups, scorer)
             else:
                 cases = with_checker_scores(rules, cases)
                 points = rules.points * min(share_of(rules, cases), 1)
@@ -54,7 +60,7 @@ class Scorer:
                 passes = result.verdict is Verdict.AC
             if eligible and passes:
                 passed.add(rules.name)
-            ignored = (result.ignored or rules.name in self._ignored) and result.verdict is not Verdict.JE
+            ignored = (result.ignored or rules.name in self._rules.ignored_groups) and result.verdict is not Verdict.JE
             results.append(replace(result, points=result.points if eligible else 0, ignored=ignored))
 
         all_points = sum(rules.points for rules, _ in groups)
@@ -71,7 +77,7 @@ class Scorer:
         return scaled, None if undecided else rounded(max(sum(scale * result.points for result in results), 0))
 
     def _by_tree(
-        self, rules: GroupRules, cases: tuple[CaseResult, ...], tree: ScoreTree, groups: Ran, passed: set[str]
+        self, rules: GroupRules, cases: tuple[CaseResult, ...], tree: ScoreTree, groups: Ran, scorer: TreeScorer
     ) -> tuple[GroupResult, bool]:
         """Returns the unscaled result of a group that has a tree, and whether the tree passes."""
         if not rules.sample:
@@ -82,7 +88,7 @@ class Scorer:
         if Verdict.JE in (overall_verdict(samples), verdict := overall_verdict(cases)):
             return GroupResult(rules, verdict, None, 0, cases), False
         try:
-            result = score_tree(tree, [*samples, *cases], passed, self._ask)
+            result = scorer.score(tree, [*samples, *cases])
         except JudgeError as error:
             fault = replace(cases[0], verdict=Verdict.JE, fraction=0, message=excerpt(str(error)))
             return GroupResult(rules, Verdict.JE, None, 0, (fault, *cases[1:])), False
@@ -94,7 +100,7 @@ class Scorer:
         pardoned = tree.pass_fail and passes and verdict is not Verdict.AC
         if pardoned or (verdict is Verdict.AC and result.verdict is not Verdict.SKIPPED):
             verdict = result.verdict
-        return GroupResult(rules, verdict, None, 0, cases, points, ignored=pardoned), passes
+        return GroupResult(rules, verdict, None, 0, cases, points, pardoned, tuple(scorer.notes)), passes
 
 
 def _as_scored_in(tree: ScoreTree, case: CaseResult) -> CaseResult:

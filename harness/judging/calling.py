@@ -11,7 +11,15 @@ from typing import Any, ClassVar, TypeVar, cast
 from pydantic import TypeAdapter, ValidationError
 
 from harness.errors import JudgeError
-from harness.judging.conventions import ANSWER, FEEDBACK, INPUT, OUTPUT, read_judgement, read_rejection
+from harness.judging.conventions import (
+    ANSWER,
+    FEEDBACK,
+    INPUT,
+    OUTPUT,
+    read_judgement,
+    read_rejection,
+    source_arguments,
+)
 from harness.judging.other_conventions import OTHER_CONVENTIONS
 from harness.model.problem import Convention, Host, Points, Rules, Tool
 from harness.model.verdict import ACCEPTED, Judgement, Verdict, decide
@@ -249,6 +257,15 @@ class ProgramTool(Tool):
             job = self.job(host, "checker", limits, args=args, files=files | {OUTPUT: output})
         return read_judgement(self.program, self.convention, "checker", host.runner.run(job), job.limits, self.points)
 
+    def check_source(self, host: Host, limits: Limits, program: Program) -> Judgement:
+        """Calls it as a static validator, with a submission's files in its working folder."""
+        files = {
+            name: blob.read() for name, blob in (*program.data, *program.files) if not f"{name}/".startswith(FEEDBACK)
+        }
+        args = (*source_arguments(program), FEEDBACK, *self.args)
+        job = self.job(host, "static validator", limits, args=args, files=files, outputs=(FEEDBACK,))
+        return read_judgement(self.program, "kattis", "static validator", host.runner.run(job), job.limits)
+
     def job(
         self,
         host: Host,
@@ -267,7 +284,9 @@ class ProgramTool(Tool):
         # A language's time factor would only make the wait for a hung tool longer.
         limits = replace(limits, time_seconds=limits.time_seconds / built.executable.language.time_factor)
         files = {**{name: blob.read() for name, blob in self.files}, **(files or {})}
-        return built.executable.job(limits, stdin, args=args, files=files, outputs=outputs)
+        job = built.executable.job(limits, stdin, args=args, files=files, outputs=outputs)
+        # A feedback folder is the tool's own, and some make a temporary file there.
+        return replace(job, command=replace(job.command, removes_files=True)) if FEEDBACK in outputs else job
 
     def _run(self, host: Host, rules: Rules, stdin: str, *more_args: str) -> str:
         args = (*self.own_args(rules), *more_args)

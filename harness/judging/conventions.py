@@ -118,6 +118,13 @@ def _kattis_judgement(program: Program, run: Run) -> Judgement:
     return Judgement(Verdict.AC, 1.0, message)
 
 
+def source_arguments(program: Program) -> tuple[str, str]:
+    """Returns a program's language and entry point, as a static validator knows them."""
+    stem = program.entry.rpartition(".")[0].replace("/", ".")
+    classes = {"java": stem, "kotlin": f"{stem[:1].upper()}{stem[1:]}Kt"}
+    return {"python": "python3"}.get(program.language, program.language), classes.get(program.language, program.entry)
+
+
 def grader_input(results: Iterable[tuple[Verdict, float]]) -> str:
     """Returns what a grader reads: a line with the verdict and the score of each case or subgroup."""
     return "".join(f"{_GRADER_CODES.get(verdict, 'WA')} {float(score)!r}\n" for verdict, score in results)

@@ -8,7 +8,7 @@ from harness.judging.calling import ProgramTool
 from harness.judging.checker import check
 from harness.judging.conventions import ANSWER, FEEDBACK, INPUT, OUTPUT, read_judgement
 from harness.judging.other_conventions import OTHER_CONVENTIONS
-from harness.judging.solution import Attempt, run_solution
+from harness.judging.solution import Attempt, run_solution, with_file_rights
 from harness.model.problem import Rules
 from harness.model.roles import Role
 from harness.model.verdict import Judgement, Verdict, decide, is_near_miss
@@ -134,6 +134,7 @@ def interact(
     """Returns the verdict of an interactive run. When both sides fail, the one that failed first decides."""
     tool = rules.tools[Role.INTERACT]
     submission, run = executable.job(limits, args=args, files={name: blob.read() for name, blob in files}), _NO_RUN
+    submission = with_file_rights(submission, rules)
     try:
         if not isinstance(tool, ProgramTool):
             raise JudgeError("the `interact` tool must be a program, not a function")
@@ -188,7 +189,7 @@ def _may_be_right(
         job = replace(model.job(machine, "accepted solution", submission.limits, args=args), files=submission.files)
     except JudgeError:
         return True
-    usual = machine.runner.connect(job, interactor)
+    usual = machine.runner.connect(with_file_rights(job, rules), interactor)
     return usual.interactor.charged_seconds * _TIMES_THE_MODEL > patience
 
 
@@ -204,6 +205,7 @@ def _interactor_job(
     # It must outlast the submission, or a slow submission would look like a hung interactor.
     limits = replace(rules.tool_limits, time_seconds=rules.tool_limits.time_seconds + 2 * submission.time_seconds)
     files = {INPUT: input, ANSWER: answer}
+    outputs: tuple[str, ...]
     if tool.convention == "kattis":
         args, outputs = (INPUT, ANSWER, FEEDBACK, *tool.own_args(rules), *args), (FEEDBACK,)
     elif other := OTHER_CONVENTIONS.get(tool.convention):

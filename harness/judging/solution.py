@@ -66,6 +66,7 @@ def run_solution(
         given[rules.input_file] = input
     outputs = (rules.output_file,) if rules.output_file else ()
     job = executable.job(limits, b"" if rules.input_file else input, args=args, files=given, outputs=outputs, warm=warm)
+    job = with_file_rights(job, rules)
     if rules.output_file in job.files and rules.output_file not in given:
         # A copy that came with the program is a leftover of its author's own runs.
         job = replace(job, files={name: data for name, data in job.files.items() if name != rules.output_file})
@@ -81,6 +82,11 @@ def run_solution(
         unseen = () if rules.input_file else _readings_without_opening(machine, job, prompting, run.stdout)
         return Attempt(replace(run, stdout=likeliest), chain(others, unseen))
     return Attempt(run)
+
+
+def with_file_rights(job: Job, rules: Rules) -> Job:
+    """Returns the job, free to delete files where the problem allows it. Only a fresh process can be."""
+    return replace(job, command=replace(job.command, removes_files=True), warm=False) if rules.removes_files else job
 
 
 def answer_of(

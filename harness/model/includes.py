@@ -1,5 +1,6 @@
 """A problem's included files, which join every submission in their language."""
 
+import math
 import re
 import sys
 from collections.abc import Mapping
@@ -19,13 +20,23 @@ _COPY = re.compile(r"(?:-\d+| ?\(\d+\))+\Z")
 
 def as_judged(program: Program, rules: Rules) -> Program:
     """Returns a submitted program as it is built: with the problem's included files and its language settings."""
-    return with_includes(rules.language_settings.applied_to(program), rules.includes)
+    program = rules.language_settings.applied_to(program)
+    if rules.compile_limits:
+        program = replace(program, options=replace(program.options, limits=rules.compile_limits))
+    return with_includes(program, rules.includes)
 
 
 def language_refusal(program: Program, problem: Problem) -> str | None:
-    """Returns why the problem does not accept this program's language. Its own solutions may be in any."""
-    refusal = problem.rules.language_settings.refusal(program)
+    """Returns why the problem does not accept this program's language or length. It accepts its own solutions."""
+    refusal = problem.rules.language_settings.refusal(program) or _length_refusal(program, problem.rules)
     return None if refusal and any(program.files == own.program.files for own in problem.solutions) else refusal
+
+
+def _length_refusal(program: Program, rules: Rules) -> str | None:
+    kib = sum(blob.size for _, blob in program.files) / 1024
+    if rules.source_limit_kib is None or kib <= rules.source_limit_kib or program.language == "executable":
+        return None
+    return f"its source takes {math.ceil(kib)} KiB, but this problem accepts at most {rules.source_limit_kib:g} KiB"
 
 
 def with_includes(program: Program, includes: Mapping[str, Files]) -> Program:

@@ -134,10 +134,19 @@ class Comparison:
 
 
 @dataclass(frozen=True, slots=True)
+class SourceCheck:
+    """A tool that judges a submission's source, with the points that passing it earns."""
+
+    tool: Tool
+    points: float = 0
+
+
+@dataclass(frozen=True, slots=True)
 class ScoreTree:
     """How a folder of cases is scored, where `GroupRules` cannot say it. Each part gives a verdict and a score.
 
-    The parts are its subtrees and the other cases whose names start with its own, in running order.
+    The parts are its source checks, and then in running order its subtrees and its other cases. A case belongs to
+    the innermost tree whose name starts its own.
     """
 
     name: str
@@ -165,11 +174,16 @@ class ScoreTree:
     """It scores nothing if it fails."""
     pass_fail: bool = False
     """It earns full marks or nothing, and if it passes, so does its group, whatever cases failed."""
+    source_checks: tuple[SourceCheck, ...] = ()
 
     def walk(self) -> Iterator["ScoreTree"]:
         yield self
         for subtree in self.subtrees:
             yield from subtree.walk()
+
+    def tools(self) -> Iterator[Tool]:
+        for tree in self.walk():
+            yield from filter(None, (tree.grader, *(check.tool for check in tree.source_checks)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,6 +222,12 @@ class Rules:
     """By group, in place of its `aggregate` and `checker_scores`. Not in GroupRules, whose repr feeds seeds."""
     ignored_groups: tuple[str, ...] = ()
     """Their cases are run and shown, but give a submission neither its verdict nor a wrong label."""
+    removes_files: bool = False
+    """A submission may delete and rename the files in its working folder, besides writing them."""
+    source_limit_kib: float | None = None
+    """For all the files of a submission together."""
+    compile_limits: Limits | None = None
+    """What a submission's compiler gets at least."""
 
     @property
     def description(self) -> "Description | None":

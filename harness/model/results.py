@@ -62,6 +62,8 @@ class GroupResult:
     """The score in the problem's own points, unrounded."""
     ignored: bool = False
     """Its failing cases have no bearing on the submission's verdict."""
+    notes: tuple[str, ...] = ()
+    """Why it failed, where no case did."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from harness.errors import JudgeError
@@ -99,6 +99,8 @@ class Builder:
             script=script,
         )
         limits = replace(COMPILE_LIMITS, time_seconds=COMPILE_LIMITS.time_seconds * self.language.compile_time_factor)
+        if least := self.program.options.limits:
+            limits = Limits(*map(max, astuple(limits), astuple(least)))
         run = self.runner.run(Job(command, limits))
         # The machine may have slept, a disk stalled, or one of the compiler's processes been killed.
         if (run.stopped_for == "time" and run.idle_seconds > run.cpu_seconds) or self._machine_fault(run):

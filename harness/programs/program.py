@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from harness.running.facts import Limits
 from harness.support.blob import Blob, digest_of
 
 Files = tuple[tuple[str, Blob], ...]
@@ -20,6 +21,8 @@ class BuildOptions:
     """Add the standard headers that it forgot."""
     traced: bool = False
     """Build C and C++ with coverage callbacks. A search sets this, never a problem."""
+    limits: Limits | None = None
+    """What the compiler gets at least."""
 
 
 @dataclass(frozen=True, slots=True)

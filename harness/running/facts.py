@@ -55,6 +55,8 @@ class Command:
     """The program makes its own stack, so an inherited `ulimit -s` does not bind it."""
     script: bool = False
     """For a problem's own scripts only: it may start processes, and do as it likes in its working folder."""
+    removes_files: bool = False
+    """It may delete and rename the files in its working folder."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from typing import Any
 from harness.errors import JudgeError
 from harness.export.package import named_cases, named_groups
 from harness.judging.calling import BuiltinFunction, ProgramTool, UserFunction
-from harness.model.problem import Comparison, Credits, GroupRules, Problem, Rules, ScoreTree
+from harness.model.problem import Comparison, Credits, GroupRules, Problem, Rules, ScoreTree, SourceCheck
 from harness.model.remedies import Remedies
 from harness.model.roles import Role
 from harness.model.suite import Case, Group, Suite
@@ -25,7 +25,7 @@ _TYPES = {
     kind.__name__: kind
     for kind in (
         *(Problem, Rules, Limits, Comparison, BuiltinFunction, UserFunction, ProgramTool, Program),
-        *(ScoreTree, BuildOptions, LanguageSettings, Credits, Remedies),
+        *(ScoreTree, SourceCheck, BuildOptions, LanguageSettings, Credits, Remedies),
         *(Suite, Group, GroupRules, Case),
     )
 }

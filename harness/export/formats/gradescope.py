@@ -46,7 +46,7 @@ def _add_setup(export: Export, package: Package) -> None:
     accepted = export.rules.language_settings.languages
     if not accepted:
         accepted = tuple(LANGUAGES.keys() - {"kotlin"} | {each.program.language for each in export.problem.solutions})
-    graders = [each.grader for tree in export.rules.score_trees.values() for each in tree.walk()]
+    graders = [tool for tree in export.rules.score_trees.values() for tool in tree.tools()]
     tools = [tool.language for tool in (*export.rules.tools.values(), *graders) if isinstance(tool, ProgramTool)]
     rows = [row for name, row in LANGUAGES.items() if name in ("c", *accepted, *tools) and row.tools]
     needed = ["bsdtar:libarchive-tools", *(f"{row.tools[0]}:{each}" for row in rows for each in row.apt_packages)]

@@ -22,7 +22,14 @@ from harness.support.text import count_of, unwrap
 DEFAULT_COMPARISON = Comparison(case_sensitive=False)
 
 _SETTINGS = ("test_group.yaml", "testdata.yaml")
-_NOT_INHERITED = ("max_score", "score_aggregation", "require_pass", "scoring")
+_NOT_INHERITED = (
+    "max_score",
+    "score_aggregation",
+    "require_pass",
+    "scoring",
+    "static_validation_score",
+    "static_validator_args",
+)
 _NOT_JUDGED = ("invalid_input", "invalid_inputs", "invalid_output", "invalid_answer", "valid_output", "bad")
 _INPUT_ENDINGS = (".in", ".in.statement", ".in.download", ".interaction")
 _ONLY_SHOWN = ("sample/statement", "sample/download")
@@ -117,7 +124,6 @@ class _Reader:
         entries = {entry.name: entry for entry in stored if entry.is_dir() or entry.stem not in listed.cases}
         yaml = listed.settings or self._settings_file(entries)
         folder = Folder(path, name, _inherit(inherited, yaml).model_copy(update=self.metadata.group_settings), yaml)
-        self._refuse_unsupported(folder)
         for entry in sorted(entries.values(), key=lambda entry: entry.name if entry.is_dir() else entry.stem):
             if not name:
                 self._add_top_level(folder, entry)
@@ -161,10 +167,6 @@ class _Reader:
             self.tree.warn(input, f"left out, since {input.stem}.ans is missing")
         return bool(output)
 
-    def _refuse_unsupported(self, folder: Folder) -> None:
-        if folder.settings.static_validation_score is not None:
-            raise folder.error("static_validation_score", "static validators are not supported")
-
     def _add_top_level(self, root: Folder, entry: Path) -> None:
         if entry.name in ("sample", "secret"):
             self._add_folder(root, entry)
@@ -180,6 +182,8 @@ class _Reader:
         if child.items:
             parent.items.append(child)
             parent.full_feedback &= child.full_feedback
+        elif child.settings.static_validation_score is not None:
+            raise child.error("static_validation_score", "a group with no test case is not supported; add one to it")
 
     def _add_case(self, folder: Folder, path: Path, entries: dict[str, Path]) -> None:
         own = entries.get(f"{path.stem}.yaml")

@@ -6,10 +6,9 @@ from functools import cached_property
 from statistics import fmean
 from typing import cast
 
-from harness.errors import InputError
 from harness.formats.kattis.data import Folder
 from harness.formats.kattis.metadata import Metadata
-from harness.formats.kattis.programs import Unsupported, program_paths, read_program
+from harness.formats.kattis.programs import read_tool
 from harness.formats.schema import MAX_POINTS
 from harness.formats.tree import Tree
 from harness.judging.calling import ProgramTool
@@ -189,14 +188,9 @@ class LegacyScoring:
 
     @cached_property
     def _grader(self) -> ProgramTool:
-        paths = program_paths(self._tree, self._tree.find("graders"))
-        if len(paths) != 1:
-            asking = next(filter(_is_custom, self._root.walk()))
-            raise asking.error("grading", f"`custom` needs one program in graders/, which holds {len(paths)}")
-        try:
-            return ProgramTool(read_program(self._tree, paths[0]), "kattis")
-        except Unsupported as reason:
-            raise InputError(f"{paths[0]}: this grader cannot be used: {reason}") from reason
+        if not (grader := read_tool(self._tree, "grader", "graders")):
+            raise next(filter(_is_custom, self._root.walk())).error("grading", "`custom` needs a program in graders/")
+        return grader
 
     def _warn_of_unknown_flags(self, folder: Folder) -> None:
         for flag in folder.settings.grader_flags if folder.states("grader_flags") and not _is_custom(folder) else ():

@@ -62,6 +62,11 @@ class Metadata:
         )
 
     @property
+    def compile_limits(self) -> Limits | None:
+        seconds, memory = self.limits.compilation_time, self.limits.compilation_memory
+        return Limits(seconds or 0, memory or 0) if seconds or memory else None
+
+    @property
     def constants(self) -> dict[str, str]:
         values = {}
         for name, value in (self.file.constants or {}).items():
@@ -95,7 +100,7 @@ def read_metadata(tree: Tree, yaml: YamlFile | None) -> Metadata:
     title = str(names.get("en") or next(iter(names.values()), None) or ini.get("name") or "") or None
     metadata = Metadata(file, limits, _kinds(yaml, file), title, _time_limit(tree, limits, ini))
     _refuse_unsupported(tree, yaml, metadata, ini)
-    _warn_of_untidy(tree, yaml, metadata)
+    _warn_of_untidy(yaml, metadata)
     return metadata
 
 
@@ -144,9 +149,10 @@ def _refuse_unsupported(tree: Tree, yaml: YamlFile, metadata: Metadata, ini: dic
     file = metadata.file
     for key, grading in (("grading", file.grading), ("scoring", file.scoring)):
         if metadata.scoring and grading and grading.objective == "min":
-            raise yaml.error((key, "objective"), "scores to be minimised are not supported")
-    if file.allow_file_writing:
-        raise yaml.error(("allow_file_writing",), "problems whose submissions write files are not supported")
+            raise yaml.error(
+                (key, "objective"),
+                "scores to be minimised are not supported, since a lower mark cannot be a better one",
+            )
     for key, default in (("special_run", "run"), ("special_compare", "compare")):
         if ini.get(key) not in (None, "", default) and not tree.find("output_validators", "output_validator"):
             raise InputError(
@@ -155,17 +161,10 @@ def _refuse_unsupported(tree: Tree, yaml: YamlFile, metadata: Metadata, ini: dic
             )
 
 
-def _warn_of_untidy(tree: Tree, yaml: YamlFile, metadata: Metadata) -> None:
-    path = tree.root / "problem.yaml"
+def _warn_of_untidy(yaml: YamlFile, metadata: Metadata) -> None:
     for key, successor in (("validation", "type"), ("validator_flags", "output_validator_args")):
         if metadata.file.problem_format_version == "2025-09" and getattr(metadata.file, key):
             yaml.remark((key,), f"used, but this key is the legacy format's; 2025-09 has `{successor}`")
-    if static := tree.find("static_validator", "static_validators"):
-        tree.warn(static, "not used: static validators are not supported")
-    if metadata.file.languages not in ([], ["all"]):
-        tree.warn(path, "`languages` is not enforced: a submission may be in any supported language")
-    if metadata.limits.code is not None:
-        tree.warn(path, "`limits.code` is not enforced")
 
 
 def _read_ini(tree: Tree) -> dict[str, str]:

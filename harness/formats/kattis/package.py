@@ -9,7 +9,7 @@ from harness.formats.kattis.credits import read_credits
 from harness.formats.kattis.data import DEFAULT_COMPARISON, read_data
 from harness.formats.kattis.labels import read_solutions
 from harness.formats.kattis.metadata import DOMJUDGE_INI, Metadata, read_metadata
-from harness.formats.kattis.programs import Validators, read_includes, read_validators
+from harness.formats.kattis.programs import Validators, read_includes, read_languages, read_validators
 from harness.formats.kattis.remedies import remedies_for
 from harness.formats.kattis.scoring import plan_scoring
 from harness.formats.schema import tolerance_warnings
@@ -19,6 +19,7 @@ from harness.judging.compare import with_flags
 from harness.model.problem import GroupPlan, Problem, Rules, Solution, Statement, StoredCase, Timing, Tool
 from harness.model.roles import Role
 from harness.programs.languages import C_FAMILY
+from harness.programs.settings import LanguageSettings
 from harness.running.facts import Limits
 from harness.support.blob import Blob
 from harness.support.files import MIB, read_limited
@@ -58,6 +59,7 @@ def read(folder: Path) -> Problem:
     solutions = tuple(each.solution for each in labelled)
     rules = _rules(name, metadata, validators, solutions)
     rules = replace(rules, includes=includes, score_trees=scoring.trees, ignored_groups=scoring.ignored)
+    rules = replace(rules, language_settings=LanguageSettings(read_languages(tree, metadata)))
     rules, groups = _share_settings(rules, groups, tuple(metadata.file.validator_flags))
     if not validators.output:  # The flags that all cases share are in the rules, and are looked at there.
         for flags in dict.fromkeys(case.checker_args for group in groups for case in group.stored):
@@ -100,6 +102,9 @@ def _rules(name: str, metadata: Metadata, validators: Validators, solutions: tup
         further_checkers=tuple(checkers[1:]),
         limits_all_output=metadata.file.problem_format_version == "2025-09",
         passes=metadata.passes,
+        removes_files=metadata.file.allow_file_writing,
+        source_limit_kib=metadata.limits.code,
+        compile_limits=metadata.compile_limits,
     )
 
 

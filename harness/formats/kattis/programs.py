@@ -14,7 +14,7 @@ from harness.intake.assemble import find_entry
 from harness.judging.calling import ProgramTool
 from harness.model.includes import data_among, default_entry, is_source
 from harness.model.problem import Tool
-from harness.programs.languages import C_FAMILY, LANGUAGES, SCRIPTS, language_of
+from harness.programs.languages import C_FAMILY, LANGUAGES, SCRIPTS, language_named, language_of
 from harness.programs.lexing import code_only
 from harness.programs.program import Files, Program
 from harness.programs.recipes.scripts import BUILD, RUN
@@ -72,6 +72,29 @@ def read_includes(tree: Tree) -> dict[str, Files]:
     folders = {path.name: read_files(tree, path) for path in tree.entries(tree.find("include")) if path.is_dir()}
     chosen = {language: folders.get(code) or folders.get("default") for code, language in LANGUAGE_CODES.items()}
     return {language: files for language, files in chosen.items() if files}
+
+
+def read_languages(tree: Tree, metadata: Metadata) -> tuple[str, ...]:
+    """Returns the languages that submissions may be in, or nothing for all."""
+    codes = metadata.file.languages
+    if not codes or "all" in codes:
+        return ()
+    # The variants with a library, python3numpy and cppgmp, are the plain language here.
+    named = (language_named(re.sub(r"numpy$|gmp$", "", code)) for code in codes)
+    if not (known := tuple(dict.fromkeys(filter(None, named)))):
+        tree.warn(tree.root / "problem.yaml", "`languages` names no supported language, so any is accepted")
+    return known
+
+
+def read_tool(tree: Tree, noun: str, *folders: str) -> ProgramTool | None:
+    """Returns the one program that a folder is or holds, such as graders/, or None if it holds none."""
+    folder = tree.find(*folders)
+    if not folder or not (paths := program_paths(tree, folder)):
+        return None
+    try:
+        return _validator(tree, paths[0] if len(paths) == 1 and paths[0].is_dir() else folder)
+    except Unsupported as reason:
+        raise InputError(f"{folder}: this {noun} cannot be used: {reason}") from reason
 
 
 def assemble(files: Files, code: str | None = None, entry: str | None = None) -> Program:

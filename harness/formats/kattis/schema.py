@@ -57,9 +57,9 @@ class LimitsSection(_Section):
     time_safety_margin: Any = None
     memory: Mebibytes = 2048
     output: Number = Field(default=8, gt=0, le=1024)
-    code: Any = None
-    compilation_time: Any = None
-    compilation_memory: Any = None
+    code: Number | None = Field(default=None, gt=0)
+    compilation_time: Seconds | None = None
+    compilation_memory: Mebibytes | None = None
     validation_time: Seconds | None = None
     validation_memory: Mebibytes | None = None
     validation_output: Number | None = Field(default=None, gt=0, le=1024)
@@ -138,8 +138,8 @@ class GroupFile(CaseFile):
     max_score: Points | Literal["unbounded"] | None = None
     score_aggregation: Aggregation | None = None
     require_pass: Words = []
-    static_validation_score: Any = None
-    static_validator_args: Any = None
+    static_validation_score: Points | Literal["pass-fail"] | None = None
+    static_validator_args: Arguments = []
     scoring: DraftScoring | None = None
     # The legacy format's.
     input_validator_flags: ArgumentsByName | None = None

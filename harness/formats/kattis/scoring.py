@@ -5,18 +5,20 @@ A group is flat where that keeps every score the same, since any export can carr
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from harness.errors import InputError
 from harness.formats.kattis.data import Folder
 from harness.formats.kattis.graders import FULL_SCORE, LegacyScoring, tree_plan
 from harness.formats.kattis.metadata import Metadata
+from harness.formats.kattis.programs import read_tool
 from harness.formats.schema import MIN_POINTS
 from harness.formats.tree import Tree
-from harness.model.problem import CheckerScores, GroupPlan, GroupRules, ScoreTree
+from harness.model.problem import CheckerScores, GroupPlan, GroupRules, ScoreTree, SourceCheck
 
 _CURRENT_KEYS = ("max_score", "score_aggregation", "require_pass")
 _LEGACY_KEYS = ("on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range")
+_STATIC_VALIDATOR = ("static_validator", "static_validators")
 
 
 @dataclass(frozen=True)
@@ -40,19 +42,30 @@ def plan_scoring(tree: Tree, metadata: Metadata, root: Folder) -> Scoring:
         )
     samples = [GroupPlan(GroupRules("sample", 0, "sum", public=True, sample=True), sample.members())] if sample else []
     legacy_use, current_use = _first_use(root, _LEGACY_KEYS), _first_use(root, _CURRENT_KEYS)
-    if current_use and not metadata.scoring:
-        raise current_use[0].error(current_use[1], "this needs `type: scoring` in problem.yaml")
-    if current_use and (legacy_use or metadata.legacy):
-        raise current_use[0].error(current_use[1], "this key of 2025-09 cannot be mixed with legacy scoring")
-    legacy = LegacyScoring(tree, metadata, root)
+    is_legacy = metadata.legacy or bool(legacy_use and not current_use)
+    if current_use and (is_legacy or not metadata.scoring):
+        lacking = "problem_format_version: 2025-09" if metadata.scoring else "type: scoring"
+        tree.warn(current_use[0].path, f"`{current_use[1]}` is ignored, since problem.yaml does not say `{lacking}`")
+    elif current_use and legacy_use:
+        tree.warn(
+            legacy_use[0].path, f"`{legacy_use[1]}` is ignored: it is the legacy format's, unlike `{current_use[1]}`"
+        )
+    legacy, checks = LegacyScoring(tree, metadata, root), _source_checks(tree, root)
     trees = legacy.trees
     if not metadata.scoring:
         plans = legacy.lenient_groups() or [_whole(secret, FULL_SCORE, "pass-fail", legacy.required_samples)]
-    elif metadata.legacy or legacy_use:
+        if own := tuple(SourceCheck(check.tool) for name, check in checks.items() if name != "sample"):
+            whole = trees.get("secret") or ScoreTree("secret", FULL_SCORE, pass_fail=True)
+            trees["secret"] = replace(whole, source_checks=own)
+    elif is_legacy:
+        if checks:
+            raise InputError(f"{root.path}: `static_validation_score` cannot be mixed with legacy scoring")
         plans = legacy.scored_groups()
     else:
-        current = _CurrentScoring(tree, secret, is_draft=metadata.file.problem_format_version != "2025-09")
+        current = _CurrentScoring(tree, secret, checks, is_draft=metadata.file.problem_format_version != "2025-09")
         plans, trees = current.groups(has_samples=bool(sample)), current.trees
+    if sample and "sample" in checks:
+        trees["sample"] = ScoreTree("sample", 0, source_checks=(checks["sample"],))
     if sum(plan.rules.points for plan in plans) < MIN_POINTS:
         raise InputError(f"{secret.path}: no case can earn any points")
     for plan in plans:
@@ -65,6 +78,24 @@ def _first_use(root: Folder, keys: tuple[str, ...]) -> tuple[Folder, str] | None
     return next(
         ((folder, key) for folder in root.walk() for key in keys if key in folder.settings.model_fields_set), None
     )
+
+
+def _source_checks(tree: Tree, root: Folder) -> dict[str, SourceCheck]:
+    """Returns the static validator as each folder asks for it, by the folder's name."""
+    asking = [folder for folder in root.walk() if folder.settings.static_validation_score is not None]
+    if not asking:
+        if unused := tree.find(*_STATIC_VALIDATOR):
+            tree.warn(unused, "not used, since no test_group.yaml has `static_validation_score`")
+        return {}
+    if not (tool := read_tool(tree, "static validator", *_STATIC_VALIDATOR)):
+        raise asking[0].error("static_validation_score", "this needs a program in static_validator/")
+    checks = {}
+    for folder in asking:
+        score, args = folder.settings.static_validation_score, tuple(folder.settings.static_validator_args)
+        checks[folder.name or "secret"] = SourceCheck(
+            replace(tool, args=args), 0 if isinstance(score, str) else score or 0
+        )
+    return checks
 
 
 def _whole(folder: Folder, points: float, aggregation: str, requires: tuple[str, ...]) -> GroupPlan:
@@ -82,9 +113,9 @@ def _whole(folder: Folder, points: float, aggregation: str, requires: tuple[str,
 class _CurrentScoring:
     """Plans secret/ by `max_score`, `score_aggregation` and `require_pass`."""
 
-    def __init__(self, tree: Tree, secret: Folder, is_draft: bool) -> None:
+    def __init__(self, tree: Tree, secret: Folder, checks: dict[str, SourceCheck], is_draft: bool) -> None:
         self.trees: dict[str, ScoreTree] = {}
-        self._tree, self._secret, self._is_draft = tree, secret, is_draft
+        self._tree, self._secret, self._checks, self._is_draft = tree, secret, checks, is_draft
         self._chains: dict[str, tuple[str, ...]] = {}
         """For each group so far: itself, and all that it depends on."""
 
@@ -94,9 +125,9 @@ class _CurrentScoring:
         most = _stated_maximum(secret, FULL_SCORE)
         aggregation = self._aggregation(secret)
         is_pass_fail = all(self._aggregation(group) == "pass-fail" for group in groups)
-        if groups and aggregation != "sum" and is_pass_fail and not secret.own_cases:
+        if groups and aggregation != "sum" and is_pass_fail and not secret.own_cases and not self._checks_in(secret):
             return [self._merged(groups, most, requires)]
-        if not groups or aggregation != "sum" or secret.own_cases:
+        if not groups or aggregation != "sum" or secret.own_cases or "secret" in self._checks:
             return [self._plan(secret, most, requires)]
         plans = []
         for group, points in self._maxima(secret, groups, most):
@@ -113,7 +144,7 @@ class _CurrentScoring:
         aggregation = self._aggregation(folder)
         if math.isinf(most) and aggregation == "pass-fail":
             raise folder.error("max_score", "a pass-fail group needs a number here")
-        if math.isfinite(most) and not self._subgroups(folder):
+        if math.isfinite(most) and not self._subgroups(folder) and not self._checks_in(folder):
             return _whole(folder, most, aggregation, requires)
         self.trees[folder.name] = scores = self._score_tree(folder, most, requires=())
         return tree_plan(folder, scores.full_marks, requires, stops=False, public=folder.full_feedback)
@@ -135,8 +166,11 @@ class _CurrentScoring:
             subtrees.append(self._score_tree(group, points, self._required(group)))
             self._chains[group.name] = (group.name,)
         cases = len(folder.own_cases) if groups else sum(1 for _ in folder.cases())
-        parts = [each.full_marks for each in subtrees]
+        checks = tuple(filter(None, [self._checks.get(folder.name)])) if groups else self._checks_in(folder)
+        parts = [*(each.full_marks for each in subtrees), *(check.points for check in checks)]
         case_score = most if aggregation == "min" or math.isinf(most) else (most - sum(parts)) / (cases or 1)
+        if case_score < 0 and cases:
+            raise folder.error("max_score", f"its parts add up to {sum(parts):g} points, more than its own {most:g}")
         parts += [case_score] * cases
         scores: CheckerScores = "required" if math.isinf(most) else "optional"
         return ScoreTree(
@@ -149,7 +183,11 @@ class _CurrentScoring:
             limit=most,
             requires=requires,
             pass_fail=aggregation == "pass-fail",
+            source_checks=checks,
         )
+
+    def _checks_in(self, folder: Folder) -> tuple[SourceCheck, ...]:
+        return tuple(self._checks[inner.name] for inner in folder.walk() if inner.name in self._checks)
 
     def _aggregation(self, folder: Folder) -> str:
         return folder.settings.score_aggregation or ("sum" if folder is self._secret else "pass-fail")

@@ -28,6 +28,8 @@ class Kind(IntEnum):
     REWINDER = 3
     SCRIPT = 4
     """A problem's script, and the submission that it talks to."""
+    REMOVER = 5
+    """A program that may delete and rename its files, and its partner in a dialogue, which Landlock keeps from it."""
 
 
 UNLISTED = fail(errno.ENOSYS)
@@ -53,7 +55,8 @@ _HARMLESS = """
 _FOR_THE_LAUNCHER = "recvmsg wait4 pidfd_open landlock_restrict_self"
 _FOR_CHANGING_USERS = "setgroups setresgid setresuid setfsgid setfsuid"
 # Landlock keeps these inside the workspace.
-_FOR_SPAWNING = "execve fork vfork waitid creat mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 flock"
+_FOR_REMOVING = "unlink unlinkat rename renameat"
+_FOR_SPAWNING = "execve fork vfork waitid creat mkdir mkdirat rmdir renameat2 flock"
 # Landlock does not see these, so they reach any file of the user's.
 _FOR_MODES_AND_TIMES = "chmod fchmod fchmodat utimensat"
 # Unlisted calls fail too, but these are the ones that people try, and "not permitted" explains more.
@@ -91,11 +94,13 @@ def shared_rules(kind: Kind, password: int, socket_pairs: bool, own_users: bool 
     if kind is Kind.REWINDER:
         # It turns the process's own calls into signals to itself. Those that reach the kernel still meet this filter.
         yield Rule("prctl", ALLOW, (Test(0, _PR_SET_SYSCALL_USER_DISPATCH),))
-    if kind in (Kind.PROGRAM, Kind.REWINDER):
+    if kind in (Kind.PROGRAM, Kind.REWINDER, Kind.REMOVER):
         yield from (Rule(call, ALLOW, with_password) for call in ("clone", "execve"))
     else:
         yield Rule("clone", ALLOW, (Test(0, 0, _CLONE_NAMESPACES),))
         yield from _each("fork", ALLOW)
+    if kind in (Kind.REMOVER, Kind.COMPILER, Kind.SCRIPT):
+        yield from _each(_FOR_REMOVING, ALLOW)
     if kind in (Kind.COMPILER, Kind.SCRIPT):
         yield from _each(_FOR_SPAWNING, ALLOW)
         # A stranger may have written a script, so its `chmod +x` and `touch` succeed and change nothing.

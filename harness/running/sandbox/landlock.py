@@ -30,7 +30,8 @@ class Access(IntFlag):
     WRITE = 1 << 1
     READ = 1 << 2
     LIST = 1 << 3
-    REMOVE = 1 << 4 | 1 << 5
+    REMOVE_FILE = 1 << 5
+    REMOVE = 1 << 4 | REMOVE_FILE
     MAKE_FILE = 1 << 8
     MAKE = 1 << 7 | MAKE_FILE
     MOVE = 1 << 13
@@ -86,6 +87,8 @@ def grants_for(command: Command, folder: Path) -> Iterator[Grant]:
     yield Path(os.devnull), _CHANGE
     if command.workspace or command.script:
         yield command.workspace or folder, READ | _CHANGE | Access.MAKE | Access.REMOVE | Access.MOVE
+    elif command.removes_files:
+        yield folder, _CHANGE | Access.MAKE_FILE | Access.REMOVE_FILE
     else:
         # It may not remove a file, which it could keep mapped where the launcher's watch on the disk does not see it.
         yield folder, _CHANGE | Access.MAKE_FILE

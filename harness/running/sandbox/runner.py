@@ -182,8 +182,9 @@ class SandboxRunner(Runner):
                 held.popitem()[1].close()
 
     def _launcher(self, job: Job, partner: Job | None = None) -> Launcher:
-        has_script = (partner or job).command.script
-        kind = Kind.SCRIPT if has_script else Kind.COMPILER if job.command.workspace else Kind.PROGRAM
+        removes = job.command.removes_files or (partner and partner.command.removes_files)
+        kind = Kind.COMPILER if job.command.workspace else Kind.REMOVER if removes else Kind.PROGRAM
+        kind = Kind.SCRIPT if (partner or job).command.script else kind
         pairs = job.command.socket_pairs or bool(partner and partner.command.socket_pairs)
         if (kind, pairs) not in self._launchers:
             self._launchers[kind, pairs] = Launcher(Profile(kind, self._landlock_version, pairs), start_plain)
@@ -194,7 +195,14 @@ class SandboxRunner(Runner):
         command = job.command
         script = script_position(command.argv) if job.warm and may_warm and self._landlock_version else 0
         start_up = script and (command.environment, stack_bytes(job.limits))
-        key = (command.argv[: script + 1], start_up, command.workspace, _inodes(command), is_interactor)
+        key = (
+            command.argv[: script + 1],
+            start_up,
+            command.workspace,
+            command.removes_files,
+            _inodes(command),
+            is_interactor,
+        )
         box = self._boxes.pop(key, None)
         # The granted paths are many, so they are compared and not hashed.
         if not box or box.granted != (command.readable, command.listable):

@@ -6,7 +6,9 @@ from harness.model.results import CaseResult
 from harness.model.verdict import Verdict
 from harness.running.facts import Limits
 
-score_groups = Scorer(Rules("sum", Limits(1, 64)), ask=None).score
+
+def score_groups(groups, max_score):
+    return Scorer(Rules("sum", Limits(1, 64)), executor=None).score(None, groups, max_score)
 
 
 def cases(*fractions):

@@ -19,7 +19,7 @@ enum { PIDFD_OPEN = 434, CLOSE_RANGE = 436, LANDLOCK_RESTRICT_SELF = 446 };
 
 /* The first two are explained in facts.py, and the third in folder.py. */
 enum { STDERR_HALF = 32 << 10, GRACE = 1000000, MOST_FILES = 256, OWN_PID = 0x7ffffffe };
-enum kind { PROGRAM, COMPILER, WARM, REWINDER, SCRIPT };
+enum kind { PROGRAM, COMPILER, WARM, REWINDER, SCRIPT, REMOVER };
 enum breach { NO_BREACH, TIME, MEMORY, OUTPUT };
 enum descriptor { STDIN, STDOUT, FOLDER, RULESET, DESCRIPTORS };
 

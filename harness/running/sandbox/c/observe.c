@@ -105,8 +105,9 @@ struct sample sample_of(const struct program *program, pid_t partner) {
         return sample;
     }
     add_process(program->pid, &sample);
-    /* Without Landlock it can also write outside its folder, as in /tmp. */
-    const char *io = policy.own_users ? proc_file(program->pid, 0, "io") : "";
+    /* No look at its folder shows a deleted file that is still open, nor, without Landlock, one in /tmp. */
+    bool may_hide_files = policy.own_users || policy.kind == REMOVER || policy.kind == SCRIPT;
+    const char *io = may_hide_files ? proc_file(program->pid, 0, "io") : "";
     sample.written = field(io, "\nwrite_bytes:") - field(io, "\ncancelled_write_bytes:");
     sample.written -= MOST_FILES * (64 << 10); /* The count is in whole pages, with the folder's own. */
     return sample;

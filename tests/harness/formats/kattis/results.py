@@ -14,8 +14,8 @@ def marked(problem, outcomes, max_score=None):
         for group in problem.groups
     ]
     assert next(words, None) is None
-    groups, score = Scorer(problem.rules, ask=None).score(
-        ran, max_score or sum(group.rules.points for group in problem.groups)
+    groups, score = Scorer(problem.rules, executor=None).score(
+        None, ran, max_score or sum(group.rules.points for group in problem.groups)
     )
     verdict = submission_verdict(groups)
     return SubmissionResult(Submission("a", "a", None), verdict, score, groups)

@@ -1,4 +1,4 @@
-"""Custom graders, which really run."""
+"""Custom graders and static validators, which really run."""
 
 import os
 import sys
@@ -7,7 +7,7 @@ import pytest
 
 from harness.errors import InputError
 from tests.harness.export.test_gradescope import submit, unpack
-from tests.harness.formats.kattis.parts import RIGHT, cases, wrong_on
+from tests.harness.formats.kattis.parts import CURRENT, RIGHT, cases, wrong_on
 
 # The square of the accepted cases' scores, times its argument.
 SQUARE = """import sys
@@ -69,7 +69,7 @@ def test_a_graders_fault_is_a_judge_error(package, graded, grader, message):
 
 
 def test_a_missing_grader_is_named(load):
-    with pytest.raises(InputError, match=r"a/testdata\.yaml, line 1: grading: `custom` needs one program in graders/"):
+    with pytest.raises(InputError, match=r"a/testdata\.yaml, line 1: grading: `custom` needs a program in graders/"):
         load({path: text for path, text in PACKAGE.items() if not path.startswith("graders")})
 
 
@@ -82,3 +82,37 @@ def test_only_the_gradescope_bundle_carries_a_grader(package, harness, tmp_path)
     (root / "venv").symlink_to(sys.prefix)
     (root / "cache").symlink_to(os.environ["HARNESS_CACHE"])
     assert submit(root, "a.py", wrong_on(2, 5))[0]["score"] == 40
+
+
+NO_LOOPS = """import sys
+language, entry, feedback, word = sys.argv[1:]
+if language == "python3" and word not in open(entry).read():
+    sys.exit(42)
+open(feedback + "judgemessage.txt", "w").write(f"it uses {word}")
+sys.exit(43)
+"""
+STATIC = cases("secret/a/1", "secret/a/2") | {
+    "static_validator/check.py": NO_LOOPS,
+    "submissions/accepted/right.py": RIGHT,
+    "submissions/wrong_answer/loop.py": f"for _ in 'a': {RIGHT}",
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "group", "score"),
+    [
+        ("pass-fail", "static_validation_score: pass-fail", 0),
+        ("scoring", "static_validation_score: 30\nmax_score: 100\nscore_aggregation: sum", 70),
+    ],
+)
+def test_a_static_validator_judges_the_source(package, graded, kind, group, score):
+    files = STATIC | {
+        "problem.yaml": f"{CURRENT}type: {kind}\nlimits: {{time_limit: 2}}",
+        "data/secret/a/test_group.yaml": f"{group}\nstatic_validator_args: [for]",
+    }
+    right, loop = graded(package(files)).values()
+    assert [(each.verdict, each.score, each.as_labelled) for each in (right, loop)] == [
+        ("AC", 100, True),
+        ("WA", score, True),
+    ]
+    assert "it uses for" in loop.notes[0]

@@ -155,9 +155,7 @@ def test_what_can_safely_be_left_out_is_a_warning(load):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({"problem.yaml": CURRENT + "type: [interactive, multi-pass]"}, "line 4: type: multi-pass problems are not"),
         ({"problem.yaml": CURRENT + "type: submit-answer"}, "submit-answer problems are not supported"),
-        ({"problem.yaml": CURRENT + "allow_file_writing: true"}, "submissions write files are not supported"),
         ({"problem.yaml": "type: scoring\ngrading: {objective: min}"}, "scores to be minimised are not supported"),
         ({"problem.yaml": "type: scorign"}, "did you mean scoring"),
         ({"problem.yaml": "limits: {memory: -1}"}, r"limits\.memory: -1 should be greater than 0"),

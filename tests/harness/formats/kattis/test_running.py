@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.harness.formats.kattis.parts import CURRENT
+from tests.harness.formats.kattis.parts import CURRENT, MODERN, RIGHT
 
 TIMED = CURRENT + "limits: {time_limit: 2}\n"
 
@@ -113,3 +113,34 @@ def test_arguments_survive_generate_and_are_told_with_a_counterexample(package, 
 @pytest.mark.parametrize("format", ["kattis", pytest.param("kit", marks=pytest.mark.verify)])
 def test_an_export_that_would_run_them_otherwise_refuses(package, harness, files, feature, format):
     assert feature in harness("export", package(files), "--format", format, "-o", "out", "-j", 1, status=2).stderr
+
+
+@pytest.mark.parametrize(("allowed", "verdict"), [("true", "AC"), ("false", "RE")])
+def test_files_may_be_deleted_where_writing_is_allowed(package, verdicts, write, allowed, verdict):
+    private = write("private.txt", "kept")
+    tidy = "import os, tempfile\ntempfile.TemporaryFile(dir='.')\nopen('a', 'w')\nos.rename('a', 'b')\nos.remove('b')\n"
+    files = MODERN | {
+        "problem.yaml": f"{TIMED}allow_file_writing: {allowed}",
+        "submissions/accepted/tidy.py": tidy + RIGHT,
+        "submissions/run_time_error/outside.py": f"import os\nos.remove('{private}')\n{RIGHT}",
+    }
+    assert verdicts(package(files)) == {"tidy.py": verdict, "outside.py": "RE"}
+    assert private.exists()
+
+
+def test_deleted_files_count_towards_the_output_limit(package, verdicts):
+    hoard = "import tempfile, time\nfiles = [tempfile.TemporaryFile(dir='.', buffering=0) for _ in range(40)]\n"
+    hoard += "for file in files: file.write(bytes(1_000_000))\ntime.sleep(1)\n"
+    settings = CURRENT + "limits: {time_limit: 2, output: 1}\nallow_file_writing: true"
+    files = MODERN | {"problem.yaml": settings, "submissions/accepted/hoard.py": hoard + RIGHT}
+    assert verdicts(package(files)) == {"hoard.py": "OLE"}
+
+
+def test_languages_and_the_length_of_source_are_enforced(package, marks):
+    folder = package(MODERN | {"problem.yaml": CURRENT + "languages: [python3numpy]\nlimits: {time_limit: 2, code: 1}"})
+    graded = marks({"short.py": RIGHT, "long.py": RIGHT + "#" * 1024, "other.c": "int main() {}"}, problem=folder)
+    assert {name: (each["verdict"], *each["notes"]) for name, each in graded.items()} == {
+        "short": ("AC",),
+        "long": ("INVALID", "its source takes 2 KiB, but this problem accepts at most 1 KiB"),
+        "other.c": ("INVALID", "other.c is C, but this problem accepts only Python"),
+    }

@@ -107,8 +107,6 @@ def test_a_score_that_the_group_forbids_is_a_judge_error(load, files, outcomes, 
         (current(a="max_score: 50"), "add up to 110 points"),
         (current(a="max_score: 40\nrequire_pass: secret/b"), "line 2: require_pass: secret/b is not an earlier group"),
         (current() | cases("secret/loose"), "both groups"),
-        (current() | {"problem.yaml": CURRENT}, "needs `type: scoring`"),
-        (current(b="accept_score: 5"), "cannot be mixed with legacy scoring"),
         (legacy("accept_score: 0"), "no case can earn any points"),
     ],
 )
@@ -122,6 +120,11 @@ def test_scoring_that_cannot_be_matched_is_refused(load, files, message):
     [
         (legacy(root=""), "samples score nothing here"),
         (legacy(own_scores=True), "has no maximum"),
+        (
+            current() | {"problem.yaml": CURRENT},
+            "`max_score` is ignored, since problem.yaml does not say `type: scoring`",
+        ),
+        (current(b="max_score: 60\naccept_score: 5"), "`accept_score` is ignored"),
         (legacy(a="grader_flags: minn"), "did you mean min"),
         (current(a="max_score: 10"), "add up to 70 points, not 100"),
     ],

@@ -36,7 +36,13 @@ def test_a_checker_is_built_and_started_by_its_scripts(package, verdicts, files)
 
 
 def test_a_script_interacts_and_its_partner_gains_none_of_its_rights(package, verdicts):
-    attempts = ("os.fork() or os._exit(0)", "os.mkdir('made')", "os.chmod('.', 0o700)", "os.execv('/bin/sh', ['sh'])")
+    attempts = (
+        "os.fork() or os._exit(0)",
+        "os.mkdir('made')",
+        "os.chmod('.', 0o700)",
+        "open('f', 'w') and os.remove('f')",
+        "os.execv('/bin/sh', ['sh'])",
+    )
     refused = "".join(f"try: {each}\nexcept PermissionError: pass\nelse: exit(1)\n" for each in attempts)
     files = checked_by({"run": f"sleep 5 &\n{ASK}"}, "interactive") | {
         "submissions/accepted/tries.py": f"import os\n{refused}{RIGHT}",
@@ -78,6 +84,7 @@ def test_an_input_validator_may_be_a_script(package, verdicts):
 
 def test_a_checker_may_write_any_feedback_file_and_leave_its_score_file_empty(package, verdicts):
     opens = "import sys\nprint('{}', file=open(sys.argv[3] + 'plot.json', 'w'))\nopen(sys.argv[3] + 'score.txt', 'w')\n"
+    opens += "import tempfile\ntempfile.NamedTemporaryFile(dir=sys.argv[3]).close()\n"
     assert verdicts(package(checked_by({"c.py": opens + COMPARE_PY}))) == {"a.py": "AC", "w.py": "WA"}
 
 
