@@ -115,10 +115,12 @@ def adapt(
         raise UnfitError(f"the {noun} {tool.name} gives a share of each case's own points, which cannot be adapted")
     if isinstance(tool, ProgramTool) and language != "python" and is_adapted(tool.program):
         raise UnfitError(f"an earlier export has adapted the {noun} {tool.name} already; export the original problem")
+    if isinstance(tool, ProgramTool) and any(flag.startswith("-D") for flag in tool.program.options.flags):
+        raise UnfitError(f"the {noun} {tool.name} is built with -D flags, which this format cannot pass")
     call = translate(role, caller, convention, args, multiplier)
     if not isinstance(tool, ProgramTool) or language == "python":
         text = _adapted_python(tool, call, export.rules.parameters, package)
-    elif convention == caller and not args and (caller != "kattis" or role is Role.VALIDATE or multiplier):
+    elif convention == caller and not args and _needs_no_adapter(tool, call):
         text = _flattened(tool.program)
     else:
         text = _adapted_c(tool.program, call)
@@ -127,6 +129,16 @@ def adapt(
     if complaint := _failure_on_first_case(export, tool, program, role, caller):
         raise UnfitError(f"the {noun} {tool.name} does not work as one file on its own: {excerpt(complaint, 600)}")
     return program
+
+
+def _needs_no_adapter(tool: ProgramTool, call: Call) -> bool:
+    """Whether a tool in the judge's own convention also reports as the judge needs."""
+    if call.role is Role.VALIDATE:
+        return True
+    if call.caller == "kattis":
+        return call.multiplier
+    # Hydro reads only the words on stderr, and takes nothing but `ok ` for acceptance.
+    return any(b'"ok ' in content.read() for _, content in tool.sources)
 
 
 def shared_validators(export: Export, package: Package) -> list[Tool]:

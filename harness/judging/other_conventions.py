@@ -57,9 +57,11 @@ def _peg(run: Run) -> Judgement:
 
 
 def _stderr(run: Run) -> Judgement:
-    """The first words on stderr decide, whatever the exit status. They are testlib's, or `partial A/B`."""
+    """The first words on stderr decide: testlib's, or `partial A/B`. Only without any does the exit status."""
     said = run.stderr.strip()
-    if said.startswith(b"FAIL") or (run.exit_code and not said):
+    if not said and run.exit_code in (0, 1, 2):
+        return _earning(float(run.exit_code == 0), "")
+    if said.startswith(b"FAIL") or not said:
         raise JudgeError(f"failed, with status {run.exit_code}")
     if partial := _PARTIAL.match(said):
         return _earning(_ratio(partial[1], partial[2]), "")

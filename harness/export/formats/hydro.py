@@ -81,6 +81,8 @@ def _add_tool(export: Export, package: Package, name: str, program: Program, is_
     code = _EXTENSIONS[program.language]
     if program.language in _STANDARDS and not is_ours:
         code = _oldest_standard(export, package, name, program)
+    elif program.language == "python" and name == "checker":
+        code = "py.py3"
     package.add(f"testdata/{name}.{code}", program.files[0][1])
     return f"{name}.{code}" if program.language != "python" else {"file": f"{name}.{code}", "lang": "py.py3"}
 

@@ -157,6 +157,10 @@ def _module(listing: Listing, name: str, location: Location) -> tuple[Blob, ast.
                 is_missing = used in _ARGUMENTS_NOT_GIVEN
             case ast.Attribute(value=ast.Name(id="self" | "interactor"), attr=used):
                 is_missing = used in _ATTRIBUTES_NOT_GIVEN
+            case ast.FunctionDef(name="check", args=taken) if "result" in [each.arg for each in taken.args]:
+                used, is_missing = "result", True
+            case ast.Subscript(value=ast.Name(id="kwargs"), slice=ast.Constant(value="result")):
+                used, is_missing = "result", True
             case _:
                 continue
         if is_missing:

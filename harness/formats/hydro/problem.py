@@ -99,7 +99,10 @@ def read(folder: Path) -> Problem:
     subtasks = read_subtasks(listing, settings, _file_names(file.path.parent))
     listing.warn_of_unknown([settings, *subtasks, *(case for each in subtasks for case in each.cases)], _HARMLESS)
     rules = with_judging(listing, settings, _rules(listing, name, settings, subtasks))
-    groups = plan_groups(listing, settings, subtasks)
+    groups, trees = plan_groups(listing, settings, subtasks)
+    rules = replace(rules, score_trees={each.name: each for each in trees})
+    if trees and rules.tools:
+        listing.warn("in a subtask of the type max, a case that is only partly right earns nothing here")
     if rules.validators:  # Hydro validates only the inputs that users send in, never its own cases.
         groups = tuple(
             replace(each, stored=tuple(replace(case, validators=()) for case in each.stored)) for each in groups

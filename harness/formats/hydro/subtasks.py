@@ -8,7 +8,7 @@ from itertools import groupby
 from harness.formats.hydro.schema import CaseEntry, ConfigFile, Limited, Subtask
 from harness.formats.listed import Listing, distinct, group_of
 from harness.formats.stored import LOOSE_GROUP
-from harness.model.problem import Aggregate, GroupPlan, StoredCase
+from harness.model.problem import Aggregate, GroupPlan, ScoreTree, StoredCase
 from harness.support.text import excerpt, natural_order
 
 _FULL_SCORE = 100
@@ -60,12 +60,18 @@ def read_subtasks(listing: Listing, settings: ConfigFile, names: Collection[str]
     ]
 
 
-def plan_groups(listing: Listing, settings: ConfigFile, subtasks: list[Subtask]) -> tuple[GroupPlan, ...]:
-    """Returns a group for each subtask, or for each run of equal points in one that sums unequal cases."""
+def plan_groups(
+    listing: Listing, settings: ConfigFile, subtasks: list[Subtask]
+) -> tuple[tuple[GroupPlan, ...], tuple[ScoreTree, ...]]:
+    """Returns a group for each subtask, or for each run of equal points in one that sums unequal cases.
+
+    A subtask that earns the score of its best case also has a tree, which says so.
+    """
     plain = len(subtasks) == 1 and subtasks[0].type == "sum"
     names = distinct([LOOSE_GROUP if plain else f"subtask{subtask.id}" for subtask in subtasks])
     scores = _scores(subtasks, _FULL_SCORE)
     groups: list[GroupPlan] = []
+    trees = []
     names_of: dict[int | None, list[str]] = {}
     for index in _in_order(listing, subtasks):
         subtask = subtasks[index]
@@ -73,10 +79,14 @@ def plan_groups(listing: Listing, settings: ConfigFile, subtasks: list[Subtask])
         own = distinct([names[index]] * len(parts))
         requires = [name for number in subtask.requires for name in names_of.get(number, ())]
         groups += [group_of(name, *part, requires) for name, part in zip(own, parts, strict=True)]
+        if subtask.type == "max" and parts:
+            trees.append(
+                ScoreTree(own[0], parts[0][0], combine="max", case_score=parts[0][0], checker_scores="optional")
+            )
         names_of.setdefault(subtask.id, []).extend(own)
     if not groups:
         raise listing.file.error(["subtasks"], "no case would be judged")
-    return tuple(groups)
+    return tuple(groups), tuple(trees)
 
 
 def _in_order(listing: Listing, subtasks: list[Subtask]) -> list[int]:
@@ -105,8 +115,8 @@ def _parts(
     if not subtask.cases or (subtask.type != "sum" and not score):
         listing.warn(f"subtask {subtask.id} is left out: Hydro judges nothing of it, as it has no cases or no points")
         return []
-    if subtask.type == "max" and len(subtask.cases) > 1:
-        raise listing.file.error((*place, "type"), "a subtask that earns the score of its best case is not supported")
+    if subtask.type == "max" and len({case.score or score for case in subtask.cases}) > 1:
+        raise listing.file.error((*place, "type"), "`max` over cases with different scores is not supported")
     cases = [
         listing.case(
             *(None if name == "/dev/null" else name for name in (case.input, case.output)), (*place, "cases", at)
@@ -116,6 +126,8 @@ def _parts(
     is_unedited = abs((subtask.exact_score or 0) - score) < 1 and not any(case.score for case in subtask.cases)
     if subtask.exact_score is not None and is_unedited:
         return [(subtask.exact_score, "sum" if subtask.type == "sum" else "all", cases)]
+    if subtask.type == "max":
+        return [(subtask.cases[0].score or score, "sum", cases)]
     if subtask.type != "sum":
         return [(min(score, *(case.score or score for case in subtask.cases)), "all", cases)]
     runs = groupby(zip(_scores(subtask.cases, score), cases, strict=True), key=lambda pair: pair[0])

@@ -17,6 +17,7 @@ GROUPS = [
     {"name": "each", "points": 30, "files": "each", "aggregate": "sum"},
     {"name": "high", "points": 50, "files": "high", "requires": ["low"]},
 ]
+CREDITS = {"author": ["Ann One"], "source": "Tiny Cup", "license": "cc by-sa", "rights_owner": "Tiny Club"}
 STATEMENT = (
     "# Twice\n\nDouble 1 ≤ N ≤ {{most}} <b>now</b>.\n\n## Input\n\nOne `N`.\n\n## Output\n\nThe word Is and $2N$.\n"
 )

@@ -13,9 +13,7 @@ from harness.judging.checker import check
 from harness.judging.compare import compare
 from harness.model.problem import Comparison, Credits
 from harness.model.roles import Role
-from tests.harness.export.helpers import contents, read_yaml
-
-CREDITS = {"author": ["Ann One"], "source": "Tiny Cup", "license": "cc by-sa", "rights_owner": "Tiny Club"}
+from tests.harness.export.helpers import CREDITS, contents, read_yaml
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -86,10 +84,11 @@ def test_the_exported_checker_compares_by_lines_as_we_do(twice, executor, mode):
     assert set(verdicts) == {"AC", "WA"}
 
 
-def test_hydro_is_told_the_standard_that_a_checker_needs(twice, exported, load):
+def test_hydro_is_told_the_standard_that_a_checker_needs(twice, exported):
     source = "template <auto N> int n = N;\nint main() { return n<0>; }"
     path, _ = exported(
         twice(tools={"check": {"program": "c.cpp", "convention": "testlib"}}, files={"c.cpp": source}), "hydro"
     )
     assert read_yaml(path / "testdata/config.yaml")["checker"] == "checker.cc.cc17o2"
     assert load_problem(str(path)).rules.tools[Role.CHECK].language == "cpp"
+    assert b'"ok"' in (path / "testdata/checker.cc.cc17o2").read_bytes()  # Hydro ignores the exit status.

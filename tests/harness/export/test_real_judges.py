@@ -10,7 +10,7 @@ import yaml
 
 from benchmarks import peers
 from harness.formats.new import template, write_draft
-from tests.harness.export.helpers import with_checker, with_interactor
+from tests.harness.export.helpers import CREDITS, with_checker, with_interactor
 
 pytestmark = pytest.mark.verify
 
@@ -23,7 +23,7 @@ OWN_TOOLS = {kind: with_checker(kind) for kind in ("function", "plain-c", "testl
 @pytest.fixture(params=["maze", "flip", "template", *OWN_TOOLS])
 def source(request, load, twice, tmp_path):
     if request.param in OWN_TOOLS:
-        return untimed(twice(**OWN_TOOLS[request.param]))
+        return untimed(twice(**OWN_TOOLS[request.param], **CREDITS))
     if request.param == "template":
         draft = template()
         draft.files["problem.yaml"] = draft.files["problem.yaml"].replace(b"200000", b"200")  # For speed.
@@ -49,10 +49,13 @@ def run(command, folder):
     return done.stdout
 
 
-def test_verifyproblem(source, exported, needs):
+def test_verifyproblem(source, exported, needs, request):
     needs("pypy3", "lualatex", "dvisvgm", "tidy")
     path, _ = exported(source, "kattis", "package")
-    assert " 0 errors" in run([*peers.verifyproblem(), path], path)
+    # The small problems share one statement, and typesetting it takes most of the time.
+    is_repeat = request.node.callspec.id in list(OWN_TOOLS)[1:]
+    parts = ["-p", "config", "data", "graders", "submissions", "validators"] if is_repeat else []
+    assert " 0 errors" in run([*peers.verifyproblem(), path, *parts], path)
 
 
 def test_bapctools(source, exported, needs, monkeypatch, tmp_path):

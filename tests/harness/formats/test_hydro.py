@@ -55,6 +55,12 @@ def test_cases_are_found_by_their_names(load, files, expected):
     assert groups(load({"config.yaml": "time: 1s"} | files)) == expected
 
 
+def test_a_subtask_may_earn_the_score_of_its_best_case(load, scores):
+    config = f"subtasks: [{{score: 40, type: max, cases: {listed('a', 'b')}}}, {{cases: {listed('c')}}}]"
+    problem = load({"config.yaml": config} | echo_cases(*"abc"))
+    assert scores(problem, wrong_on(1), wrong_on(1, 2)) == [("WA", 100), ("WA", 60)]
+
+
 def test_an_exported_problem_needs_no_config(load):
     problem = load({"problem.yaml": "title: Echo\nowner: 2"} | echo_cases("1", folder="testdata/"))
     assert (groups(problem), problem.rules.limits.memory_mib) == ([("cases", 100, "sum", 1)], 256)
@@ -126,7 +132,7 @@ subtasks:
     ("config", "message"),
     [
         ("type: submit_answer", "type submit_answer"),
-        (f"subtasks: [{{type: max, cases: {listed('1', '2')}}}]", r"subtasks\[0\].type: .* best case"),
+        ("subtasks: [{type: max, cases: [{input: 1.in, output: 1.out, score: 5}, {}]}]", r"subtasks\[0\].type: `max`"),
         (f"cases: {listed('3')}", "no file '3.in'"),
         (f"time: soon\ncases: {listed('1')}", "line 1: time: 'soon' should be a time"),
         ("checker_type: testlib", "needs a `checker`"),
