@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 from harness.formats.polygon.descriptor import Descriptor
 from harness.formats.polygon.programs import Programs, Unusable
 from harness.formats.stored import MAX_CASE_BYTES, MAX_FILES, read_case_file
-from harness.model.problem import UNMADE, GeneratorCommand, GroupPlan, GroupRules, StoredCase
+from harness.model.problem import UNMADE, Aggregate, GeneratorCommand, GroupPlan, GroupRules, StoredCase
 from harness.support.blob import Blob
 from harness.support.files import read_limited
 from harness.support.text import did_you_mean, excerpt, natural_order, unwrap
@@ -188,7 +188,7 @@ def scored_plans(groups: dict[str, Group]) -> tuple[GroupPlan, ...]:
             if group.complete:
                 # Its samples come first and earn nothing, but the rest need them.
                 points, requires = group.points if tests is parts[-1] else 0, [*requires, *ours[name]]
-            aggregate = "all" if group.complete else "sum"
+            aggregate: Aggregate = "all" if group.complete else "sum"
             rules = GroupRules(own, points, aggregate, sample, sample and not points, tuple(dict.fromkeys(requires)))
             plans[own] = GroupPlan(rules, tuple(test.case for test in tests))
             ours[name].append(own)
