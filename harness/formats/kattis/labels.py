@@ -21,11 +21,12 @@ from harness.model.verdict import Verdict
 from harness.programs.program import Files, Program
 from harness.support.text import did_you_mean
 
-# The format has four verdicts. Judges file a memory breach under RTE, and a flood under WA or RTE.
+# The format has four verdicts. Judges file a memory breach under RTE, and a flood under WA or RTE. Most also let
+# a flood run on, so that an endless one is a TLE there, whereas we stop it at once.
 _VERDICTS = {
     "AC": {Verdict.AC},
     "WA": {Verdict.WA, Verdict.OLE},
-    "TLE": {Verdict.TLE},
+    "TLE": {Verdict.TLE, Verdict.OLE},
     "RTE": {Verdict.RE, Verdict.MLE, Verdict.OLE},
 }
 _ANY = frozenset(Verdict(verdict) for verdicts in _VERDICTS.values() for verdict in verdicts)

@@ -26,7 +26,7 @@ def assert_label(problem, fitting, unfitting):
     [
         ("", "accepted", ["AC AC AC"], ["AC AC WA"]),
         ("", "wrong_answer", ["AC WA AC"], ["AC AC AC", "WA TLE SKIPPED", "WA RE AC"]),
-        ("", "time_limit_exceeded", ["WA TLE SKIPPED"], ["RE TLE SKIPPED"]),
+        ("", "time_limit_exceeded", ["WA TLE SKIPPED", "OLE OLE OLE"], ["RE TLE SKIPPED"]),
         (CURRENT, "time_limit_exceeded", ["AC TLE SKIPPED"], ["WA TLE SKIPPED"]),
         ("", "run_time_error", ["WA RE TLE", "AC MLE AC"], ["AC WA AC", "RE JE AC"]),
         (CURRENT, "run_time_error", ["AC RE MLE"], ["WA RE AC"]),
