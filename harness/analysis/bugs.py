@@ -6,7 +6,7 @@ against one of them, so the work grows in proportion to the class.
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from harness.analysis.diagnosis import TELLING
@@ -69,8 +69,9 @@ def gather(grader: Grader, suspects: Iterable[Suspect], stages: Stages) -> list[
         confirmed = _confirmed(grader, pairs, stages)
         for member, leader in confirmed:
             groups[leader].append(member)
-            if leader.explanation.meeting and member.example and leader.example:
-                member.explanation.fails_when = leader.explanation.fails_when
+            lent, runs = leader.explanation.fails_when, len(leader.explanation.meeting)
+            if lent and runs and member.example and leader.example and member.condition != leader.condition:
+                member.explanation.fails_when = replace(lent, failed=runs, tried=runs)  # The member's own runs.
         refused |= set(pairs) - set(confirmed)
         waiting = [member for member, leader in pairs if (member, leader) in refused]
     return list(groups.values())
