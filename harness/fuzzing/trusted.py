@@ -2,13 +2,14 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from harness.errors import JudgeError
 from harness.fuzzing.target import Outcome, Target
 from harness.inputs.streams import Input
-from harness.judging.calling import ProgramTool
+from harness.judging.calling import InProcessTool, ProgramTool
 from harness.judging.tools import Tools
 from harness.model.problem import Rules
 from harness.model.roles import Role
@@ -93,10 +94,24 @@ def ran_out(outcome: Outcome) -> bool:
     return outcome.verdict in (Verdict.TLE, Verdict.MLE, Verdict.OLE)
 
 
+@dataclass(frozen=True)
+class _AcceptsAll(InProcessTool):
+    """A checker for a run that has no answer."""
+
+    @property
+    def name(self) -> str:
+        return "no checker"
+
+    def load(self) -> Callable[..., bool]:
+        return lambda *arguments: True
+
+
 def unchecked(rules: Rules) -> Rules:
     """Returns the rules for a program whose output is to be the answer, so that no checker sees it without one."""
     if rules.passes > 1:  # The checker is what makes the later passes.
         return rules
     tools = dict(rules.tools)
     tools.pop(Role.CHECK, None)
+    if rules.function:  # Comparing its results with no answer would be a judge error.
+        tools[Role.CHECK] = _AcceptsAll()
     return replace(rules, tools=tools, further_checkers=())

@@ -132,3 +132,16 @@ def test_described_arguments(text, names, legal, illegal):
 def test_a_call_names_each_argument_once(names):
     with pytest.raises(DescriptionError):
         as_calls(parse("n: 1..5\na[n]: 0..9\nk: 1..9"), names)
+
+
+def test_a_run_with_no_answer_is_no_judge_error(median, harness, write):
+    assert "No failure in 1 case" in harness("fuzz", "p", write("a.py", UPPER), "--slow", "--seconds", 60).stdout
+
+
+@pytest.mark.verify
+def test_a_function_is_told_when_it_fails(harness, write):
+    write("p/problem.yaml", "format: 1\nfunction: top\ninput: |\n  n: 1..9\n  a[n]: -99..99\n")
+    write("p/solutions/accepted/model.py", "top = max\n")
+    wrong = write("a.py", "def top(a):\n    return max(0, *a)\n")
+    shown = harness("grade", "p", wrong, "--group", "tiny", "--shrink-seconds", 60, status=1).stdout
+    assert "It fails when all of a are negative" in shown
