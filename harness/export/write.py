@@ -51,6 +51,10 @@ def write_export(export: Export, format: str, path: Path) -> Package:
     settings = export.rules.language_settings
     if format != "gradescope" and (lost := [each.name for each in fields(settings) if getattr(settings, each.name)]):
         package.note(f"This format cannot keep the problem's {', '.join(lost)}: set the judge up to match.")
+    if format != "gradescope" and export.rules.source_limit_kib:
+        package.note(
+            f"The limit of {export.rules.source_limit_kib:g} KiB on source is not kept: set the judge up to match."
+        )
     short_name = path.stem if shape_of(path) == "zip" else path.resolve().name
     if format.startswith("kattis") and not re.fullmatch("[a-z0-9]+", short_name):
         package.note(f"A package's name may hold only a-z and 0-9, so rename {short_name} before a judge reads it.")
