@@ -5,6 +5,7 @@ out. Each time is the least of several rounds, taken in turn. The program is dyn
 Game board and prints "Impossible", and every case is a different board with that answer.
 """
 
+import argparse
 import itertools
 import os
 import subprocess
@@ -50,14 +51,24 @@ Judge = Callable[[int], object]
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--brief", action="store_true", help="compare `grade -j 1` with a bare launch, and no more")
+    brief = parser.parse_args().brief
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["HARNESS_CACHE"] = str(folder / "cache")
         write_suites(folder)
         quick, slow = compile_solution(folder, microseconds=0), compile_solution(folder, microseconds=10_000)
-        bare, one, two, slow_one, slow_two, oj, bapctools = costs(
+        basic: list[tuple[Judge, int]] = [
             (lambda size: run_bare(folder, size, quick), LARGE),
             (lambda size: grade(folder, size, quick, jobs=1), LARGE),
+        ]
+        if brief:
+            bare, one = costs(*basic)
+            print(f"One more case: bare {bare * 1000:.2f} ms, graded {one * 1000:.2f} ms, ratio {one / bare:.2f}")
+            return
+        bare, one, two, slow_one, slow_two, oj, bapctools = costs(
+            *basic,
             (lambda size: grade(folder, size, quick, jobs=2), LARGE),
             (lambda size: grade(folder, size, slow, jobs=1), MEDIUM),
             (lambda size: grade(folder, size, slow, jobs=2), MEDIUM),

@@ -123,7 +123,7 @@ LOADS = (
     Load("Description: reading and using it, by fields", long_description, 2, 10),
     Load("Assignment of 3 problems, by students", lambda size, folder: assignment(size, 3, folder), 4, 200),
     Load("Assignment of 100 students, by problems", lambda size, folder: assignment(100, size, folder), 2, 3),
-    Load("Similarity of 40 lines, by submissions", lambda size, folder: similarity(size, 40, folder), 3, 200),
+    Load("Similarity of 20 lines, by submissions", lambda size, folder: similarity(size, 20, folder), 3, 200),
     Load("Similarity of 30 submissions, by lines", lambda size, folder: similarity(30, size, folder), 5, 100),
 )
 

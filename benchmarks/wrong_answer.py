@@ -40,6 +40,7 @@ COMPARISONS = {
     "ignoring case": "{case_sensitive: false}",
     "with spaces": "{space_sensitive: true}",
     "a tolerance": "{absolute_tolerance: 1e-6}",
+    "line-tokens": "{mode: line-tokens}",
     "lines": "{mode: lines}",
     "exact": "{mode: exact}",
     "numbers": "{mode: numbers}",
@@ -47,6 +48,10 @@ COMPARISONS = {
 STRICT = ("with spaces", "exact")
 """Under these, other spacing is wrong from the first line."""
 LINES, ONE_LINE, OTHER_SPACING = r"\n", " ", r" \n"
+
+
+def source_of(fault: str, gap: str) -> str:
+    return f'#define WRONG ({FAULTS[fault]})\n#define GAP "{gap}"\n{PROGRAM}'
 
 
 class Problem:
@@ -60,11 +65,16 @@ class Problem:
                 numbers = range(1_000_000 + start, 1_000_000 + min(start + 10_000, count))
                 answer.write(separator.join(map(str, numbers)) + separator)
 
+    def add_solution(self) -> None:
+        """With one, a wrong program is run on the case once more, and then on smaller inputs."""
+        (self.folder / "solutions" / "accepted").mkdir(parents=True)
+        (self.folder / "solutions" / "accepted" / "main.c").write_text(source_of("none", LINES))
+
     def cost(self, comparison: str, fault: str, gap: str) -> float:
         settings = f"format: 1\nlimits: {{time: 10, output: 100}}\ncomparison: {COMPARISONS[comparison]}\n"
         (self.folder / "problem.yaml").write_text(settings)
         source, report = self.folder.parent / "main.c", self.folder.parent / "report.json"
-        source.write_text(f'#define WRONG ({FAULTS[fault]})\n#define GAP "{gap}"\n{PROGRAM}')
+        source.write_text(source_of(fault, gap))
         command = [*HARNESS, "grade", str(self.folder), str(source), "--no-cache", "--json", str(report)]
         least = min(measure(command, self.folder.parent / "cache").cpu for _ in range(self.rounds))
         if ('"WA"' in report.read_text()) == (fault == "none"):
@@ -99,6 +109,10 @@ def main() -> None:
                     right = problem.cost(comparison, "none", gap)
                     row += [right, *(problem.cost(comparison, fault, gap) / right for fault in faults)]
             rows.append(row)
+        many_lines.add_solution()
+        right = min(many_lines.cost("tokens", "none", LINES) for _ in range(2))  # The first checks the answer.
+        costs = [many_lines.cost("tokens", fault, LINES) for fault in ("first", "last")]
+        rows.append(["tokens, shrinking a counterexample", right, *(cost / right for cost in costs)])
     headers = (
         "Comparison",
         "Right, s",

@@ -181,11 +181,11 @@ def _from_the_run(program: Program, failure: CaseResult) -> Iterator[str]:
     if program.language == "executable" and failure.verdict == Verdict.RE and _NO_PROCESSES.search(failure.stderr):
         yield "a confined program cannot start another; name the source or the real executable, not a script around it"
     for name, text in _texts(program):
-        code = code_only(program.language, text)
         if failure.verdict == Verdict.WA and (odd := re.search(rf"[A-Za-z][{ODD_SPACES}][A-Za-z]", text)):
             yield f"{name} line {line_at(text, odd.start())}: text in quotes holds a non-breaking or wide space"
         if failure.verdict != Verdict.RE:
             continue
+        code = code_only(program.language, text)
         if program.language == "c" and failure.signal is None and re.search(r"\bvoid\s+main\s*\(", code):
             yield f"{name}: void main leaves the exit status to chance; write int main and return 0"
         if program.language == "python":

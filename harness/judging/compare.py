@@ -84,8 +84,10 @@ def _lines_agree(comparison: Comparison, expected: bytes, actual: bytes) -> bool
     """Whether each of these lines would be accepted for its counterpart. It may say no where that is slow to tell."""
     mode = comparison.mode
     free_spacing = mode in ("numbers", "line-tokens") or (mode == "tokens" and not comparison.space_sensitive)
-    if mode == "line-tokens" and (b"\r" in expected or b"\r" in actual):
-        return False  # A lone CR breaks a line in this mode.
+    if mode == "line-tokens":
+        expected, actual = _with_plain_line_breaks(expected), _with_plain_line_breaks(actual)
+        if b"\r" in expected or b"\r" in actual:
+            return False  # A lone CR breaks a line in this mode.
     if free_spacing:
         expected, actual = without_spare_blanks(expected), without_spare_blanks(actual)
     elif mode == "lines":
@@ -174,8 +176,9 @@ def _line_token_difference(answer: bytes, output: bytes, comparison: Comparison,
     if difference := _token_difference(answer, output, replace(comparison, space_sensitive=False), passed):
         return difference
     expected = filter(None, _tokens_per_line(answer))
-    for number, count in enumerate(_tokens_per_line(output), passed.count(b"\n") + 1):
+    for index, count in enumerate(_tokens_per_line(output)):
         if count and count != (wanted := next(expected)):
+            number = passed.count(b"\n") + passed.count(b"\r") - passed.count(b"\r\n") + index + 1
             return f"line {number}: expected {count_of(wanted, 'token')} on this line, got {count:,}"
     return None
 

@@ -44,6 +44,8 @@ class Executable:
 
     def limits(self, limits: Limits) -> Limits:
         """The problem's limits, with what this language is allowed on top."""
+        if start := self._starts.get(limits):
+            return start[1]
         seconds = limits.time_seconds * self.language.time_factor
         memory = limits.memory_mib + self.language.memory_allowance_mib
         if self.sanitized:

@@ -127,6 +127,8 @@ def printable(text: str, *, one_line: bool = False) -> str:
 
 def excerpt(content: bytes | str, limit: int = 2000) -> str:
     """The start of something that may be huge or not UTF-8, ending in "..." when it was cut."""
+    if not content:
+        return ""
     start = content[:limit]
     text = (start.encode(errors="replace") if isinstance(start, str) else start).decode(errors="replace")
     return text + "..." if len(content) > limit else text

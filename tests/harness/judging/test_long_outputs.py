@@ -33,7 +33,7 @@ def some_comparison(rng, mode):
     return Comparison(rng.random() < 0.6, rng.random() < 0.3, rng.choice([None, 0.1]), mode=mode)
 
 
-@pytest.mark.parametrize("mode", ["tokens", "lines", "exact", "numbers"])
+@pytest.mark.parametrize("mode", ["tokens", "line-tokens", "lines", "exact", "numbers"])
 def test_passing_over_what_agrees_changes_no_message_and_no_excerpt(mode, machine, monkeypatch):
     rng, rules = random.Random(mode), replace(load_problem("flip").rules, tools={})
     trials = [(*near_copies(rng), some_comparison(rng, mode)) for _ in range(800)]
