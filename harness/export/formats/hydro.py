@@ -13,7 +13,13 @@ from harness.export.checkers import (
     refuse_kattis_features,
 )
 from harness.export.credits import credit_keys, markdown_credits
-from harness.export.groups import note_lost_stops, note_public_groups, note_uneven_split, points_out_of_100
+from harness.export.groups import (
+    note_lost_stops,
+    note_public_groups,
+    note_uneven_split,
+    points_out_of_100,
+    required_names,
+)
 from harness.export.package import Export, Package, UnfitError, named_cases, named_groups
 from harness.export.solutions import accepted_files
 from harness.export.statement import as_markdown, exported_statement, fenced
@@ -70,6 +76,8 @@ def _add_judging(export: Export, package: Package) -> dict[str, Any]:
     program = adapt(export, package, tool, role, "testlib")
     if may_write(export, tool, "score.txt"):
         package.note("A score.txt from the checker, if it writes one, is ignored: AC gets all marks.")
+    if may_write(export, tool, "score_multiplier.txt") and required_names(export.suite.groups):
+        package.note("Hydro counts a partly right case as failed, so the groups that require it score nothing there.")
     if role is Role.INTERACT:
         return {"type": "interactive", "interactor": _add_tool(export, package, "interactor", program)}
     file = _add_tool(export, package, "checker", program, is_ours=is_comparing_checker(tool))

@@ -157,7 +157,7 @@ def _module(listing: Listing, name: str, location: Location) -> tuple[Blob, ast.
                 is_missing = used in _ARGUMENTS_NOT_GIVEN
             case ast.Attribute(value=ast.Name(id="self" | "interactor"), attr=used):
                 is_missing = used in _ATTRIBUTES_NOT_GIVEN
-            case ast.FunctionDef(name="check", args=taken) if "result" in [each.arg for each in taken.args]:
+            case ast.FunctionDef(name="check") if "result" in _parameters(node):
                 used, is_missing = "result", True
             case ast.Subscript(value=ast.Name(id="kwargs"), slice=ast.Constant(value="result")):
                 used, is_missing = "result", True
@@ -166,6 +166,10 @@ def _module(listing: Listing, name: str, location: Location) -> tuple[Blob, ast.
         if is_missing:
             raise listing.file.error(location, f"{name} uses DMOJ's {used}, which is not supported")
     return content, tree
+
+
+def _parameters(function: ast.FunctionDef) -> list[str]:
+    return [each.arg for each in (*function.args.args, *function.args.kwonlyargs)]
 
 
 def _interactive_grader(listing: Listing, name: str) -> Blob:

@@ -49,8 +49,8 @@ def floats(output: bytes, answer: bytes, precision: int = 6, error_mode: str = "
 
 
 def in_any_order(output: bytes, answer: bytes, split_on: str = "lines", **_: Any) -> bool:
-    pieces = {"lines": lines_of, "whitespace": bytes.split}[split_on]
-    return sorted(map(bytes.split, pieces(output))) == sorted(map(bytes.split, pieces(answer)))
+    given, right = ({"lines": lines_of(text), "whitespace": text.split()}[split_on] for text in (output, answer))
+    return sorted(map(bytes.split, given)) == sorted(map(bytes.split, right))
 
 
 def easy(output: bytes, answer: bytes, **_: Any) -> bool:

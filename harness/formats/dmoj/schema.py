@@ -14,14 +14,14 @@ class Bridge(Section):
     files: Names
     lang: str | None = None
     type: str = "default"
-    flags: Names = Field([])
+    flags: Names = Field(default=[])
     args_format_string: str | None = None
     unbuffered: bool = True
 
 
 class Checker(Section):
     name: str = "standard"
-    args: dict[str, Any] = Field({})
+    args: dict[str, Any] = Field(default={})
 
 
 class Generator(Section):
@@ -29,28 +29,28 @@ class Generator(Section):
 
     source: Names
     language: str | None = None
-    flags: Names = Field([])
-    args: list[Any] = Field([])
+    flags: Names = Field(default=[])
+    args: list[Any] = Field(default=[])
 
 
 class Entry(Section):
     """A case or a batch. It inherits each key that it lacks from its batch, and then from the whole file."""
 
-    input: str | None = Field(None, alias="in")
+    input: str | None = Field(default=None, alias="in")
     out: str | None = None
     points: Points = 1
     checker: Annotated[Checker, BeforeValidator(lambda given: {"name": given} if isinstance(given, str) else given)] = (
         Field(default_factory=Checker)
     )
     binary_data: bool = False
-    output_limit_length: Number = Field(24 << 20, gt=0)
+    output_limit_length: Number = Field(default=24 << 20, gt=0)
     generator: Annotated[
         Generator | None, BeforeValidator(lambda given: given if isinstance(given, dict) else {"source": given})
     ] = None
-    generator_args: list[Any] = Field([])
+    generator_args: list[Any] = Field(default=[])
     generator_in: str | None = None
-    symlinks: dict[str, str] = Field({})
-    dependencies: list[int] = Field([])
+    symlinks: dict[str, str] = Field(default={})
+    dependencies: list[int] = Field(default=[])
     batched: list["Entry"] | None = None
 
 
@@ -59,7 +59,7 @@ class Patterns(Section):
 
     input_format: str | None = None
     output_format: str | None = None
-    case_points: list[Points] = Field([])
+    case_points: list[Points] = Field(default=[])
 
 
 class FileIo(Section):
@@ -77,7 +77,7 @@ class InitFile(Entry):
 
     archive: str | None = None
     test_cases: list[Entry] | Patterns = Field(default_factory=Patterns)
-    pretest_test_cases: list[Entry] = Field([])
+    pretest_test_cases: list[Entry] = Field(default=[])
     interactive: Bridge | None = None
     custom_judge: str | None = None
     signature_grader: Any = None

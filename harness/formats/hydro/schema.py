@@ -44,8 +44,8 @@ class CaseEntry(Limited):
 class Subtask(Limited):
     id: int | None = None
     type: Literal["min", "max", "sum"] = "min"
-    requires: list[int] = Field([], alias="if")
-    cases: list[CaseEntry] = Field([])
+    requires: list[int] = Field(default=[], alias="if")
+    cases: list[CaseEntry] = Field(default=[])
     exact_score: Points | None = None
     """Written by our export where it rounds the subtask's points or its cases' shares, and ignored by Hydro."""
 
@@ -67,9 +67,9 @@ class ConfigFile(Limited):
     checker: Source | None = None
     interactor: Source | None = None
     validator: Source | None = None
-    user_extra_files: Names = Field([])
-    judge_extra_files: Names = Field([])
-    langs: Names = Field([])
+    user_extra_files: Names = Field(default=[])
+    judge_extra_files: Names = Field(default=[])
+    langs: Names = Field(default=[])
     multi_pass: int = 0
-    cases: list[CaseEntry] = Field([])
-    subtasks: list[Subtask] = Field([])
+    cases: list[CaseEntry] = Field(default=[])
+    subtasks: list[Subtask] = Field(default=[])

@@ -118,9 +118,7 @@ def _parts(
     if subtask.type == "max" and len({case.score or score for case in subtask.cases}) > 1:
         raise listing.file.error((*place, "type"), "`max` over cases with different scores is not supported")
     cases = [
-        listing.case(
-            *(None if name == "/dev/null" else name for name in (case.input, case.output)), (*place, "cases", at)
-        )
+        listing.case(_file(case.input), _file(case.output), (*place, "cases", at))
         for at, case in enumerate(subtask.cases)
     ]
     is_unedited = abs((subtask.exact_score or 0) - score) < 1 and not any(case.score for case in subtask.cases)
@@ -133,6 +131,10 @@ def _parts(
     runs = groupby(zip(_scores(subtask.cases, score), cases, strict=True), key=lambda pair: pair[0])
     members = [(each, [case for _, case in run]) for each, run in runs]
     return [(each * len(run), "sum", run) for each, run in members]
+
+
+def _file(name: str | None) -> str | None:
+    return None if name == "/dev/null" else name
 
 
 def _scores(items: Sequence[Limited], total: float) -> list[float]:
