@@ -15,7 +15,7 @@ from harness.model.contest import CheckedProblem
 from harness.model.problem import Problem, StoredCase
 from harness.model.roles import Role
 from harness.reports.contest import validated_table
-from harness.suite.validation import rejected_cases
+from harness.suite.validation import failed_tool_tests, rejected_cases
 from harness.support.text import count_of
 from harness.work.executor import Executor
 
@@ -42,7 +42,12 @@ def _row(executor: Executor, entry: Entry, problem: Problem) -> CheckedProblem:
 
 
 def _validate(problem: Problem, executor: Executor) -> tuple[int, tuple[str, ...]]:
-    """Returns how many cases were checked, and a line for each that is illegal."""
+    """Returns how many cases were checked, and a line for each that is illegal. Tests of the tools count as cases."""
+    total, invalid = _validate_cases(problem, executor)
+    return total + len(problem.tool_tests), (*invalid, *failed_tool_tests(problem, executor))
+
+
+def _validate_cases(problem: Problem, executor: Executor) -> tuple[int, tuple[str, ...]]:
     Tools(problem.rules, executor.machine).require(Role.VALIDATE, "validating")
     problem = options.with_inputs(problem, executor)
     rejected = rejected_cases(problem, executor, stage)

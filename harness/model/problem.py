@@ -450,6 +450,18 @@ class Timing:
 
 
 @dataclass(frozen=True, slots=True)
+class ToolTest:
+    """A test of the problem's own tools: an input that its validators must reject, or an output for its checker."""
+
+    origin: str
+    rules: Rules
+    input: Blob
+    answer_and_output: tuple[Blob, Blob] | None = None
+    checker_args: tuple[str, ...] = ()
+    must_accept: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Problem:
     """Everything that a problem's folder or package defines: its rules, cases, solutions and statement."""
 
@@ -469,6 +481,7 @@ class Problem:
     solution_parameters: tuple[str, ...] = ()
     """The places in its programs that spell out a parameter, as templates, for its variants to rewrite."""
     credits: Credits = Credits()
+    tool_tests: tuple[ToolTest, ...] = ()
 
     @property
     def case_folders(self) -> set[Path]:

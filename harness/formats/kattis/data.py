@@ -30,7 +30,16 @@ _NOT_INHERITED = (
     "static_validation_score",
     "static_validator_args",
 )
-_NOT_JUDGED = ("invalid_input", "invalid_inputs", "invalid_output", "invalid_answer", "valid_output", "bad")
+_NOT_JUDGED = (
+    "invalid_input",
+    "invalid_inputs",
+    "invalid_output",
+    "invalid_outputs",
+    "invalid_answer",
+    "valid_output",
+    "valid_outputs",
+    "bad",
+)
 _INPUT_ENDINGS = (".in", ".in.statement", ".in.download", ".interaction")
 _ONLY_SHOWN = ("sample/statement", "sample/download")
 """The 2023-07 drafts keep samples for the reader there. They need not be valid."""
@@ -123,7 +132,7 @@ class _Reader:
         stored = self.tree.entries(path) if path.exists() else []
         entries = {entry.name: entry for entry in stored if entry.is_dir() or entry.stem not in listed.cases}
         yaml = listed.settings or self._settings_file(entries)
-        folder = Folder(path, name, _inherit(inherited, yaml).model_copy(update=self.metadata.group_settings), yaml)
+        folder = Folder(path, name, inherit(inherited, yaml).model_copy(update=self.metadata.group_settings), yaml)
         for entry in sorted(entries.values(), key=lambda entry: entry.name if entry.is_dir() else entry.stem):
             if not name:
                 self._add_top_level(folder, entry)
@@ -195,7 +204,7 @@ class _Reader:
 
     def _with_settings(self, folder: Folder, path: Path, case: StoredCase, yaml: YamlFile | None) -> StoredCase:
         """Returns a stored or generated case with what its folder's settings and its own say."""
-        settings = _inherit(folder.settings, yaml, CaseFile) if yaml else folder.settings
+        settings = inherit(folder.settings, yaml, CaseFile) if yaml else folder.settings
         files = self._data_files(path.with_suffix(DATA_FOLDER))
         folder.full_feedback &= bool(settings.full_feedback)
         validators, checker_args = self.validators.for_input(settings, files), self._checker_args(path, settings)
@@ -227,7 +236,8 @@ class _Reader:
         return args
 
 
-def _inherit(inherited: GroupFile, yaml: YamlFile | None, shape: type[CaseFile] = GroupFile) -> GroupFile:
+def inherit(inherited: GroupFile, yaml: YamlFile | None, shape: type[CaseFile] = GroupFile) -> GroupFile:
+    """Returns the settings of a folder or a case: its own file's, over those that are handed down to it."""
     values = {key: getattr(inherited, key) for key in inherited.model_fields_set if key not in _NOT_INHERITED}
     if yaml:
         own = yaml.parse_leniently(shape)

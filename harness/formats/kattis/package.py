@@ -12,6 +12,7 @@ from harness.formats.kattis.metadata import DOMJUDGE_INI, Metadata, read_metadat
 from harness.formats.kattis.programs import Validators, read_includes, read_languages, read_validators
 from harness.formats.kattis.remedies import remedies_for
 from harness.formats.kattis.scoring import plan_scoring
+from harness.formats.kattis.tool_tests import read_tool_tests
 from harness.formats.schema import tolerance_warnings
 from harness.formats.tree import Tree, is_for_readers
 from harness.judging.calling import ProgramTool
@@ -60,6 +61,7 @@ def read(folder: Path) -> Problem:
     rules = _rules(name, metadata, validators, solutions)
     rules = replace(rules, includes=includes, score_trees=scoring.trees, ignored_groups=scoring.ignored)
     rules = replace(rules, language_settings=LanguageSettings(read_languages(tree, metadata)))
+    tool_tests = read_tool_tests(tree, metadata, validators, rules)
     rules, groups = _share_settings(rules, groups, tuple(metadata.file.validator_flags))
     if not validators.output:  # The flags that all cases share are in the rules, and are looked at there.
         for flags in dict.fromkeys(case.checker_args for group in groups for case in group.stored):
@@ -70,7 +72,7 @@ def read(folder: Path) -> Problem:
     statement = _statement(tree)
     title = metadata.title or _title_in(statement) or name
     problem = Problem(name, title, rules, groups, solutions, (), statement, metadata.origin, tuple(tree.warnings))
-    return replace(problem, timing=timing, credits=read_credits(metadata.file))
+    return replace(problem, timing=timing, credits=read_credits(metadata.file), tool_tests=tool_tests)
 
 
 def _is_dispensable(path: Path) -> bool:
