@@ -3,12 +3,13 @@
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from harness.errors import HarnessError, JudgeError
 from harness.fuzzing.results import Costliest
+from harness.fuzzing.sifting import sifter_for
 from harness.fuzzing.target import Inconclusive, Outcome, Target, Tester
 from harness.fuzzing.trusted import Reach, TrustedSolver, ran_out, unchecked
 from harness.inputs.packing import cases_a_file
@@ -57,6 +58,8 @@ class Batch:
     """Each input is a whole file, so none may share a launch."""
     large: bool = False
     """Its inputs are at the bounds, so it is left out once the trusted program has been too slow."""
+    bulk: bool = False
+    """It holds so many inputs that it is left out unless the programs are of a kind that can be sifted."""
 
 
 @dataclass(slots=True)
@@ -127,12 +130,13 @@ class BatchRunner:
         self._filter = filter_of(self.tools)
         is_fallible = unit.rules.description is not None and (unit.trusted or unit.inferred)
         self._fallible = TrustedSolver(machine, unit.rules, unit.trusted, unit.reach) if is_fallible else None
+        self._sifter = sifter_for(self.tools, self._testers, self._trusted)
         self._budget = Clock(unit.seconds)
         self._slowest = 0.0
         self.result = BatchResult()
 
     def run(self, batch: Batch) -> None:
-        if batch.large and self.unit.reach.too_slow:
+        if (batch.large and self.unit.reach.too_slow) or (batch.bulk and not self._sifts_described):
             return
         if isinstance(batch.stream, Episode):
             batch.stream.run(self)
@@ -161,6 +165,10 @@ class BatchRunner:
     def try_described_file(self, text: str, origin: str) -> None:
         if len(text) < self.unit.shorter_than and not self.is_over():
             self._try_one_described(Input(text, origin, described=True))
+
+    @property
+    def _sifts_described(self) -> bool:
+        return bool(self._sifter) and not self._filter.has(Role.VALIDATE)
 
     @property
     def _clock(self) -> Clock:
@@ -197,12 +205,29 @@ class BatchRunner:
 
     def _try_described(self, cases: Sequence[str], origin: str, most: int) -> list[str]:
         """Tries cases that a description made, up to `most` in each legal file. Returns the answers that are known."""
-        answers: list[str] = []
         cases = [case for case in cases if not self._fallible or self._fallible.reach.includes(case)]
-        for part in in_legal_files(self.tools, cases, most):
-            if self.is_over():
-                break
-            answers += self._try_part(part, origin)
+        parts = list(in_legal_files(self.tools, cases, most))
+        return self._try_each(parts, lambda part: self._try_part(part, origin), self._sifts_described)
+
+    def _try_each(
+        self, parts: Sequence[Sequence[str]], try_part: Callable[[Sequence[str]], list[str]], may_sift: bool
+    ) -> list[str]:
+        """Tries files, each given as its cases. Those that the sifter does not pass go to `try_part`, in order."""
+        sifter = self._sifter if may_sift and len(parts) > 1 else None
+        answers: list[str] = []
+        done = 0
+        while done < len(parts) and not self.is_over():
+            if sifter:
+                ahead = parts[done : done + sifter.handful]
+                passed = sifter.passed([self.tools.join(part) if len(part) > 1 else part[0] for part in ahead])
+                for part, answer in zip(ahead, map(as_text, passed), strict=False):
+                    answers += answer.splitlines() if len(part) > 1 else [answer.strip()]
+                    self.result.tried += len(part)
+                done += len(passed)
+                if len(passed) == len(ahead):
+                    continue
+            answers += try_part(parts[done])
+            done += 1
         return answers
 
     def _try_part(self, cases: Sequence[str], origin: str) -> list[str]:
@@ -301,12 +326,10 @@ class BatchRunner:
         return self._try_in_parts(cases, len(cases) if cases and self._most > 1 else 1, origin)
 
     def _try_in_parts(self, cases: Sequence[str], size: int, origin: str) -> list[str]:
-        parts = (cases[start : start + size] for start in range(0, len(cases), size))
-        return [answer for part in parts for answer in self._try_together(part, origin)]
+        parts = [cases[start : start + size] for start in range(0, len(cases), size)]
+        return self._try_each(parts, lambda part: self._try_together(part, origin), may_sift=size == 1)
 
     def _try_together(self, cases: Sequence[str], origin: str) -> list[str]:
-        if self.is_over():
-            return []
         count, half = len(cases), (len(cases) + 1) // 2
         text = self.tools.join(cases) if count > 1 else cases[0]
         try:

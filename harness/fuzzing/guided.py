@@ -17,8 +17,9 @@ from harness.fuzzing.gaps import close_gap
 from harness.fuzzing.probe import Probe, solver_of
 from harness.fuzzing.trusted import ran_out, unchecked
 from harness.inputs.constants import constants_of
+from harness.inputs.description import allows
 from harness.inputs.packing import cases_a_file
-from harness.inputs.streams import Input
+from harness.inputs.streams import Input, filter_of
 from harness.inputs.words import Words
 from harness.model.roles import Role
 from harness.model.verdict import Verdict
@@ -122,7 +123,9 @@ class _Explorer:
         """The unequal comparisons on each new path. The latest go first, so that one equality is added to another."""
         self._attempts: Counter[Hashable] = Counter()
         self._observe = lru_cache(maxsize=256)(self._run_programs)
+        self._is_legal = lru_cache(maxsize=256)(self._validate)
         self._can_validate = self._tools.has(Role.VALIDATE)
+        self._filter = filter_of(self._tools)
 
     def run(self, starts: tuple[str, ...]) -> None:
         for text in starts:
@@ -200,8 +203,11 @@ class _Explorer:
 
         close_gap(text, gap_of, self._is_legal, self._random)
 
-    def _is_legal(self, text: str) -> bool:
-        return len(text) <= _LONGEST_INPUT and self._tools.rejection(text) is None
+    def _validate(self, text: str) -> bool:
+        description = self._tools.rules.description
+        if len(text) > _LONGEST_INPUT or (description and not allows(description, text)):
+            return False
+        return not self._filter.has(Role.VALIDATE) or self._filter.rejection(text) is None
 
     def _offer(self, text: str) -> None:
         if hash(text) not in self._seen and self._is_legal(text):

@@ -15,6 +15,7 @@ from harness.inputs.streams import (
     RandomCases,
     StoredInputs,
     StyledInputs,
+    VariedCases,
     derive_seed,
     is_derived,
 )
@@ -55,10 +56,16 @@ _DESCRIBED_ROUND: tuple[tuple[tuple[float, ...] | str, int], ...] = (
     ("large", 1),
 )
 
+# Where runs are rewound, a tiny case costs a tenth of a guided one. So the episodes are followed by many of those,
+# which get about half of the time. Tests that share a file cost less still.
+_VARIED_SIZES = (0.0, 0.04, 0.08, 0.12, 0.15) * 6
+_VARIANTS, _VARIANTS_OF_A_TEST = 30, 120
+_VARIED_BATCHES, _VARIED_BATCHES_OF_TESTS = 24, 40
+
 # Guided episodes start once a round has found nothing, so that an easy bug never waits for a traced build. They double
 # in length. A problem's own `random_cases` are aimed and far cheaper, so beside those they come seldom.
 _FIRST_EFFORT, _MOST_DOUBLINGS = 2500, 3
-_SELDOM_EFFORT, _SELDOM_ROUNDS = 3000, 6
+_SELDOM_EFFORT, _FIRST_SELDOM_ROUND, _SELDOM_ROUNDS = 3000, 5, 24
 _EXTREME_STEPS = 100
 _LONGEST_START, _MOST_STARTS = 3000, 20
 
@@ -84,6 +91,7 @@ def random_plan(rules: Rules, groups: Sequence[GroupPlan], seed: int, *, stored_
     has_own_cases = Role.RANDOM_CASES in rules.tools and not is_derived(rules, Role.RANDOM_CASES)
     described = _described_rounds(rules, groups, seed)
     guided = _guided_rounds(rules, groups, seed, seldom=has_own_cases)
+    varied = _varied_rounds(rules, groups, seed)
     yield from itertools.islice(stored, int(stored_first))
     if Role.RANDOM_CASES in rules.tools:
         yield _random_batch(rules, derive_seed(seed), *_OPENING, hard=0)
@@ -100,15 +108,16 @@ def random_plan(rules: Rules, groups: Sequence[GroupPlan], seed: int, *, stored_
         unseen = math.ceil(len(families) / _FAMILIES_A_BATCH) - _FIRST_HARD_ROUND
         for draws in itertools.islice(family_batches, max(1, unseen) if round_number == _FIRST_HARD_ROUND else 1):
             yield Batch(FamilyInputs(draws, check_repeatable=True), hard=min(hard, 1))
-        yield from next(guided, ())
+        yield from (*next(guided, ()), *next(varied, ()))
 
 
 def described_plan(rules: Rules, groups: Sequence[GroupPlan], seed: int) -> Iterator[Batch]:
     """Yields batches from the description alone."""
     yield _random_batch(rules, derive_seed(seed), *_OPENING, hard=0)
     guided = _guided_rounds(rules, groups, seed, seldom=False)
+    varied = _varied_rounds(rules, groups, seed)
     for batches in _described_rounds(rules, groups, seed):
-        yield from (*batches, *next(guided, ()))
+        yield from (*batches, *next(guided, ()), *next(varied, ()))
 
 
 def exhaustive_plan(rules: Rules, space: Space) -> Iterator[Batch]:
@@ -153,11 +162,24 @@ def _guided_rounds(rules: Rules, groups: Sequence[GroupPlan], seed: int, seldom:
     starts = tuple(as_text(case.input.read()) for case in small[:_MOST_STARTS])
     for number in itertools.count():
         effort = _SELDOM_EFFORT if seldom else _FIRST_EFFORT << min(number, _MOST_DOUBLINGS)
-        is_due = not seldom or number % _SELDOM_ROUNDS == _SELDOM_ROUNDS - 1
+        is_due = not seldom or number % _SELDOM_ROUNDS == _FIRST_SELDOM_ROUND
         batches = [Batch(Guided(derive_seed(seed, "guided", number), effort, starts))] * is_due
         if is_derived(rules, Role.RANDOM_CASES) and rules.mode.needs_answer:
             batches.append(Batch(ExtremeAnswers(derive_seed(seed, "extreme", number), _EXTREME_STEPS), large=True))
         yield batches
+
+
+def _varied_rounds(rules: Rules, groups: Sequence[GroupPlan], seed: int) -> Iterator[list[Batch]]:
+    """Yields the tiny cases in bulk that follow each round's episodes, and that double as those do."""
+    if rules.description is None or not is_derived(rules, Role.RANDOM_CASES):
+        return
+    settings = next((group.styled for group in groups if group.styled), StyledCases())
+    shares_files = cases_a_file(rules) >= _VARIANTS_OF_A_TEST
+    variants, count = (_VARIANTS_OF_A_TEST, _VARIED_BATCHES_OF_TESTS) if shares_files else (_VARIANTS, _VARIED_BATCHES)
+    for number in itertools.count():
+        seeds = [derive_seed(seed, "varied", number, step) for step in range(count << min(number, _MOST_DOUBLINGS))]
+        streams = (VariedCases(rules.description, settings, each, _VARIED_SIZES, variants) for each in seeds)
+        yield [Batch(stream, bulk=True) for stream in streams]
 
 
 def _random_batch(rules: Rules, seed: int, sizes: tuple[float, ...], count: int, hard: int) -> Batch:

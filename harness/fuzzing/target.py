@@ -17,10 +17,10 @@ from harness.judging.checker import check
 from harness.judging.judge import judge
 from harness.model.problem import Rules
 from harness.model.results import Counterexample, SanitizerReport
-from harness.model.verdict import Verdict
+from harness.model.verdict import ACCEPTED, Verdict
 from harness.programs.languages import C_FAMILY
 from harness.programs.program import Program
-from harness.running.facts import OVERRUN
+from harness.running.facts import OVERRUN, Job
 from harness.support.clock import Clock
 from harness.support.text import as_bytes, excerpt
 from harness.work.machine import Machine
@@ -75,6 +75,8 @@ class Tester(ABC):
 
     launches = True
     """A run starts a process, so it pays to put many cases in one."""
+    rewindable: Job | None = None
+    """Its job, if it is native and uses plain streams, so that a rewound run's stdout is all that there is to judge."""
 
     def __init__(self, machine: Machine, rules: Rules, target: Program | Callable[[str], str], limit: float) -> None:
         self.machine, self.rules, self.code = machine, rules, target
@@ -147,8 +149,14 @@ class _ProgramTester(Tester):
         super().__init__(machine, rules, program, built.executable.limits(rules.limits).time_seconds)
         self._program, self._executable = program, built.executable
         self._forks = program.language == "python" and rules.mode.runs_alone
+        is_plain = not (rules.function or rules.input_file or rules.output_file or rules.comparison.ignore_prompts)
+        if is_plain and rules.mode.runs_alone and machine.runner.can_rewind and not (program.sanitize or program.data):
+            job = built.executable.job(rules.limits, warm=True)
+            self.rewindable = job if job.may_rewind else None
 
     def run(self, given: Input, seconds: float, *, quick: bool = False) -> Outcome:
+        if quick and self.rewindable and not given.files:
+            return self._run_rewound(self.rewindable, given, seconds) or self.run(given, seconds)
         limits = self.rules.limits
         judged = judge(
             self.machine,
@@ -167,6 +175,16 @@ class _ProgramTester(Tester):
         verdict, message = (Verdict.RE, str(report)) if report else (judgement.verdict, judgement.message)
         facts = (run.charged_seconds, judged.near_miss, report, run.peak_mib, run.signal, run.rewound)
         return Outcome(verdict, message, run.stdout, run.stderr, *facts)
+
+    def _run_rewound(self, job: Job, given: Input, seconds: float) -> Outcome | None:
+        """Such a run has ended well, so only its output can fail it, and only where there is an answer."""
+        text, judgement = as_bytes(given.text), ACCEPTED
+        runs = self.machine.runner.rewound_runs(job, (text,))
+        if not runs or (run := runs[0]).cpu_seconds > seconds:
+            return None
+        if given.answer is not None:
+            judgement = check(self.machine, self.rules, text, as_bytes(given.answer), run.stdout, given.checker_args)
+        return Outcome(judgement.verdict, judgement.message, run.stdout, run.stderr, run.cpu_seconds, rewound=True)
 
     def is_conclusive(self, quick: Outcome) -> bool:
         # Unless it was warm, that run was an ordinary one, and no load on the machine makes an answer wrong.

@@ -10,6 +10,7 @@ from typing import ClassVar, NamedTuple, Protocol
 from harness.errors import InputError, JudgeError
 from harness.inputs.derived import validators_with
 from harness.inputs.description import Description, DescriptionError
+from harness.inputs.packing import has_cases
 from harness.judging.calling import run_program
 from harness.judging.tools import Tools
 from harness.model.problem import Family, Rules, StoredCase, StyledCases, Tool
@@ -101,6 +102,29 @@ class RandomCases:
         if described := is_derived(tools.rules, Role.RANDOM_CASES):
             cases = sorted(dict.fromkeys(cases), key=len)
         return (Input(case, "a random input", described=described) for case in cases)
+
+
+@dataclass(frozen=True, slots=True)
+class VariedCases:
+    """Tiny cases from the description, each with up to `variants` others that differ only in their values."""
+
+    single_cases: ClassVar[bool] = True
+    description: Description
+    settings: StyledCases
+    seed: int
+    sizes: tuple[float, ...]
+    variants: int
+
+    def inputs(self, tools: Tools) -> Iterator[Input]:
+        from harness.inputs.generation.generator import generator_for  # As in StyledInputs.
+        from harness.inputs.generation.variants import variants
+
+        generator = generator_for(self.description, self.settings.constants, self.settings.words)
+        cases: list[str] = []
+        for number, size in enumerate(self.sizes):
+            first = generator.random(seed := f"{self.seed}/{number}", size, has_cases(tools.rules))
+            cases += [first, *variants(generator, first, f"{seed}/variants", self.variants)]
+        return (Input(case, "a random input", described=True) for case in sorted(dict.fromkeys(cases), key=len))
 
 
 @dataclass(frozen=True, slots=True)

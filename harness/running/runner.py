@@ -10,7 +10,7 @@ import signal
 import sys
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -54,11 +54,22 @@ class LauncherLost(JudgeError):
 class Runner(ABC):
     """Runs programs under limits, for one thread. Raises JudgeError when the machine is at fault."""
 
+    can_rewind = False
+
     def run(self, job: Job) -> Run:
         """Runs a job. A quick start is tried first where there is one, and counts only if it ends well and early."""
         if job.command.quick_start and (run := self._run_quickly(job)):
             return run
-        return (job.may_rewind and self._rewind(job)) or self._launch(job)
+        if job.may_rewind and (runs := self.rewound_runs(job, (job.stdin,))):
+            return runs[0]
+        return self._launch(job)
+
+    def rewound_runs(self, job: Job, inputs: Sequence[bytes]) -> list[Run]:
+        """Runs a job on each of the first few inputs without a launch, for as long as it ends well and early.
+
+        This is only a short cut. `run` must find out about the first input that gets no run.
+        """
+        return []
 
     def recheck(self) -> bool:
         """Repeats each program's latest run by an ordinary launch, if it was rewound. Returns whether all agree.
@@ -66,9 +77,6 @@ class Runner(ABC):
         A program that disagrees is launched from then on.
         """
         return True
-
-    def _rewind(self, job: Job) -> Run | None:
-        return None
 
     def _launch(self, job: Job) -> Run:
         return _undisturbed((job,), lambda: (self._run(job),))[0]

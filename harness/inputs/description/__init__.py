@@ -9,7 +9,7 @@ from .expressions import show
 from .intervals import ranges
 from .matching import matches
 from .parser import parse, restrict
-from .reading import read, reader
+from .reading import allows, read, reader
 from .syntax import Description
 from .values import Pass, Passes
 from .writing import write
@@ -22,6 +22,7 @@ __all__ = [
     "Pass",
     "Passes",
     "Undefined",
+    "allows",
     "checker",
     "each",
     "evaluate",

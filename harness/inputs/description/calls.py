@@ -21,7 +21,7 @@ from .syntax import Block, Counted, Decimals, Description, Field, Integers, Line
 from .values import Pass, Passes, shorten, spell
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Calls(Description):
     """A description whose inputs are written as calls."""
 

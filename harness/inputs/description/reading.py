@@ -54,9 +54,18 @@ def reader(description: Description) -> Reader:
     return _reader(description, description.text, description.wheres)
 
 
+def allows(description: Description, text: str) -> bool:
+    """Returns whether an input is legal. Saying why not would cost several times as much."""
+    try:
+        _reader(description, description.text, description.wheres, False)(text)
+    except InputError:
+        return False
+    return True
+
+
 @lru_cache(maxsize=64)
-def _reader(description: Description, text: str, wheres: tuple[str, ...]) -> Reader:
-    read_plain = _ReaderCompiler(description).read
+def _reader(description: Description, text: str, wheres: tuple[str, ...], explains: bool = True) -> Reader:
+    read_plain = _ReaderCompiler(description, explains).read
     return partial(_read_calls, description, read_plain) if isinstance(description, Calls) else read_plain
 
 
@@ -97,9 +106,9 @@ class _Stopped(Exception):
 class _ReaderCompiler(Compiler):
     """In the function, `lines[i]` is the next line, and `at` is the number of the current checkpoint."""
 
-    def __init__(self, description: Description) -> None:
+    def __init__(self, description: Description, explains: bool) -> None:
         super().__init__()
-        self._restoring = description.tidied
+        self._restoring, self._explains = description.tidied, explains
         self._code: list[str] = []
         self._indent = 2
         self._checkpoints: list[_Checkpoint] = []
@@ -126,7 +135,7 @@ class _ReaderCompiler(Compiler):
             with decimal.localcontext(EXACT):
                 end, values = self._run(text, lines)
         except _Stopped as stopped:
-            raise self._error(stopped.args[0]) from None
+            raise (self._error(stopped.args[0]) if self._explains else InputError("", 0)) from None
         if end < len(lines):
             found = quote(lines[end]) if lines[end] else "an empty line"
             raise InputError(f"expected the end of the input, but found {found}", end + 1)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 from typing import Union
 
 from .expressions import Expression
@@ -201,7 +202,7 @@ class OneOf:
 Statement = Union[Line, Repeat, OneOf]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Description:
     """A whole input description."""
 
@@ -213,6 +214,17 @@ class Description:
     """What `restrict` has added to `text`."""
     tidied: bool = False
     """Whether inputs have lost their empty lines to tidying, so that a line that must be empty may be missing."""
+
+    @cached_property
+    def _key(self) -> str:
+        """What equal descriptions share. Each input looks up a cache, and walking the tree costs more than reading."""
+        return repr(self)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Description) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
 
     @property
     def tests(self) -> Repeat | None:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
-from harness.inputs.description import Description, DescriptionError, InputError, Pass, read, write
+from harness.inputs.description import Description, DescriptionError, Pass, allows, write
 from harness.inputs.description.syntax import Source
 from harness.inputs.generation.dice import Dice
 from harness.inputs.generation.drawing import Drawing, OutOfSteps
@@ -106,11 +106,7 @@ class Generator:
     def legal_text(self, values: Pass) -> str | None:
         """Returns the input that holds these values, if the description's own reader accepts it."""
         text = write(self.description, values)
-        try:
-            read(self.description, text)
-        except InputError:
-            return None
-        return text
+        return text if allows(self.description, text) else None
 
     def _too_large(self) -> DescriptionError:
         sizes = [cell for cell in self.root.cells if cell.is_size or cell.pattern]

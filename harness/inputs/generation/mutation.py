@@ -33,12 +33,12 @@ def mutated(generator: Generator, text: str, seed: object) -> str:
     return generator.random(seed, 0.1, one_test=True)
 
 
-def _taken(body: Body, values: Pass) -> list[Node]:
+def taken(body: Body, values: Pass) -> list[Node]:
     """Returns the fields and loops that this pass has."""
     nodes: list[Node] = []
     for node in body.nodes:
         if isinstance(node, Choice):
-            nodes += _taken(node.branches[values[node.key]], values)
+            nodes += taken(node.branches[values[node.key]], values)
         elif node.key in values:
             nodes.append(node)
     return nodes
@@ -46,7 +46,7 @@ def _taken(body: Body, values: Pass) -> list[Node]:
 
 def _change(dice: Dice, body: Body, values: Pass, outer: Pass) -> None:
     """Changes one thing in a pass, or in a pass inside it."""
-    nodes, scope = _taken(body, values), outer | values
+    nodes, scope = taken(body, values), outer | values
     weighted = [node for node in nodes for _ in range(3 if isinstance(node, Loop) else not getattr(node, "is_size", 0))]
     if not weighted:
         return

@@ -1,7 +1,7 @@
 /* `rewinder PROGRAM ARGUMENTS...` runs a static x86-64 executable on many inputs, in one confined process.
  *
- * It loads the program as the kernel would, and has each of the program's system calls sent to `on_signal`. Once
- * glibc has started, and before any constructor, it saves the registers and the memory. Each run starts from those.
+ * It loads the program as the kernel would, and has each of the program's system calls sent to `on_signal`. It
+ * saves the registers and the memory before the program can know anything of its input, and each run starts from those.
  * Only calls whose whole effect can be undone are served. Any other call, a crash or a long run ends it as declined.
  * This is a short cut and no guard: the sandbox around the process is that of any run.
  *
@@ -22,31 +22,41 @@
 #include <time.h>
 #include <ucontext.h>
 
-enum { PAGE = 4096, MOST_SPANS = 64, MOST_MAPPINGS = 256, MOST_SAVED = 2 << 20, SMALL_GAP = 16 * PAGE };
-enum { MOST_REQUEST = 64 << 10, MOST_OUTPUT = 256 << 10, MOST_ERRORS = 64 << 10, MOST_MICROSECONDS = 10000 };
+enum { PAGE = 4096, MOST_SPANS = 64, MOST_MAPPINGS = 256, MOST_SAVED = 2 << 20, SMALL_GAP = 8 * PAGE };
+enum { MOST_REQUEST = 64 << 10, MOST_OUTPUT = 1 << 20, MOST_ERRORS = 64 << 10, MOST_MICROSECONDS = 10000 };
 /* Older headers lack some of these. */
 enum { SET_DISPATCH = 59, RSEQ = 334, HAS_RESTORER = 0x4000000, PRIVATE_WAKE = 129 };
 #define DECLINE (-4096L) /* No system call returns this. */
 
-static struct {
-    long words_length, input_length;
-    char data[MOST_REQUEST]; /* The arguments, each ending in a zero, and then stdin. */
-} request;
-
-static struct {
-    struct { long length, passed, nanoseconds, peak_kib, output_length; } head;
-    char data[MOST_OUTPUT + MOST_ERRORS]; /* Stdout, and then stderr. */
-} reply;
+/* A request asks for several runs, and its reply tells of those before the first that was declined. */
+static struct { long length, words_length; char data[MOST_REQUEST]; } request;
+static struct { long length, peak_kib; char data[MOST_OUTPUT + MOST_ERRORS + PAGE]; } reply;
+enum { HEAD = 2 * sizeof(long) };
+/* A request's data is the arguments, each ending in a zero, and then each stdin after its length.
+ * A reply's is this for each run, followed by its stdout and its stderr. */
+struct record { long nanoseconds, output_length, errors_length; };
+static long request_position;
 
 /* Memory to put back: from `saved`, or as zeros if that is null. */
-static struct span { char *start, *saved; long length; } spans[MOST_SPANS];
-static int span_count;
-static struct range { char *start, *end; } data, heap, stack;
-static char **arguments, signal_stack[64 << 10];
-static struct { char *start; long length; char copy[sizeof signal_stack]; } frame;
+struct span { char *start, *saved; long length; };
+static struct { char *start, *end; } data, stack;
+static char **arguments, *heap_start, signal_stack[64 << 10];
+
+/* A state for runs to start from. `origin` is the one in use. */
+static struct snapshot {
+    long span_count, stored, nanoseconds;
+    char *heap_end;
+    ucontext_t *frame;
+    struct span spans[MOST_SPANS];
+    char registers[sizeof signal_stack];
+    _Alignas(PAGE) char store[MOST_SAVED];
+} after_start, after_preparing, *origin;
 
 /* What the current run has done. */
-static struct { long started, position, output_length, errors_length, closed, mapping_count; } run;
+static struct {
+    char *input, *output;
+    long started, input_length, position, output_length, errors_length, closed, mapping_count;
+} run;
 static struct { long start, length; } mappings[MOST_MAPPINGS];
 static char errors[MOST_ERRORS];
 
@@ -86,90 +96,101 @@ static long cpu_nanoseconds(void) {
 
 /* Saving and restoring */
 
-static void add_span(char *start, char *end, bool is_saved) {
-    static char store[MOST_SAVED];
-    static long used;
+static bool add_span(struct snapshot *to, char *start, char *end, bool is_saved) {
     long length = end - start;
-    if (!length) return;
-    require(span_count < MOST_SPANS && (!is_saved || used + length <= MOST_SAVED));
-    spans[span_count++] = (struct span){start, is_saved ? memcpy(store + used, start, length) : NULL, length};
-    used += is_saved ? length : 0;
+    if (!length) return true;
+    if (to->span_count == MOST_SPANS || (is_saved && to->stored + length > MOST_SAVED)) return false;
+    char *saved = is_saved ? memcpy(to->store + to->stored, start, length) : NULL;
+    to->spans[to->span_count++] = (struct span){start, saved, length};
+    to->stored += is_saved ? length : 0;
+    return true;
 }
 
 /* Large untouched arrays are not copied, but handed back to the kernel after each run. */
-static void save_range(struct range range) {
-    char *start = page_of(range.start), *end = page_of(range.end + PAGE - 1);
+static bool save_range(struct snapshot *to, char *from, char *until) {
+    char *start = page_of(from), *end = page_of(until + PAGE - 1);
     long pages = (end - start) / PAGE;
-    char *touched = (char *)CALL(SYS_mmap, 0, pages, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    require((long)touched > 0 && CALL(SYS_mincore, start, end - start, touched) == 0);
+    char *touched = (char *)CALL(SYS_mmap, 0, pages + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    require((long)touched > 0);
+    bool fits = CALL(SYS_mincore, start, end - start, touched) == 0;
     char *kept = start, *gap = start;
-    for (long page = 0; page <= pages; page++) {
+    for (long page = 0; fits && page <= pages; page++) {
         char *here = start + page * PAGE;
         if (page < pages && !(touched[page] & 1)) continue;
         if (here - gap > SMALL_GAP) {
-            add_span(kept, gap, true);
-            add_span(gap, here, false);
+            fits = add_span(to, kept, gap, true) && add_span(to, gap, here, false);
             kept = here;
         }
         gap = here + PAGE;
     }
-    add_span(kept, end, true);
-    CALL(SYS_munmap, touched, pages);
+    CALL(SYS_munmap, touched, pages + 1);
+    return fits && add_span(to, kept, end, true);
 }
 
-/* The registers are in the signal's frame, which always lies at the top of `signal_stack`. */
-static void save(ucontext_t *context) {
+/* Makes later runs start here, unless there is too much to save. The registers are in the signal's frame. */
+static void save(struct snapshot *to, ucontext_t *context) {
     char *shallow = page_of((char *)context->uc_mcontext.gregs[REG_RSP] - 3 * PAGE);
-    heap.end = (char *)CALL(SYS_brk, 0);
-    save_range(data);
-    save_range(heap);
-    add_span(stack.start, shallow, false);
-    add_span(shallow, stack.end, true);
-    frame.start = (char *)context;
-    frame.length = signal_stack + sizeof signal_stack - frame.start;
-    memcpy(frame.copy, context, frame.length);
+    (void)*(volatile char *)shallow; /* The stack grows to it. */
+    to->heap_end = (char *)CALL(SYS_brk, 0);
+    to->frame = context;
+    memcpy(to->registers, context, signal_stack + sizeof signal_stack - (char *)context);
+    if (save_range(to, data.start, data.end) && save_range(to, heap_start, to->heap_end) &&
+        save_range(to, shallow, stack.end) && add_span(to, stack.start, shallow, false))
+        origin = to;
 }
 
 static void restore(ucontext_t *context) {
-    require((char *)context == frame.start && CALL(SYS_brk, heap.end) == (long)heap.end);
+    require(context == origin->frame && CALL(SYS_brk, origin->heap_end) == (long)origin->heap_end);
     for (int i = 0; i < run.mapping_count; i++) require(CALL(SYS_munmap, mappings[i].start, mappings[i].length) == 0);
-    for (struct span *span = spans; span < spans + span_count; span++) {
+    for (struct span *span = origin->spans; span < origin->spans + origin->span_count; span++) {
         if (span->saved) memcpy(span->start, span->saved, span->length);
         /* The stack's range is only partly mapped, which is reported but does no harm. */
         long result = span->saved ? 0 : CALL(SYS_madvise, span->start, span->length, MADV_DONTNEED);
         require(result == 0 || result == -ENOMEM);
     }
-    memcpy(context, frame.copy, frame.length);
+    memcpy(context, origin->registers, signal_stack + sizeof signal_stack - (char *)context);
 }
 
 /* The conversation with the harness */
 
+static void receive_request(void) {
+    for (long length = 0, more; length < HEAD || length < request.length; length += more)
+        require((more = CALL(SYS_read, 0, (char *)&request + length, sizeof request - length)) > 0);
+    request_position = HEAD + request.words_length;
+    reply.length = HEAD;
+}
+
+static void send_reply(void) {
+    struct rusage usage = {0};
+    CALL(SYS_getrusage, RUSAGE_SELF, &usage);
+    reply.peak_kib = usage.ru_maxrss;
+    for (long sent = 0, more; sent < reply.length; sent += more)
+        require((more = CALL(SYS_write, 1, (char *)&reply + sent, reply.length - sent)) > 0);
+    request_position = 0;
+}
+
 static void begin_run(void) {
-    long header = offsetof(__typeof__(request), data), length = 0;
-    while (length < header || length < header + request.words_length + request.input_length) {
-        long more = CALL(SYS_read, 0, (char *)&request + length, sizeof request - length);
-        require(more > 0);
-        length += more;
-    }
+    if (!request_position) receive_request();
     char *word = request.data;
     for (char **argument = arguments + 1; *argument; argument++)
         for (*argument = word; *word++;) continue;
     memset(&run, 0, sizeof run);
+    memcpy(&run.input_length, (char *)&request + request_position, sizeof(long));
+    run.input = (char *)&request + request_position + sizeof(long);
+    run.output = (char *)&reply + reply.length + sizeof(struct record);
+    request_position += sizeof(long) + run.input_length;
     CALL(SYS_setitimer, ITIMER_PROF, &((struct itimerval){.it_value.tv_usec = MOST_MICROSECONDS}), 0);
-    run.started = cpu_nanoseconds();
+    run.started = cpu_nanoseconds() - origin->nanoseconds;
 }
 
 static void end_run(bool passed) {
-    struct rusage usage = {0};
-    CALL(SYS_getrusage, RUSAGE_SELF, &usage);
-    memcpy(reply.data + run.output_length, errors, run.errors_length);
-    reply.head.length = sizeof reply.head + (passed ? run.output_length + run.errors_length : 0);
-    reply.head.passed = passed;
-    reply.head.nanoseconds = cpu_nanoseconds() - run.started;
-    reply.head.peak_kib = usage.ru_maxrss;
-    reply.head.output_length = run.output_length;
-    for (long sent = 0, more; sent < reply.head.length; sent += more)
-        require((more = CALL(SYS_write, 1, (char *)&reply + sent, reply.head.length - sent)) > 0);
+    if (passed) {
+        struct record record = {cpu_nanoseconds() - run.started, run.output_length, run.errors_length};
+        memcpy(run.output - sizeof record, &record, sizeof record);
+        memcpy(run.output + run.output_length, errors, run.errors_length);
+        reply.length += sizeof record + run.output_length + run.errors_length;
+    }
+    if (!passed || request_position == request.length || reply.length > MOST_OUTPUT / 2) send_reply();
 }
 
 /* The program's system calls */
@@ -178,18 +199,18 @@ static bool is_open(long descriptor) { return descriptor >= 0 && descriptor <= 2
 
 static long read_input(int descriptor, char *to, size_t length) {
     if (descriptor != 0 || !is_open(0) || (long)length < 0) return DECLINE;
-    size_t left = request.input_length - run.position;
+    size_t left = run.input_length - run.position;
     if (length > left) length = left;
-    memcpy(to, request.data + request.words_length + run.position, length);
+    memcpy(to, run.input + run.position, length);
     run.position += length;
     return length;
 }
 
 static long write_output(int descriptor, const char *from, size_t length) {
     long *used = descriptor == 1 ? &run.output_length : &run.errors_length;
-    size_t room = (descriptor == 1 ? MOST_OUTPUT : MOST_ERRORS) - *used;
+    size_t room = (descriptor == 1 ? MOST_OUTPUT / 2 : MOST_ERRORS) - *used;
     if (descriptor == 0 || !is_open(descriptor) || length > room) return DECLINE;
-    memcpy((descriptor == 1 ? reply.data : errors) + *used, from, length);
+    memcpy((descriptor == 1 ? run.output : errors) + *used, from, length);
     *used += length;
     return length;
 }
@@ -201,16 +222,16 @@ static long write_parts(int descriptor, const struct iovec *parts, int count) {
     return total;
 }
 
-static long seek_input(int descriptor, long offset, int origin) {
-    long position = offset + (origin == SEEK_CUR ? run.position : origin == SEEK_END ? request.input_length : 0);
-    bool is_plain = descriptor == 0 && is_open(0) && origin >= SEEK_SET && origin <= SEEK_END;
-    return is_plain && position >= 0 && position <= request.input_length ? run.position = position : DECLINE;
+static long seek_input(int descriptor, long offset, int base) {
+    long position = offset + (base == SEEK_CUR ? run.position : base == SEEK_END ? run.input_length : 0);
+    bool is_plain = descriptor == 0 && is_open(0) && base >= SEEK_SET && base <= SEEK_END;
+    return is_plain && position >= 0 && position <= run.input_length ? run.position = position : DECLINE;
 }
 
 /* As in an ordinary run, stdin and stdout are files and stderr is a pipe. */
 static long describe_stream(int descriptor, struct stat *file) {
     if (!is_open(descriptor)) return DECLINE;
-    long size = descriptor == 0 ? request.input_length : descriptor == 1 ? run.output_length : 0;
+    long size = descriptor == 0 ? run.input_length : descriptor == 1 ? run.output_length : 0;
     *file = (struct stat){.st_mode = descriptor == 2 ? S_IFIFO | 0600 : S_IFREG | 0777, .st_size = size, .st_blksize = PAGE};
     return 0;
 }
@@ -289,22 +310,34 @@ static bool serve_start(greg_t *registers) {
     return CALL(SYS_exit_group, 1);
 }
 
+/* Until its first call of another kind, a program without arguments has done the same on every input. */
+static bool only_prepares(long number) { return number == SYS_brk || number == SYS_futex || number == SYS_openat; }
+
 static void on_signal(int signal, siginfo_t *details, ucontext_t *context) {
     greg_t *registers = context->uc_mcontext.gregs;
     (void)details;
-    if (!frame.start) {
+    if (!origin) {
         require(signal == SIGSYS);
         if (serve_start(registers)) return;
-        save(context);
-    } else {
+        save(&after_start, context);
+        require(origin);
+        begin_run();
+        return;
+    }
+    for (;; signal = SIGSYS) {
         long number = signal == SIGSYS ? registers[REG_RAX] : -1;
+        if (signal == SIGSYS && !after_preparing.frame && !arguments[1] && !only_prepares(number)) {
+            after_preparing.nanoseconds = cpu_nanoseconds() - run.started;
+            save(&after_preparing, context);
+        }
         long result = serve(number, registers[REG_RDI], registers[REG_RSI], registers[REG_RDX], registers[REG_R10]);
         registers[REG_RAX] = result;
         if (result != DECLINE) return;
         end_run(number == SYS_exit_group && (registers[REG_RDI] & 0xFF) == 0);
         restore(context);
+        begin_run();
+        if (origin == &after_start) return; /* The other was saved at a call that is still to be served. */
     }
-    begin_run();
 }
 
 /* Starting */
@@ -341,6 +374,7 @@ static long load(const char *path, Elf64_auxv_t *notes) {
     }
     require(table && data.start && CALL(SYS_close, file) == 0);
     for (; notes->a_type != AT_NULL; notes++) {
+        if (notes->a_type == AT_SYSINFO_EHDR) notes->a_type = AT_IGNORE; /* So reading the clock is a call. */
         if (notes->a_type == AT_PHDR) notes->a_un.a_val = table;
         if (notes->a_type == AT_PHNUM) notes->a_un.a_val = header->e_phnum;
         if (notes->a_type == AT_ENTRY) notes->a_un.a_val = header->e_entry;
@@ -372,7 +406,7 @@ __attribute__((used)) static long prepare(long *top) {
     long entry = load(arguments[0], (Elf64_auxv_t *)variable);
     require(stack.end && CALL(SYS_getrlimit, RLIMIT_STACK, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY);
     stack.start = page_of(stack.end - limit.rlim_cur);
-    heap.start = (char *)CALL(SYS_brk, 0);
+    heap_start = (char *)CALL(SYS_brk, 0);
     catch_calls_and_crashes();
     return entry;
 }

@@ -5,7 +5,7 @@ import fcntl
 import os
 import signal
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -80,11 +80,12 @@ class SandboxRunner(Runner):
         self._servers: dict[tuple[object, ...], Server] = {}
         self._server_failures: Counter[tuple[object, ...]] = Counter()
         self._rewinders: dict[tuple[object, ...], Rewinder] = {}
+        self.can_rewind = bool(self._landlock_version) and os.uname().machine == "x86_64"
 
-    def _rewind(self, job: Job) -> Run | None:
+    def rewound_runs(self, job: Job, inputs: Sequence[bytes]) -> list[Run]:
+        if not (job.may_rewind and self.can_rewind):
+            return []
         command = job.command
-        if not self._landlock_version:
-            return None
         self._leave_parent()
         key = (command.argv[0], len(command.argv), command.environment, job.limits.memory_mib)
         rewinder = self._rewinders.pop(key, None)
@@ -94,7 +95,7 @@ class SandboxRunner(Runner):
             rewinder = Rewinder(partial(self._start_server, kind=Kind.REWINDER), self._launch)
         self._rewinders[key] = rewinder  # Last in order, as the most recently used.
         try:
-            return rewinder.run(job)
+            return rewinder.runs(job, inputs)
         except BaseException:
             self.close()  # A late reply would be taken for the next one.
             raise
@@ -144,7 +145,8 @@ class SandboxRunner(Runner):
             if len(self._servers) >= _KEPT_SERVERS:
                 self._servers.pop(next(iter(self._servers))).close()
             with suppress(JudgeError, OSError):
-                server = server or self._start_server(job)
+                # Each request is timed here. The launcher would count the waits between them too.
+                server = server or self._start_server(job, _SERVER_LIFE_SECONDS)
                 reply = server.ask(line, job.limits.time_seconds, output_bytes(job.limits), is_line)
         finally:
             if server and reply:
@@ -155,17 +157,16 @@ class SandboxRunner(Runner):
                     server.close()
         return reply
 
-    def _start_server(self, job: Job, kind: Kind = Kind.PROGRAM) -> Server:
+    def _start_server(self, job: Job, seconds: float, kind: Kind = Kind.PROGRAM) -> Server:
+        job = replace(job, limits=replace(job.limits, time_seconds=seconds))
         with ExitStack() as on_failure, _pipe() as (their_input, requests), _pipe() as (replies, their_output):
             folder = WorkFolder()
             on_failure.callback(folder.close)
             launcher = Launcher(Profile(kind, self._landlock_version, job.command.socket_pairs), start_plain)
             on_failure.callback(launcher.close)
             box = self._new_box(job, folder)
-            # `ask` times each request. The launcher would count the waits between them too.
-            endless = replace(job, limits=replace(job.limits, time_seconds=_SERVER_LIFE_SECONDS))
             try:
-                _send(launcher, endless, box, their_input, their_output)
+                _send(launcher, job, box, their_input, their_output)
             finally:
                 box.close()
             on_failure.pop_all()

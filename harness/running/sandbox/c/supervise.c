@@ -165,6 +165,7 @@ static void inspect(struct program *programs, int count, int64_t now, int64_t el
         if (has_ended(&programs[i])) return;
     /* Threads that take turns can each be seen asleep, but then the CPU clock moves meanwhile. */
     bool asleep = !samples[0].busy && !samples[1].busy && cpu_used(programs, count) == cpu_before;
+    asleep &= policy.kind != REWINDER; /* It waits for the harness. */
     if (asleep && !waits_for_launcher(programs, count)) charge_idle_time(programs, samples, count, elapsed);
     for (int i = 0; i < count; i++) {
         struct report *report = &programs[i].report;
@@ -175,6 +176,15 @@ static void inspect(struct program *programs, int count, int64_t now, int64_t el
         if (report->breach) kill(programs[i].pid, SIGKILL);
     }
     if (count == 2 && programs[1].pid) follow_dialogue(&programs[0], &programs[1]);
+}
+
+/* A rewinder mostly waits. While it uses no CPU, it can break no limit but the backstop. */
+static bool is_resting(struct program *program, int64_t now) {
+    static int64_t seen;
+    if (policy.kind != REWINDER) return false;
+    int64_t before = seen;
+    seen = cpu_used(program, 1);
+    return seen == before && now - program->started < program->job.backstop;
 }
 
 static void end_process(pid_t pid, struct sample *ended) {
@@ -251,7 +261,7 @@ void supervise(struct program *programs, int count) {
         }
         now = microseconds(CLOCK_MONOTONIC);
         if (alive && now - inspected >= tick) {
-            inspect(programs, count, now, now - inspected);
+            if (!is_resting(programs, now)) inspect(programs, count, now, now - inspected);
             inspected = now;
         }
     }
