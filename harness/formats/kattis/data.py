@@ -95,7 +95,7 @@ def read_data(tree: Tree, metadata: Metadata, validators: Validators) -> Folder:
     listed = read_listed(tree, needs_answers=not metadata.kinds & {"interactive", "multi-pass"})
     path = tree.root / "data" if listed.folders else tree.find("data")
     root = _Reader(tree, metadata, validators, listed).folder(path, GroupFile()) if path else None
-    if root and all(folder.name != "secret" for folder in root.folders):
+    if root and root.path.exists() and all(folder.name != "secret" for folder in root.folders):
         _require_no_lost_secret(tree, root.path)
     if not root or not root.items:
         raise InputError(f"{tree.root} has no test case: a package keeps NAME.in and NAME.ans in data/secret/")

@@ -62,6 +62,10 @@ data:
     ]
 
 
+def test_a_package_may_list_only_samples_and_have_no_data_folder(package):
+    assert arguments(package("data: {sample: {data: {a: say.py 1}}}")) == {"sample/a": "1"}
+
+
 def test_every_way_to_make_a_case(package, harness, tmp_path):
     listing = """
 solution: /submissions/accepted/right.py
