@@ -1,5 +1,6 @@
 """Formats that are recognised but not read: CMS and Library Checker. The error says how to grade their cases."""
 
+import os
 import shlex
 import tomllib
 from contextlib import suppress
@@ -84,6 +85,8 @@ def _limits(time: object, memory: object) -> str:
 def _steps(folder: Path, case_folders: list[str], tools: list[str], settings: list[str]) -> list[str]:
     """Returns the commands that make a problem of our own from the folder's cases, and grade on it."""
     new = f"./{folder.resolve().name}-cases"
+    while os.path.lexists(new):
+        new += "-new"
     copies = [(case_folders, f"{new}/cases"), (tools, new)]
     commands = [
         shlex.join(["mkdir", "-p", f"{new}/cases"]),

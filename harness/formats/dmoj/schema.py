@@ -20,7 +20,7 @@ class Bridge(Section):
 
 
 class Checker(Section):
-    name: str = "standard"
+    name: str
     args: dict[str, Any] = Field(default={})
 
 
@@ -40,7 +40,7 @@ class Entry(Section):
     out: str | None = None
     points: Points = 1
     checker: Annotated[Checker, BeforeValidator(lambda given: {"name": given} if isinstance(given, str) else given)] = (
-        Field(default_factory=Checker)
+        Field(default_factory=lambda: Checker(name="standard"))
     )
     binary_data: bool = False
     output_limit_length: Number = Field(default=24 << 20, gt=0)

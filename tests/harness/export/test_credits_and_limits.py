@@ -54,6 +54,7 @@ def test_a_package_gets_only_a_licence_that_its_format_allows(twice, exported, g
         ("kattis-2025", ["limits.code"]),
     ],
 )
+@pytest.mark.verify
 def test_a_limit_that_is_passed_is_named(twice, exported, format, words):
     assert "limit of" not in exported(twice(), format)[1].replace("time limit of", "")
     source = twice(limits={"time": 70, "memory": 2000}, files={"solutions/accepted/long.py": "#" * 300_000})
@@ -71,6 +72,7 @@ def test_a_zip_is_measured_packed(twice, exported, monkeypatch):
 
 
 @pytest.mark.parametrize("mode", ["line-tokens", "lines", "exact"])
+@pytest.mark.verify
 def test_the_exported_checker_compares_by_lines_as_we_do(twice, executor, mode):
     comparison, draw = Comparison(mode=mode), random.Random(mode)
     rules = replace(twice().rules, tools={Role.CHECK: comparing_checker(comparison)})
@@ -84,6 +86,7 @@ def test_the_exported_checker_compares_by_lines_as_we_do(twice, executor, mode):
     assert set(verdicts) == {"AC", "WA"}
 
 
+@pytest.mark.verify
 def test_hydro_is_told_the_standard_that_a_checker_needs(twice, exported):
     source = "template <auto N> int n = N;\nint main() { return n<0>; }"
     path, _ = exported(

@@ -59,6 +59,7 @@ sys.exit(42)
     assert marks(load(path), executor, ['#include <stdio.h>\nint main() { puts("3"); }']) == [("AC", 100, ["AC"])]
 
 
+@pytest.mark.verify
 def test_flags_that_differ_between_groups_go_into_a_checker(from_package, load, executor):
     more = {"data/sample/1.in": "2 2\n", "data/sample/1.ans": "4\n", "problem.yaml": "name: Sum"}
     path, _, _ = from_package(more | {"data/secret/testdata.yaml": "output_validator_flags: float_tolerance 0.01"})
@@ -66,6 +67,7 @@ def test_flags_that_differ_between_groups_go_into_a_checker(from_package, load, 
     assert marks(load(path), executor, [program]) == [("WA", 0, ["WA", "AC"])]
 
 
+@pytest.mark.verify
 def test_solutions_are_filed_under_their_first_failure_and_folders_are_listed(from_package):
     solutions = {
         "submissions/run_time_error/wrong_first.py": "assert input() == '1 2'",
@@ -78,6 +80,7 @@ def test_solutions_are_filed_under_their_first_failure_and_folders_are_listed(fr
     assert json.loads(files["submissions.json"]) == {"submissions/accepted/two/": {"entry_point": "main.py"}}
 
 
+@pytest.mark.verify
 def test_a_checker_of_several_files_becomes_one(twice, exported, load, executor):
     path, _ = exported(twice(**with_checker("plain-c")), "domjudge", scoring=False)
     assert list(contents(path / "output_validators")) == ["checker/checker.c"]

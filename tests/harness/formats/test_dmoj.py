@@ -21,6 +21,7 @@ ONE_CASE = "test_cases: [{in: a.in, out: a.out, points: 10}]\n"
 AC, WA = ("AC", 1), ("WA", 0)
 
 
+@pytest.mark.verify
 def test_points_and_a_tolerance_from_the_command_line(harness, write):
     write("p/init.yml", "checker: {name: floats, args: {precision: 4}}\npoints: 10\ntest_cases:\n- {in: a, out: b}")
     write("p/a", "3\n"), write("p/b", "0.333333\n"), write("a.py", "print(1 / int(input()))")
@@ -120,6 +121,7 @@ test_cases: [{in: a.in, out: a.out, points: 10}, {in: b.in, out: b.out, points: 
         ("type: coci, args_format_string: '{output_file} {answer_file}'", "oa", "sys.exit(1)"),
     ],
 )
+@pytest.mark.verify
 def test_bridged_checkers(load, scores, settings, order, partly):
     source = f"""import sys
 files = dict(zip({order!r}, (open(name).read() for name in sys.argv[1:]), strict=True))
@@ -160,6 +162,7 @@ class Grader(InteractiveGrader):
 
 
 @pytest.mark.parametrize("settings", INTERACTORS)
+@pytest.mark.verify
 def test_interactors_need_not_flush(load, scores, needs, settings):
     needs("gcc")
     problem = load({"init.yml": f"{settings}\n{ONE_CASE}", "a.in": "1\n", "a.out": "2\n", **INTERACTORS[settings]})
@@ -177,6 +180,7 @@ def test_interactors_need_not_flush(load, scores, needs, settings):
         ),
     ],
 )
+@pytest.mark.verify
 def test_a_generator_prints_the_input_and_writes_the_answer_to_stderr(load, scores, needs, name, source):
     needs("gcc")
     cases = "[{generator_args: [7]}, {generator_in: a.in, points: 2}, {generator_in: b.in, points: 4}]"

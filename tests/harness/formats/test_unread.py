@@ -2,6 +2,8 @@
 
 import subprocess
 
+import pytest
+
 
 def follow_advice(harness, tmp_path, folder, name):
     """Runs the commands that the error lists, and returns the problem's folder that the last would grade on."""
@@ -22,6 +24,7 @@ def test_cms(harness, write, tmp_path):
     assert "WA" in harness("grade", problem, "wrong.py", status=None).stdout
 
 
+@pytest.mark.verify
 def test_library_checker(harness, write, tmp_path, needs):
     needs("g++")
     write("lc/math/any/info.toml", "title = 'Any'\ntimelimit = 5.0\n[[tests]]\nname = 'example.in'\nnumber = 1\n")
