@@ -49,7 +49,7 @@ def judge(
     """Runs a program on one input and returns its verdict. `limits` replaces the problem's own.
 
     `files` and `args` are the case's data files and arguments. In the returned run, `stdout` is the output that was
-    judged. After several passes it is the last pass's run, with the time of the slowest and the memory of the largest.
+    judged. After several passes the run is the last one, with the time of the slowest and the memory of the largest.
     """
     limits = limits or rules.limits
     costliest = None
@@ -64,6 +64,7 @@ def judge(
         run = costliest = _with_greater_costs(run, costliest) if costliest else run
         if not (next_pass := judgement.next_pass):
             if rules.passes > 1 and judgement.verdict is not Verdict.AC:
+                run = replace(run, stdout=b"")  # A report would set it beside the case's input and answer.
                 judgement = replace(judgement, message=f"in pass {number}: {judgement.message}".removesuffix(": "))
             break
         input, rules = next_pass.input, _remembering(rules, next_pass.files)

@@ -37,6 +37,8 @@ class Tools:
         if self.has(role):
             return
         remedies, problem = self.rules.remedies, self.rules.problem
+        if role is Role.SOLVE and remedies.why_no_solver:
+            raise InputError(f"{purpose} needs the answer to a new input, but {problem} {remedies.why_no_solver}")
         lack, remedy = {
             Role.SOLVE: ("an accepted solution", remedies.add_solution),
             Role.VALIDATE: ("an input validator", remedies.add_validator),

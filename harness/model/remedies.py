@@ -17,6 +17,8 @@ class Remedies:
     """The key that limits the time of the problem's own programs, if there is one."""
     comparison: Mapping[str, str] = field(default_factory=dict)
     """Another format's way to say a key of our `comparison`. `{}` stands for the value."""
+    why_no_solver: str = ""
+    """Set where no solution could answer a new input, so that `add_solution` would not help. Not an imperative."""
     is_foreign: bool = False
     """It is another judge's format, which has none of our keys, and whose judges do not run its input validators."""
 

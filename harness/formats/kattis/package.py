@@ -88,8 +88,7 @@ def _is_dispensable(path: Path) -> bool:
 def _rules(name: str, metadata: Metadata, validators: Validators, solutions: tuple[Solution, ...]) -> Rules:
     checkers, interactive = list(validators.output.values()), "interactive" in metadata.kinds
     tools: dict[Role, Tool] = {Role.INTERACT if interactive else Role.CHECK: checkers[0]} if checkers else {}
-    has_one_output = not interactive and metadata.passes == 1
-    if has_one_output and (accepted := [solution.program for solution in solutions if solution.accepted]):
+    if accepted := [solution.program for solution in solutions if solution.accepted]:
         # The languages that every machine is likeliest to have.
         tools[Role.SOLVE] = ProgramTool(
             min(accepted, key=lambda each: (each.language not in C_FAMILY, each.language != "python"))
@@ -121,16 +120,18 @@ def _share_settings(
     cases = [case for group in groups for case in group.stored]
     uniform = all(case.checker_args == cases[0].checker_args for case in cases)
     shared = cases[0].checker_args if uniform else flags
-    # Nothing says which flags, arguments or files a new input would have, so none may be answered.
-    can_answer = uniform and not any(case.args or case.files for case in cases)
+    no_solver = "" if rules.mode.has_output else f"is {rules.mode.name}"
+    if not uniform or any(case.args or case.files for case in cases):
+        no_solver = no_solver or "gives its cases their own flags, arguments or files, which a new input would lack"
     tools = {
         role: replace(tool, args=shared) if role != Role.SOLVE and isinstance(tool, ProgramTool) else tool
         for role, tool in rules.tools.items()
-        if role != Role.SOLVE or can_answer
+        if role != Role.SOLVE or not no_solver
     }
     rules = replace(
         rules,
         tools=tools,
+        remedies=replace(rules.remedies, why_no_solver=no_solver),
         validators=cases[-1].validators or (),
         comparison=rules.comparison if tools.keys() - {Role.SOLVE} else with_flags(rules.comparison, shared),
         further_checkers=tuple(

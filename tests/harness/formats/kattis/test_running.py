@@ -2,6 +2,8 @@
 
 import pytest
 
+from harness.errors import InputError
+from harness.judging.tools import Tools
 from tests.harness.formats.kattis.parts import CURRENT, MODERN, RIGHT
 
 TIMED = CURRENT + "limits: {time_limit: 2}\n"
@@ -144,3 +146,9 @@ def test_languages_and_the_length_of_source_are_enforced(package, marks):
         "long": ("INVALID", "its source takes 2 KiB, but this problem accepts at most 1 KiB"),
         "other.c": ("INVALID", "other.c is C, but this problem accepts only Python"),
     }
+
+
+@pytest.mark.parametrize(("files", "reason"), [(relay(), "is multi-pass"), (GIVEN, "own flags, arguments or files")])
+def test_a_new_input_is_refused_for_its_real_reason(load, machine, files, reason):
+    with pytest.raises(InputError, match=reason):
+        Tools(load(files).rules, machine).solve("1\n")
