@@ -65,7 +65,7 @@ def judge(
         if not (next_pass := judgement.next_pass):
             if rules.passes > 1 and judgement.verdict is not Verdict.AC:
                 run = replace(run, stdout=b"")  # A report would set it beside the case's input and answer.
-                judgement = replace(judgement, message=f"in pass {number}: {judgement.message}".removesuffix(": "))
+                judgement = _in_pass(number, judgement)
             break
         input, rules = next_pass.input, _remembering(rules, next_pass.files)
     else:
@@ -99,6 +99,13 @@ def _check_attempt(
 
     judgement = attempt.decide(allowed, check_output)
     return judgement, run
+
+
+def _in_pass(number: int, judgement: Judgement) -> Judgement:
+    """Returns the judgement with its pass named: before a tool's message, which may be cut short, or after our own."""
+    is_tools = judgement.verdict in (Verdict.WA, Verdict.JE)
+    message = f"in pass {number}: {judgement.message}" if is_tools else f"{judgement.message} in pass {number}"
+    return replace(judgement, message=message.removesuffix(": "))
 
 
 def _with_greater_costs(run: Run, earlier: Run) -> Run:

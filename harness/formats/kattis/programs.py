@@ -16,6 +16,7 @@ from harness.model.includes import data_among, default_entry, is_source
 from harness.model.problem import Tool
 from harness.programs.languages import C_FAMILY, LANGUAGES, SCRIPTS, language_named, language_of
 from harness.programs.lexing import code_only
+from harness.programs.lexing import code_only
 from harness.programs.program import Files, Program
 from harness.programs.recipes.scripts import BUILD, RUN
 from harness.support.blob import Blob
@@ -39,6 +40,7 @@ _OTHER_LANGUAGES = (
 _PREFERRED_LANGUAGES = ("cpp", "c", "python", "java")
 _PYTHON_2_SHEBANG = re.compile(r"#!.*\b(python|pypy)2")
 _PYTHON_2_PRINT = re.compile(r"(?m)(?:^|[:;])[ \t]*print[ \t]+(?!(?:if|else|in|is|and|or|for)\b)[\w'\"]")
+_FORK = re.compile(r"(?:\bos\.|[=(]\s*)fork\(\)")
 Arguments = list[str] | dict[str, list[str]]
 
 
@@ -71,7 +73,24 @@ def read_includes(tree: Tree) -> dict[str, Files]:
     """Returns the files that join each submission, by language. A language's own folder replaces default/."""
     folders = {path.name: read_files(tree, path) for path in tree.entries(tree.find("include")) if path.is_dir()}
     chosen = {language: folders.get(code) or folders.get("default") for code, language in LANGUAGE_CODES.items()}
-    return {language: files for language, files in chosen.items() if files}
+    includes = {language: files for language, files in chosen.items() if files}
+    forking = {language: name for language, files in includes.items() if (name := _forking_file(language, files))}
+    for language, name in forking.items():
+        fault = (
+            f"{name} calls fork, which the sandbox refuses, so every {LANGUAGES[language].title} submission would fail"
+        )
+        if len(forking) == len(includes):
+            raise InputError(f"{tree.root / 'include'}: {fault}")
+        tree.warn(tree.root / "include", fault)
+    return includes
+
+
+def _forking_file(language: str, files: Files) -> str | None:
+    """Returns an included driver that starts a process, as some do to run a submission several times."""
+    for name, content in files:
+        if language_of(name) == language and _FORK.search(code_only(language, content.text())):
+            return name
+    return None
 
 
 def read_languages(tree: Tree, metadata: Metadata) -> tuple[str, ...]:

@@ -43,7 +43,7 @@ def relay(kind="multi-pass", checker=RELAY, solutions=SENDERS):
 @pytest.mark.parametrize("kind", ["multi-pass", "multi-pass interactive"])
 def test_each_pass_reads_what_the_checker_made_of_the_last(package, graded, kind):
     cases = {name: each.cases[0] for name, each in graded(package(relay(kind))).items()}
-    assert {name: (case.verdict, case.message[:9]) for name, case in cases.items()} == {
+    assert {name: (case.verdict, case.message[-9:]) for name, case in cases.items()} == {
         "unary.py": ("AC", ""),
         "digits.py": ("WA", "in pass 1"),
         "small.py": ("WA", "in pass 2"),
@@ -76,7 +76,10 @@ def test_a_case_takes_the_time_of_its_slowest_pass(package, graded):
 def test_fuzzing_runs_every_pass(package, harness):
     folder = package(relay())
     assert (
-        "in pass 2" in harness("fuzz", folder, folder / "submissions/wrong_answer/small.py", "-j", 1, status=1).stdout
+        "in pass 2"
+        in harness(
+            "fuzz", folder, folder / "submissions/wrong_answer/small.py", "--shrink-seconds", 0, "-j", 1, status=1
+        ).stdout
     )
 
 
@@ -152,3 +155,11 @@ def test_languages_and_the_length_of_source_are_enforced(package, marks):
 def test_a_new_input_is_refused_for_its_real_reason(load, machine, files, reason):
     with pytest.raises(InputError, match=reason):
         Tools(load(files).rules, machine).solve("1\n")
+
+
+def test_a_driver_that_forks_is_named_before_it_fails_every_submission(load):
+    forking = {"include/python3/main.py": "import os\nchild = os.fork()"}
+    with pytest.raises(InputError, match=r"include: main\.py calls fork"):
+        load(MODERN | forking)
+    (warning,) = load({"include/c/main.c": "int main() {} // = fork()"}).warnings
+    assert "every Python submission would fail" in warning
