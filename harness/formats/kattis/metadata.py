@@ -12,6 +12,7 @@ from harness.formats.tree import Tree
 from harness.formats.yaml_file import YamlFile
 from harness.judging.compare import parse_number
 from harness.model.problem import TOOL_LIMITS
+from harness.programs.builder import COMPILE_LIMITS
 from harness.running.facts import Limits
 from harness.support.files import MIB
 from harness.support.text import did_you_mean, excerpt, unwrap
@@ -63,8 +64,9 @@ class Metadata:
 
     @property
     def compile_limits(self) -> Limits | None:
-        seconds, memory = self.limits.compilation_time, self.limits.compilation_memory
-        return Limits(seconds or 0, memory or 0) if seconds or memory else None
+        stated = Limits(self.limits.compilation_time or 0, self.limits.compilation_memory or 0)
+        is_more = stated.time_seconds > COMPILE_LIMITS.time_seconds or stated.memory_mib > COMPILE_LIMITS.memory_mib
+        return stated if is_more else None
 
     @property
     def constants(self) -> dict[str, str]:

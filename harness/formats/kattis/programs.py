@@ -16,7 +16,6 @@ from harness.model.includes import data_among, default_entry, is_source
 from harness.model.problem import Tool
 from harness.programs.languages import C_FAMILY, LANGUAGES, SCRIPTS, language_named, language_of
 from harness.programs.lexing import code_only
-from harness.programs.lexing import code_only
 from harness.programs.program import Files, Program
 from harness.programs.recipes.scripts import BUILD, RUN
 from harness.support.blob import Blob

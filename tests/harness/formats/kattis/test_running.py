@@ -1,10 +1,14 @@
 """How a package asks for its submissions to be run: in several passes, or with arguments and files."""
 
+import uuid
+
 import pytest
 
 from harness.errors import InputError
 from harness.judging.tools import Tools
+from harness.model.includes import as_judged
 from tests.harness.formats.kattis.parts import CURRENT, MODERN, RIGHT
+from tests.harness.programs.helpers import program_of
 
 TIMED = CURRENT + "limits: {time_limit: 2}\n"
 
@@ -163,3 +167,12 @@ def test_a_driver_that_forks_is_named_before_it_fails_every_submission(load):
         load(MODERN | forking)
     (warning,) = load({"include/c/main.c": "int main() {} // = fork()"}).warnings
     assert "every Python submission would fail" in warning
+
+
+@pytest.mark.parametrize(("stated", "given"), [(5, 30), (90, 90)])
+def test_a_compiler_gets_at_least_the_stated_time(load, machine, monkeypatch, stated, given):
+    rules = load(MODERN | {"problem.yaml": f"limits: {{compilation_time: {stated}}}"}).rules
+    run, seconds = machine.runner.run, []
+    monkeypatch.setattr(machine.runner, "run", lambda job: seconds.append(job.limits.time_seconds) or run(job))
+    machine.build(as_judged(program_of({"a.py": f"print('{uuid.uuid4()}')"}), rules))
+    assert seconds == [given]
