@@ -62,6 +62,11 @@ def is_scored(export: Export, package: Package, advice: str) -> bool:
     return has_scores and export.scoring
 
 
+def note_ignored_samples(export: Export, package: Package) -> None:
+    if export.samples:
+        package.note("Samples do not count in a scoring package, so a submission that fails only a sample is accepted.")
+
+
 def add_statement(export: Export, package: Package, folder: str) -> None:
     statement = exported_statement(export, package)
     if statement.format == "pdf":

@@ -31,6 +31,7 @@ from harness.export.kattis import (
     default_validator_flags,
     identity,
     is_scored,
+    note_ignored_samples,
     standard_label,
 )
 from harness.export.package import Export, Package, UnfitError, named_cases
@@ -151,6 +152,7 @@ def _add_cases(export: Export, package: Package) -> None:
 def _add_scored_cases(export: Export, package: Package) -> None:
     """Adds the groups. DOMjudge gives `accept_score` for a whole folder, so a case that scores alone gets its own."""
     package.note("A DOMjudge without scoring problems refuses this package; export again without --scoring for it.")
+    note_ignored_samples(export, package)
     note_lost_stops(export.suite.groups, package)
     folders = data_folders(with_required_cases(export.suite.groups, package))
     total = sum(group.rules.points for group in folders.values())

@@ -20,6 +20,7 @@ from harness.export.kattis import (
     data_folders,
     identity,
     is_scored,
+    note_ignored_samples,
     output_validation,
     standard_label,
 )
@@ -42,6 +43,7 @@ def build(export: Export) -> Package:
     _add_time_limit(export, package)
     add_statement(export, package, "problem_statement")
     if scored:
+        note_ignored_samples(export, package)
         _add_totals(package, sum(tidy_number(group.rules.points) for group in folders.values()))
     for folder, group in folders.items():
         own_flags = {"output_validator_flags": flags[folder]} if shared is None else {}

@@ -27,9 +27,14 @@ def outcomes(source, executor, programs=PROGRAMS):
 @pytest.mark.parametrize(("format", "name"), [("kattis", "twice.zip"), ("kattis-2025", "twice")])
 def test_verdicts_scores_limits_and_labels(twice, exported, load, executor, format, name):
     source = twice()
-    back = load(exported(source, format, name)[0])
+    path, notes = exported(source, format, name)
+    back = load(path)
     expected = [("AC", 100), ("WA", 50), ("WA", 30), ("WA", 90), ("WA", 100), ("RE", 0)]
-    assert outcomes(source, executor) == outcomes(back, executor) == expected
+    assert outcomes(source, executor) == expected
+    if format == "kattis":
+        assert "fails only a sample is accepted" in notes
+        expected[4] = ("AC", 100)
+    assert outcomes(back, executor) == expected
     assert (back.rules.limits, back.rules.comparison) == (source.rules.limits, source.rules.comparison)
     assert back.problem.warnings == ()
     graded = grade(back.problem, back.suite, own_submissions(back.problem), executor)
@@ -44,7 +49,8 @@ def test_verdicts_scores_limits_and_labels(twice, exported, load, executor, form
 def test_other_judges_formats_keep_scores_and_limits(twice, exported, load, executor, format, name, options):
     source = twice(groups=[*GROUPS[:2], GROUPS[2] | {"points": 10}, GROUPS[3] | {"points": 60}])
     back = load(exported(source, format, name, **options)[0])
-    expected = [("AC", 100), ("WA", 33.3333), ("WA", 11.1111), ("WA", 96.2963), ("WA", 100), ("RE", 0)]
+    on_sample = "AC" if format == "domjudge" else "WA"
+    expected = [("AC", 100), ("WA", 33.3333), ("WA", 11.1111), ("WA", 96.2963), (on_sample, 100), ("RE", 0)]
     assert outcomes(back, executor) == expected
     assert (back.rules.limits.time_seconds, back.rules.limits.memory_mib, back.problem.warnings) == (1.5, 200, ())
     assert [case.input for case in back.samples] == [case.input for case in source.samples]
