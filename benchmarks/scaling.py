@@ -1,6 +1,6 @@
 """Whether time and memory stay linear at ten times the usual size, for descriptions, assignments and similarity.
 
-Each run is a fresh process that first does the same work at a tiny size, so that imports and builds are behind it.
+Each run is a fresh process that first does the same work at a tiny size, so that imports are behind it.
 Time is its own CPU time, and memory is how far its resident size then rises. A ratio is the cost of one item at ten
 times the size over that at the usual size: 1 is linear, and 10 is quadratic. Linux only.
 """
@@ -71,9 +71,9 @@ def command(*arguments: object) -> None:
 
 
 def assignment(students: int, problems: int, folder: Path) -> Work:
-    """A Canvas download and gradebook, with an entry for every fifth student. Four programs are handed in."""
+    """A Canvas download and gradebook, with an entry for every fifth student. Two programs are handed in."""
     rerun.write_problem(folder / "sum", cases=10)
-    programs = list(dict.fromkeys(text for _, text in rerun.sources(9)))
+    programs = list(dict.fromkeys(text for _, text in rerun.sources(2)))
     with zipfile.ZipFile(folder / "class.zip", "w") as archive:
         for student in range(students):
             for problem in range(problems):
@@ -122,7 +122,7 @@ LOADS = (
     Load("Description: inferring it, by cases", inferring, 2, 30),
     Load("Description: reading and using it, by fields", long_description, 2, 10),
     Load("Assignment of 3 problems, by students", lambda size, folder: assignment(size, 3, folder), 4, 200),
-    Load("Assignment of 100 students, by problems", lambda size, folder: assignment(100, size, folder), 2, 3),
+    Load("Assignment of 100 students, by problems", lambda size, folder: assignment(100, size, folder), 1, 3),
     Load("Similarity of 20 lines, by submissions", lambda size, folder: similarity(size, 20, folder), 3, 200),
     Load("Similarity of 30 submissions, by lines", lambda size, folder: similarity(30, size, folder), 5, 100),
 )
@@ -135,6 +135,7 @@ def resident_mib(kind: str) -> float:
 def measure(index: int, size: int, scratch: Path) -> tuple[float, float]:
     """Returns seconds and MiB."""
     load = LOADS[index]
+    os.environ["HARNESS_CACHE"] = tempfile.mkdtemp(dir=scratch)  # So that neither size gains from the other's results.
     gc.set_threshold(50_000)  # As the command does.
     load.prepare(load.tiny, Path(tempfile.mkdtemp(dir=scratch)))()
     work = load.prepare(size, Path(tempfile.mkdtemp(dir=scratch)))
@@ -154,7 +155,6 @@ def main() -> None:
     parser.add_argument("word", nargs="?", default="", help="measure only the rows whose names hold this")
     word, rows = parser.parse_args().word, []
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ["HARNESS_CACHE"] = f"{scratch}/cache"
         for index, load in enumerate(LOADS):
             if word in load.name:
                 (seconds, mib), (more_seconds, more_mib) = (

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from pathlib import PurePosixPath
 
@@ -108,6 +108,11 @@ class _File:
         if self.language == "c":
             return {word.casefold() for word in words}
         return words
+
+    @cached_property
+    def offers(self) -> set[str]:
+        """The words for which another problem's program would take it. Every problem asks, so they are kept."""
+        return _offers(self)
 
     @property
     def is_placed(self) -> bool:
@@ -235,6 +240,7 @@ def _matching(folders: tuple[str, ...], spellings: list[str], patterns: Mapping[
     return []
 
 
+@lru_cache(maxsize=1 << 14)  # Most of a class name their files alike.
 def _fits(parts: tuple[str, ...], pattern: str) -> bool:
     """Whether a path ends as the pattern says, in either case. A last slash stands for all below that folder."""
     steps = pattern.casefold().removeprefix("./").removesuffix("/").split("/")
@@ -324,7 +330,7 @@ def _with_helpers(own: list[_File], allowed: list[_File]) -> list[_File]:
             break
         needs = _needs(file) - served
         for other in others if file.language else ():
-            if other not in taken and (offers := _offers(other)) & needs:
+            if other not in taken and (offers := other.offers) & needs:
                 taken.append(other)
                 served |= offers
                 needs -= offers

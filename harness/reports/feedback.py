@@ -66,7 +66,8 @@ def write_pages(pages: Iterable[Page], folder: Path) -> None:
         for page in pages:
             path = _place_for(page.submission, folder, taken)
             taken.add(path.name.casefold())
-            write_atomically(path, page.render())
+            if not _holds(path, content := page.render().encode(errors="backslashreplace")):
+                write_atomically(path, content)
 
 
 def moodle_zip(by_participant: Mapping[str, Page]) -> bytes:
@@ -158,6 +159,14 @@ def _place_for(submission: Submission, folder: Path, taken: set[str]) -> Path:
     if not (usable := next(chain(own, free), None)):
         raise InputError(f"cannot write {folder / stem}.html: other files are in the way; choose an empty folder")
     return usable
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    """Whether a rerun can leave the file alone. Reading it costs far less than replacing it."""
+    try:
+        return path.stat().st_size == len(content) and path.read_bytes() == content
+    except OSError:
+        return False
 
 
 def _stem(submission: Submission) -> str:
