@@ -6,7 +6,7 @@ import pytest
 
 from harness.errors import InputError
 from harness.judging.tools import Tools
-from harness.model.includes import as_judged
+from harness.model.includes import as_judged, language_refusal
 from tests.harness.formats.kattis.parts import CURRENT, MODERN, RIGHT
 from tests.harness.programs.helpers import program_of
 
@@ -119,7 +119,8 @@ def test_arguments_survive_generate_and_are_told_with_a_counterexample(package, 
 
 
 @pytest.mark.parametrize(("files", "feature"), [(relay(), "several passes"), (GIVEN, "command-line arguments")])
-@pytest.mark.parametrize("format", ["kattis", pytest.param("kit", marks=pytest.mark.verify)])
+@pytest.mark.parametrize("format", ["kattis", "kit"])
+@pytest.mark.verify
 def test_an_export_that_would_run_them_otherwise_refuses(package, harness, files, feature, format):
     assert feature in harness("export", package(files), "--format", format, "-o", "out", "-j", 1, status=2).stderr
 
@@ -137,6 +138,7 @@ def test_files_may_be_deleted_where_writing_is_allowed(package, verdicts, write,
     assert private.exists()
 
 
+@pytest.mark.verify
 def test_deleted_files_count_towards_the_output_limit(package, verdicts):
     hoard = "import tempfile, time\nfiles = [tempfile.TemporaryFile(dir='.', buffering=0) for _ in range(40)]\n"
     hoard += "for file in files: file.write(bytes(1_000_000))\ntime.sleep(1)\n"
@@ -145,14 +147,17 @@ def test_deleted_files_count_towards_the_output_limit(package, verdicts):
     assert verdicts(package(files)) == {"hoard.py": "OLE"}
 
 
-def test_languages_and_the_length_of_source_are_enforced(package, marks):
-    folder = package(MODERN | {"problem.yaml": CURRENT + "languages: [python3numpy]\nlimits: {time_limit: 2, code: 1}"})
-    graded = marks({"short.py": RIGHT, "long.py": RIGHT + "#" * 1024, "other.c": "int main() {}"}, problem=folder)
-    assert {name: (each["verdict"], *each["notes"]) for name, each in graded.items()} == {
-        "short": ("AC",),
-        "long": ("INVALID", "its source takes 2 KiB, but this problem accepts at most 1 KiB"),
-        "other.c": ("INVALID", "other.c is C, but this problem accepts only Python"),
-    }
+@pytest.mark.parametrize(
+    ("files", "refusal"),
+    [
+        ({"a.py": RIGHT}, None),
+        ({"a.py": RIGHT + "#" * 1024}, "its source takes 2 KiB, but this problem accepts at most 1 KiB"),
+        ({"a.c": "int main() {}"}, "a.c is C, but this problem accepts only Python"),
+    ],
+)
+def test_languages_and_the_length_of_source_are_enforced(load, files, refusal):
+    problem = load(MODERN | {"problem.yaml": CURRENT + "languages: [python3numpy]\nlimits: {code: 1}"})
+    assert language_refusal(program_of(files), problem) == refusal
 
 
 @pytest.mark.parametrize(("files", "reason"), [(relay(), "is multi-pass"), (GIVEN, "own flags, arguments or files")])

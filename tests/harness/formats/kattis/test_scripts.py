@@ -27,7 +27,10 @@ def checked_by(files, kind="pass-fail"):
     [
         {"build": "#!/bin/sh\r\ncc -o run c.c\r\n", "c.c": COMPARE_C},
         {"run": '#!/usr/bin/env bash\ncat > out\npython3 "$(dirname "$0")/c.py" "$@" < out\n', "c.py": COMPARE_PY},
-        {"build": "(echo '#!/usr/bin/python3'; cat c.py) > run && chmod +x run\n", "c.py": COMPARE_PY},
+        pytest.param(
+            {"build": "(echo '#!/usr/bin/python3'; cat c.py) > run && chmod +x run\n", "c.py": COMPARE_PY},
+            marks=pytest.mark.verify,
+        ),
     ],
     ids=["compiled", "wrapped", "written"],
 )
