@@ -114,7 +114,14 @@ class _Examples:
 
     def _files(self, tools: Tools, dice: random.Random) -> Iterator[Input]:
         most, cases = min(cases_a_file(tools.rules), _MOST_CASES_AN_EXAMPLE), self._cases(tools)
-        while chosen := list(islice(cases, dice.randint(1, most))):
+        earlier: list[str] = []
+        while first := list(islice(cases, 1)):
+            # Drawing is most of the cost, so a file's other cases are as often old as new.
+            others = [dice.random() < 0.5 for _ in range(dice.randrange(most))]
+            chosen = first + list(islice(cases, sum(others)))
+            earlier += chosen
+            chosen += dice.choices(earlier, k=others.count(False))
+            dice.shuffle(chosen)
             text = tools.join(chosen) if len(chosen) > 1 else chosen[0]
             text = chosen[0] if len(chosen) > 1 and tools.rejection(text) else text
             yield Input(text, "a generated input", described=is_derived(tools.rules, _source(tools)))

@@ -11,12 +11,16 @@ from harness.inputs.cuts import cuts, spans
 from harness.inputs.description import InputError
 from harness.inputs.packing import cases_a_file, has_cases
 from harness.inputs.shrinking import shrink
+from harness.inputs.streams import filter_of
+from harness.judging.calling import ProgramTool, UserFunction
 from harness.judging.tools import Tools
 from harness.model.problem import Rules
 from harness.model.roles import Role
 from harness.support.clock import Clock
 
 _LARGEST_CHUNK = 16
+# A request to a user's function costs more than validating several small inputs does, so one request takes many.
+_MOST_AHEAD, _CHARACTERS_AHEAD = 16, 4000
 
 
 class _Candidate(NamedTuple):
@@ -53,6 +57,9 @@ class Reducer:
         self._tools, self._fails, self._clock = tools, fails, clock
         self._passes = passes if cases_a_file(tools.rules) > 1 else None
         self._packed = has_cases(tools.rules)
+        helpers = (*tools.rules.validators, tools.rules.tools.get(Role.JOIN))
+        kinds = {type(tool) for tool in helpers}
+        self._most_ahead = _MOST_AHEAD if UserFunction in kinds and ProgramTool not in kinds else 1
         self._tried = {hash(text)}  # Not the texts, which may be megabytes each.
         self._cleared: str | None = None
         self._cases = [text]
@@ -89,10 +96,10 @@ class Reducer:
         rules = self._tools.rules
         if rules.description is None:
             return False
-        is_only_validator = len(rules.validators) == 1
+        by_hand = filter_of(self._tools)  # The steps keep to the description by themselves.
 
         def fails(text: str) -> bool:
-            return (is_only_validator or self._is_legal(text)) and self.attempt(text)
+            return hash(text) not in self._tried and self._is_legal(by_hand, text) and self.attempt(text)
 
         try:
             shrink(rules.description, self.steps[-1], fails, self._watch_clock)
@@ -149,15 +156,31 @@ class Reducer:
         return self._guarded(lambda: self._tools.reduce(case))
 
     def _untried(self, candidates: Iterable[list[str]], start: int) -> Iterator[_Candidate]:
-        for place, cases in islice(enumerate(candidates), start, None):
-            self._watch_clock()
-            text = self._joined(cases)
-            if text is None or hash(text) in self._tried:
-                continue
-            if self._is_legal(text):
-                yield _Candidate(place, cases, text)
-            else:
-                self._tried.add(hash(text))
+        numbered = islice(enumerate(candidates), start, None)
+        most = max(min(self._most_ahead, _CHARACTERS_AHEAD // (len(self.steps[-1]) + 1)), 1)
+        while ahead := list(islice(numbered, most)):
+            for candidate in self._legal(ahead):
+                if hash(candidate.text) not in self._tried:
+                    yield candidate
+
+    def _legal(self, numbered: list[tuple[int, list[str]]]) -> Iterable[_Candidate]:
+        """Returns the candidates that are new and legal, with one call of each tool. If one fails, they go singly."""
+        self._watch_clock()
+        files, texts = [cases for _, cases in numbered], None
+        try:
+            texts = self._tools.join_each(files) if self._packed else [cases[0] for cases in files]
+            joined = [_Candidate(*entry, text) for entry, text in zip(numbered, texts, strict=True)]
+            new = [candidate for candidate in joined if hash(candidate.text) not in self._tried]
+            rejections = self._tools.rejections([candidate.text for candidate in new])
+        except JudgeError as error:
+            if len(numbered) > 1:
+                return (candidate for entry in numbered for candidate in self._legal([entry]))
+            if texts:  # `join` is written for legal cases, and a cut may not be one.
+                self.tool_error = self.tool_error or str(error)
+                self._tried.add(hash(texts[0]))
+            return []
+        self._tried.update(hash(each.text) for each, why in zip(new, rejections, strict=True) if why is not None)
+        return [each for each, why in zip(new, rejections, strict=True) if why is None]
 
     def _joined(self, cases: list[str]) -> str | None:
         try:
@@ -165,9 +188,9 @@ class Reducer:
         except JudgeError:
             return None  # `join` is written for legal cases, and a cut may not be one.
 
-    def _is_legal(self, text: str) -> bool:
+    def _is_legal(self, validators: Tools, text: str) -> bool:
         try:
-            return self._tools.rejection(text) is None
+            return validators.rejection(text) is None
         except JudgeError as error:
             self.tool_error = self.tool_error or str(error)
             return False
