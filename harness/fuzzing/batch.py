@@ -124,7 +124,7 @@ class BatchRunner:
     def __init__(self, unit: TryBatch, machine: Machine) -> None:
         self.unit, self.machine, self._most = unit, machine, cases_a_file(unit.rules)
         self._testers = [target.tester(machine, unit.rules) for target in unit.targets]
-        self._trusted = unit.trusted and unit.trusted.tester(machine, unchecked(unit.rules))
+        self._trusted = unit.trusted.tester(machine, unchecked(unit.rules)) if unit.trusted else None
         self._oracle = self._testers[0].oracle
         self.tools = self._oracle.tools
         self._filter = filter_of(self.tools)

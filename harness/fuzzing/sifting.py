@@ -66,6 +66,6 @@ def sifter_for(tools: Tools, testers: Sequence[Tester], trusted: Tester | None) 
         with suppress(HarnessError):  # A solver that does not build says so when it is called.
             trusted = solver.tester(machine, rules)
     if trusted:
-        return trusted.rewindable and Sifter(tools, jobs, trusted.rewindable)
+        return Sifter(tools, jobs, trusted.rewindable) if trusted.rewindable else None
     function = rules.tools.get(Role.FAST_SOLVE) or rules.tools.get(Role.SOLVE)
     return Sifter(tools, jobs, None) if isinstance(function, FunctionTool) else None

@@ -63,6 +63,9 @@ void *__wrap_memmove(void *to, const void *from, size_t size) { return __real_me
 size_t __wrap_strlen(const char *text) { return counted(__real_strlen(text)); }
 #endif
 
+/* What the C library copies as it starts depends on how the program was started. */
+__attribute__((constructor(101))) static void start(void) { steps = 0; }
+
 __attribute__((destructor)) static void report(void) {
     static uint32_t features[MOST_FEATURES + 4], sites[MOST_SITES];
     static double gaps[MOST_SITES];

@@ -8,7 +8,9 @@ import pytest
 from harness.formats.load import load_problem
 from harness.fuzzing.batch import TryBatch
 from harness.fuzzing.plan import random_plan
+from harness.fuzzing.probe import Probe
 from harness.fuzzing.target import Target
+from harness.inputs.streams import Input
 from harness.work.machine import Machine
 from tests.harness.fuzzing.helpers import AMPLE, batch_of, program
 
@@ -55,6 +57,14 @@ def test_a_failure_that_no_launch_shows_is_none(machine, write, is_the_solver):
 
 def test_a_failure_that_rewinding_hides_is_found_by_a_comparison(machine, write):
     assert tried(machine, doubling(write), "n += !REWOUND && n > 50").failures[0].verdict == "WA"
+
+
+def test_a_trace_does_not_tell_a_rewound_run_from_a_launch(machine, write):
+    """Otherwise a guided search would depend on what its worker had run before, and a seed would not repeat it."""
+    probe = Probe(machine, doubling(write).rules, Target("b", program(DOUBLING % "", "b.c")))
+    runs = [probe.run(Input("7\n"), 10) for _ in range(20)]
+    assert {outcome.rewound for outcome, _ in runs} == {False, True}
+    assert all(trace == runs[0][1] and trace.steps for _, trace in runs)
 
 
 def test_cases_in_bulk_are_left_out_where_each_would_be_a_launch(machine, write):
