@@ -33,7 +33,7 @@ verify: install
 	$(BIN)/pytest -q -n auto --dist worksteal -m verify
 
 benchmarks: install
-	for name in launch warm java tools description described shrinking hints inference fuzz needles solver classroom similarity strength cluster; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in launch warm java tools description described shrinking hints inference fuzz needles solver wrong_answer classroom rerun scaling similarity strength cluster; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 clean:
 	rm -rf $(VENV) build dist
