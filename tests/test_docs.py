@@ -18,7 +18,6 @@ OTHERS_FLAGS = {
     "polygon.md": "--testset",
     "README.md": "--no-deps",
     "cluster.md": "--host --no-dashboard --nthreads --nworkers --tls-ca-file --tls-cert --tls-key",
-    "fuzzing.md": "--seeds",
     "languages.md": "--cfg --check --disallow-code-generation-from-strings --edition --enable-preview --release "
     "--use-strict",
 }
@@ -77,7 +76,8 @@ def test_every_source_file_that_a_page_names_exists():
 
 
 def test_every_flag_exists(flags):
-    ours = set().union(*flags.values())
+    benchmarks = "".join(path.read_text() for path in (ROOT / "benchmarks").glob("*.py"))
+    ours = set(re.findall(r'add_argument\(\s*"(--[a-z-]+)"', benchmarks)).union(*flags.values())
     named = {(page.name, flag) for page in PAGES for flag in re.findall(r"(?<![\w#-])--[a-z][a-z-]*", page.read_text())}
     assert [(page, flag) for page, flag in named if flag not in {*ours, *OTHERS_FLAGS.get(page, "").split()}] == []
 
