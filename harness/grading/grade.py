@@ -128,7 +128,11 @@ def _label_checked(result: SubmissionResult, expectation: Expectation) -> Submis
         for group in result.groups
         if part.cases == cases_of_group(group.rules.name) and not _verdicts_fit(result, part)
     ]
-    return replace(result, as_labelled=meets(result, expectation), notes=(*result.notes, *notes))
+    fits = meets(result, expectation)
+    if not fits and expectation.some_points_suffice and result.score:
+        fits = True
+        notes.append("The problem's own grader accepts this, but it fails some cases: label it partially_accepted.")
+    return replace(result, as_labelled=fits, notes=(*result.notes, *notes))
 
 
 def meets(result: SubmissionResult, expectation: Expectation) -> bool:

@@ -390,6 +390,8 @@ class Expectation:
     overall: frozenset[Verdict] | None = None
     """The submission's verdict is one of these."""
     also: tuple["Expectation", ...] = ()
+    some_points_suffice: bool = False
+    """Failing the rest, it is enough to earn some points. The problem's own judge calls such a solution accepted."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, cast
 
 from harness.formats.kattis.credits import read_credits
-from harness.formats.kattis.data import DEFAULT_COMPARISON, read_data
+from harness.formats.kattis.data import DEFAULT_COMPARISON, Folder, read_data
 from harness.formats.kattis.labels import read_solutions
 from harness.formats.kattis.metadata import DOMJUDGE_INI, Metadata, read_metadata
 from harness.formats.kattis.programs import Validators, read_includes, read_languages, read_validators
@@ -53,11 +53,17 @@ def read(folder: Path) -> Problem:
     tree.constants = metadata.constants
     tree.legal_name = _LEGAL_NAME if metadata.file.problem_format_version == "2025-09" else None
     validators = read_validators(tree, metadata)
-    scoring = plan_scoring(tree, metadata, read_data(tree, metadata, validators))
+    data = read_data(tree, metadata, validators)
+    scoring = plan_scoring(tree, metadata, data)
     groups = scoring.groups
     includes = read_includes(tree)
     labelled = read_solutions(tree, metadata, includes, groups)
     solutions = tuple(each.solution for each in labelled)
+    if metadata.legacy and metadata.scoring and _accepts_in_part(data):
+        solutions = tuple(
+            replace(each, expectation=replace(each.expectation, some_points_suffice=each.accepted))
+            for each in solutions
+        )
     rules = _rules(name, metadata, validators, solutions)
     rules = replace(rules, includes=includes, score_trees=scoring.trees, ignored_groups=scoring.ignored)
     rules = replace(rules, language_settings=LanguageSettings(read_languages(tree, metadata)))
@@ -73,6 +79,12 @@ def read(folder: Path) -> Problem:
     title = metadata.title or _title_in(statement) or name
     problem = Problem(name, title, rules, groups, solutions, (), statement, metadata.origin, tuple(tree.warnings))
     return replace(problem, timing=timing, credits=read_credits(metadata.file), tool_tests=tool_tests)
+
+
+def _accepts_in_part(data: Folder) -> bool:
+    """Whether the legacy grader says AC despite failed cases. Older contests file such solutions under accepted/."""
+    deciding = (data, *(folder for folder in data.folders if folder.name == "secret"))
+    return any({"always_accept", "accept_if_any_accepted"} & set(each.settings.grader_flags) for each in deciding)
 
 
 def _is_dispensable(path: Path) -> bool:

@@ -1,9 +1,13 @@
 """Packages that other judges' tools accept, although they break the format's rules."""
 
+from dataclasses import replace
+
 import pytest
 
 from harness.errors import InputError
 from harness.formats.load import load_problem
+from harness.grading.grade import with_labels_checked
+from harness.model.results import GradeResult
 from tests.harness.formats.kattis.parts import ACCEPTS, CASE, CURRENT, LEGACY, MODERN, RIGHT, cases
 from tests.harness.formats.kattis.results import marked
 
@@ -210,3 +214,19 @@ def test_a_bad_link_that_bears_on_no_verdict_is_left_out(linked, link):
     problem = linked(link, "private.py")
     assert (problem.statement, problem.solutions) == (None, ())
     assert any("left out" in warning and "outside the package" in warning for warning in problem.warnings)
+
+
+@pytest.mark.parametrize(
+    ("flags", "outcomes", "fits"),
+    [("always_accept", "AC WA", True), ("always_accept", "WA WA", False), ("sum", "AC WA", False)],
+)
+def test_accepted_may_earn_only_some_points_where_the_grader_accepts_that(load, flags, outcomes, fits):
+    files = {
+        "problem.yaml": "type: scoring",
+        "data/testdata.yaml": f"on_reject: continue\ngrader_flags: {flags}",
+        "submissions/accepted/a.py": RIGHT,
+    }
+    problem = load(cases("secret/1", "secret/2") | files)
+    result = GradeResult("sum", "Sum", 0, "", problem.rules.limits, 2, (), (marked(problem, outcomes),))
+    (checked,) = with_labels_checked(result, [replace(problem.solutions[0], name="a")]).submissions
+    assert (checked.as_labelled, any("partially_accepted" in note for note in checked.notes)) == (fits, fits)
