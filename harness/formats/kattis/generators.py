@@ -47,6 +47,7 @@ _SHARED_KEYS = ("solution", "random_salt", "retries", "visualizer", "type")
 _FOLDER_KEYS = ("data", "include", "generators", "version", "parallel", "gitignore_generated", *_SETTINGS_KEYS)
 _SEED = re.compile(r"\{seed(?::[0-9]+)?\}")
 _NAME = re.compile(r"\w[\w.-]{0,200}")
+_GENERATE_FLAG = "--generate"
 _STEM = "testcase"
 """What `{name}` stands for."""
 
@@ -288,6 +289,15 @@ def _numbered_name(number: int, width: int, key: str) -> str:
     return f"{number:0{width}}" + (f"-{key}" if key else "")
 
 
+def _is_validator(program: Program) -> bool:
+    """Whether a generator is an input validator on BAPCtools' validation.h, linked into generators/.
+
+    That library generates if it finds the folder's name in its own path, which a build here lacks. A flag does too.
+    """
+    headers = (blob.text() for name, blob in program.files if name == "validation.h")
+    return any("generate_binary_substring" in text for text in headers) and "InputValidator" in program.source
+
+
 class _Maker:
     """Turns rules into cases. It reads only the programs that the missing cases need."""
 
@@ -367,6 +377,9 @@ class _Maker:
             name, *args = shlex.split(line)
         except ValueError as error:
             raise _error(self._file, node, f"{excerpt(line, 60)!r} is not a command line") from error
+        program = self._generator(node, name)
+        if args and _GENERATE_FLAG not in args and _is_validator(program):
+            args.insert(0, _GENERATE_FLAG)
         salt = _text(self._file, rule.keys.get("random_salt"))
         if rule.count not in (None, 1):
             salt += f":{(rule.count or 0) - 1}"
@@ -379,7 +392,7 @@ class _Maker:
             for retry in range(min(int(tries), MAX_RETRIES) if _SEED.search(line) else 1)
         )
         return GeneratorCommand(
-            self._generator(node, name), first, (f"{_STEM}.in",), answer_files=(f"{_STEM}.ans",), retries=tuple(retries)
+            program, first, (f"{_STEM}.in",), answer_files=(f"{_STEM}.ans",), retries=tuple(retries)
         )
 
     def _generator(self, node: Node, name: str) -> Program:

@@ -66,6 +66,16 @@ def test_a_package_may_list_only_samples_and_have_no_data_folder(package):
     assert arguments(package("data: {sample: {data: {a: say.py 1}}}")) == {"sample/a": "1"}
 
 
+def test_a_validator_that_serves_as_a_generator_is_told_to_generate(package):
+    files = {
+        "input_validators/v/v.cpp": '#include "validation.h"\nint main(int c, char** v) { InputValidator in(c, v); }',
+        "input_validators/v/validation.h": 'auto generate_binary_substring = "generators";',
+    }
+    folder = package("data: {secret: {data: {a: linked 7 -n max, b: linked --generate 8}}}", files)
+    (folder / "generators/linked").symlink_to("../input_validators/v")
+    assert arguments(folder) == {"secret/a": "--generate 7 -n max", "secret/b": "--generate 8"}
+
+
 def test_every_way_to_make_a_case(package, harness, tmp_path):
     listing = """
 solution: /submissions/accepted/right.py
