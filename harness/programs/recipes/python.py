@@ -42,11 +42,12 @@ for name in sys.argv[1:]:
         sys.exit(1)
 """
 # -S keeps installed packages out of reach but takes exit() away, so this gives it back. Marked prompts are
-# for judging/prompts.
+# for judging/prompts. A recursion limit that the program sets is raised by the starter's own two frames.
 _START = """
 import os, site, sys
 site.setquit()
 sys.setrecursionlimit({recursion_limit})
+sys.setrecursionlimit = lambda limit, apply=sys.setrecursionlimit: apply(limit + 2 if 0 < limit < 1 << 30 else limit)
 path = sys.argv[0] = os.path.join(os.path.dirname(os.path.abspath(__file__)), {sources!a}, {entry!a})
 sys.path[:] = [folder for folder in sys.path if folder != os.path.dirname(os.path.abspath(__file__))]
 sys.path += [os.path.join(os.path.dirname(os.path.abspath(__file__)), name) for name in {packages!a}]

@@ -136,6 +136,7 @@ def test_a_bad_setting_is_named(problem, settings, message):
 def test_the_recursion_limit_counts_as_pythons_own_does(machine, depth, verdict):
     source = f"def down(n): return n and down(n - 1)\ndown({depth})"
     assert run(machine, program_of({"a.py": source}, options=BuildOptions(recursion_limit=1000)))[0] == verdict
+    assert run(machine, program_of({"a.py": f"import sys\nsys.setrecursionlimit(1000)\n{source}"}))[0] == verdict
 
 
 def test_missing_headers_are_supplied_with_a_note(graded):
