@@ -21,6 +21,7 @@ from typing import NamedTuple
 from tabulate import tabulate
 
 from benchmarks import peers
+from harness.running.sandbox import toolkit
 from harness.support.clock import Clock
 from harness.work.choose import usable_cores
 
@@ -56,6 +57,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         os.environ["HARNESS_CACHE"] = str(folder / "cache")
+        toolkit.rewinder_program()  # A cache builds it once, which is no part of a search.
         generator = compiled(GENERATOR, folder / "generator")
         for name in options.rows:
             row = ROWS[name]

@@ -60,12 +60,13 @@ _DESCRIBED_ROUND: tuple[tuple[tuple[float, ...] | str, int], ...] = (
 # which get about half of the time. Tests that share a file cost less still.
 _VARIED_SIZES = (0.0, 0.04, 0.08, 0.12, 0.15) * 6
 _VARIANTS, _VARIANTS_OF_A_TEST = 30, 120
-_VARIED_BATCHES, _VARIED_BATCHES_OF_TESTS = 24, 40
+_VARIED_BATCHES, _VARIED_BATCHES_OF_TESTS = 30, 70
 
 # Guided episodes start once a round has found nothing, so that an easy bug never waits for a traced build. They double
 # in length. A problem's own `random_cases` are aimed and far cheaper, so beside those they come seldom.
 _FIRST_EFFORT, _MOST_DOUBLINGS = 2500, 3
-_SELDOM_EFFORT, _FIRST_SELDOM_ROUND, _SELDOM_ROUNDS = 3000, 5, 24
+_SELDOM_EFFORT, _FIRST_SELDOM_ROUND = 3000, 5
+_SELDOM_ROUNDS, _SELDOM_ROUNDS_OF_LONE_CASES = 12, 96
 _EXTREME_STEPS = 100
 _LONGEST_START, _MOST_STARTS = 3000, 20
 
@@ -160,9 +161,10 @@ def _guided_rounds(rules: Rules, groups: Sequence[GroupPlan], seed: int, seldom:
     stored = [case for group in groups for case in group.stored if not (case.checker_args or case.files or case.args)]
     small = [case for case in stored if case.input.size <= _LONGEST_START and not has_cases(rules)]
     starts = tuple(as_text(case.input.read()) for case in small[:_MOST_STARTS])
+    period = _SELDOM_ROUNDS if cases_a_file(rules) > 1 else _SELDOM_ROUNDS_OF_LONE_CASES  # Those rounds are short.
     for number in itertools.count():
         effort = _SELDOM_EFFORT if seldom else _FIRST_EFFORT << min(number, _MOST_DOUBLINGS)
-        is_due = not seldom or number % _SELDOM_ROUNDS == _FIRST_SELDOM_ROUND
+        is_due = not seldom or number % period == _FIRST_SELDOM_ROUND
         batches = [Batch(Guided(derive_seed(seed, "guided", number), effort, starts))] * is_due
         if is_derived(rules, Role.RANDOM_CASES) and rules.mode.needs_answer:
             batches.append(Batch(ExtremeAnswers(derive_seed(seed, "extreme", number), _EXTREME_STEPS), large=True))
