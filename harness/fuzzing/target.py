@@ -155,7 +155,7 @@ class _ProgramTester(Tester):
             self.rewindable = job if job.may_rewind else None
 
     def run(self, given: Input, seconds: float, *, quick: bool = False) -> Outcome:
-        if quick and self.rewindable and not given.files:
+        if quick and self.rewindable and not (given.files or given.args):
             return self._run_rewound(self.rewindable, given, seconds) or self.run(given, seconds)
         limits = self.rules.limits
         judged = judge(

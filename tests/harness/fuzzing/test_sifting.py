@@ -73,3 +73,10 @@ def test_cases_in_bulk_are_left_out_where_each_would_be_a_launch(machine, write)
     assert tried(machine, problem, "", bulk).tried > 50
     python = Target("b", program("print(2 * int(input()))", "b.py"))
     assert TryBatch(problem.rules, (python,), bulk, AMPLE).run(machine).tried == 0
+
+
+def test_a_quick_run_gets_the_arguments_of_its_case(machine, write):
+    source = '#include <stdio.h>\nint main(int count, char **words) { puts(count > 1 ? words[1] : "none"); }'
+    tester = Target("b", program(source, "b.c")).tester(machine, doubling(write).rules)
+    outcomes = [tester.run(Input("7\n", answer="none\n", args=(str(n),)), 10, quick=True) for n in range(20)]
+    assert [(each.verdict, each.stdout) for each in outcomes] == [("WA", b"%d\n" % n) for n in range(20)]
