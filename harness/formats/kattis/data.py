@@ -12,6 +12,7 @@ from harness.formats.kattis.schema import CaseFile, GroupFile
 from harness.formats.stored import DATA_FOLDER, MAX_CASE_BYTES, MAX_DATA_FILES, read_case_file
 from harness.formats.tree import Tree
 from harness.formats.yaml_file import YamlFile
+from harness.judging.calling import ProgramTool
 from harness.judging.compare import with_flags
 from harness.model.problem import Comparison, StoredCase
 from harness.programs.program import Files
@@ -208,7 +209,9 @@ class _Reader:
         files = self._data_files(path.with_suffix(DATA_FOLDER))
         folder.full_feedback &= bool(settings.full_feedback)
         validators, checker_args = self.validators.for_input(settings, files), self._checker_args(path, settings)
-        return replace(case, checker_args=checker_args, validators=validators, files=files, args=tuple(settings.args))
+        args = tuple(settings.args)
+        solver = replace(case.solver, args=args) if isinstance(case.solver, ProgramTool) else case.solver
+        return replace(case, checker_args=checker_args, validators=validators, files=files, args=args, solver=solver)
 
     def _data_files(self, folder: Path) -> Files:
         paths = list(self.tree.files_below(folder)) if folder.is_dir() else []

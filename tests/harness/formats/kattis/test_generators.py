@@ -145,6 +145,14 @@ data:
     assert {name: each["score"] for name, each in graded.items()} == {"near": 70, "eight": 30}
 
 
+def test_a_case_is_answered_with_its_own_arguments(package, marks):
+    scaling = "import sys\nprint(int(input()) * int([*sys.argv, 1][1]))\n"
+    files = {"problem.yaml": "problem_format_version: 2025-09\nname: T\n", "submissions/accepted/right.py": scaling}
+    package('data: {secret: {data: {a: {in: "5", yaml: {args: ["3"]}}}}}', files)
+    graded = marks({"fifteen.py": "print(15)", "five.py": "print(5)"})
+    assert {name: each["verdict"] for name, each in graded.items()} == {"fifteen": "AC", "five": "WA"}
+
+
 @pytest.mark.parametrize("listing", ["data: {secret: {data: [a: lost.sh 1]}}", "data: [unclosed"])
 def test_a_package_whose_cases_are_stored_needs_no_generator(package, listing):
     folder = package(listing, {"data/secret/001-a.in": "1\n", "data/secret/001-a.ans": "2\n"})
