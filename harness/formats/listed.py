@@ -105,7 +105,7 @@ class Listing:
         name = PurePosixPath(input or answer or "case")
         origin = str(self.path(input, location)) if input else ""
         stem = name.stem if name.suffix.lower() in (".in", ".out", ".txt") else name.name
-        return StoredCase(stem, read(input), read(answer), origin=origin)
+        return StoredCase(stem.lstrip(".") or "case", read(input), read(answer), origin=origin)
 
     def program(self, names: Sequence[str], language: str | None, location: Location) -> Program:
         """Returns the program made of these files and the headers that they include."""

@@ -37,7 +37,16 @@ def recognises(folder: Path) -> bool:
     """Whether the folder's problem.yaml is ours. A Kattis package has a file of that name too."""
     if not (folder / "problem.yaml").exists():
         return False
-    data = read_yaml(folder / "problem.yaml", warn=lambda _: None).data  # Its own reader reports what is untidy.
+    # An error would quote whichever file the link leads to. The Kattis reader refuses the link by name.
+    is_linked_out = not (folder / "problem.yaml").resolve().is_relative_to(folder.resolve())
+    try:
+        data = read_yaml(folder / "problem.yaml", warn=lambda _: None).data  # Its own reader reports what is untidy.
+    except InputError:
+        if is_linked_out:
+            return False
+        raise
+    if is_linked_out and not isinstance(data, dict | None):
+        return False
     if data is None and not (folder / "data").is_dir():
         return True
     if not isinstance(data, dict | None) or _DECIDING_KEYS & set(data or ()):

@@ -55,7 +55,8 @@ class Tree:
 
     def entries(self, folder: Path | None) -> list[Path]:
         """Returns a folder's entries by name, without those that the format treats as absent."""
-        if folder is None:
+        # A settings file can name a folder that was left out, so the way to it is checked here too.
+        if folder is None or not self._is_reachable(folder):
             return []
         if len(folder.relative_to(self.root).parts) > MAX_DEPTH:
             raise InputError(f"{folder} is nested deeper than the limit of {MAX_DEPTH} folders")

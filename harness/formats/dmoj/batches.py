@@ -48,8 +48,8 @@ class Batch:
 
     @property
     def folder(self) -> str:
-        """The name of the folder that holds all its inputs, if there is one."""
-        folders = {PurePosixPath(case.entry.input or "").parent.name for case in self.cases}
+        """The name of the folder that holds all its inputs, if there is one. As a group's name, it is never `..`."""
+        folders = {PurePosixPath(case.entry.input or "").parent.name.lstrip(".") for case in self.cases}
         return folders.pop() if len(folders) == 1 else ""
 
 

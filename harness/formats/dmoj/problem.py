@@ -36,7 +36,7 @@ def recognises(folder: Path) -> bool:
 
 def read(folder: Path) -> Problem:
     tree, name = Tree(folder), folder.resolve().name
-    listing = Listing(tree, tree.yaml(folder / INIT), [folder])
+    listing = Listing(tree, tree.yaml(tree.find(INIT) or folder / INIT), [folder])
     settings = listing.file.parse(InitFile)
     if settings.signature_grader:
         raise listing.file.error(["signature_grader"], "grading by a function's signature is not supported")

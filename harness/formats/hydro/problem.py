@@ -88,6 +88,7 @@ def read(folder: Path) -> Problem:
     tree, name = Tree(folder), folder.resolve().name
     exported = tree.find("problem.yaml") and tree.find("testdata")
     config = tree.find(*_CONFIGS[:2]) if exported else _config_in(folder)
+    config = config and tree.find(tree.name_of(config))
     file = tree.yaml(config) if config else YamlFile(folder / _CONFIGS[0], None, None)
     if not file.path.parent.resolve().is_relative_to(folder.resolve()):
         raise file.error([], "lies outside the problem, by way of a link")

@@ -77,7 +77,8 @@ def read(folder: Path) -> Problem:
     timing = None if metadata.time_limit else Timing(metadata.time_multiplier, metadata.limits.time_resolution, bounds)
     statement = _statement(tree)
     title = metadata.title or _title_in(statement) or name
-    problem = Problem(name, title, rules, groups, solutions, (), statement, metadata.origin, tuple(tree.warnings))
+    warnings = tuple(dict.fromkeys(tree.warnings))
+    problem = Problem(name, title, rules, groups, solutions, (), statement, metadata.origin, warnings)
     return replace(problem, timing=timing, credits=read_credits(metadata.file), tool_tests=tool_tests)
 
 
