@@ -65,7 +65,7 @@ _VARIED_BATCHES, _VARIED_BATCHES_OF_TESTS = 30, 70
 # Guided episodes start once a round has found nothing, so that an easy bug never waits for a traced build. They double
 # in length. A problem's own `random_cases` are aimed and far cheaper, so beside those they come seldom.
 _FIRST_EFFORT, _MOST_DOUBLINGS = 2500, 3
-_SELDOM_EFFORT, _FIRST_SELDOM_ROUND = 3000, 5
+_SELDOM_EFFORT, _FIRST_SELDOM_ROUND = 750, 5
 _SELDOM_ROUNDS, _SELDOM_ROUNDS_OF_LONE_CASES = 12, 96
 _EXTREME_STEPS = 100
 _LONGEST_START, _MOST_STARTS = 3000, 20
@@ -163,7 +163,8 @@ def _guided_rounds(rules: Rules, groups: Sequence[GroupPlan], seed: int, seldom:
     starts = tuple(as_text(case.input.read()) for case in small[:_MOST_STARTS])
     period = _SELDOM_ROUNDS if cases_a_file(rules) > 1 else _SELDOM_ROUNDS_OF_LONE_CASES  # Those rounds are short.
     for number in itertools.count():
-        effort = _SELDOM_EFFORT if seldom else _FIRST_EFFORT << min(number, _MOST_DOUBLINGS)
+        first, earlier = (_SELDOM_EFFORT, number // period) if seldom else (_FIRST_EFFORT, number)
+        effort = first << min(earlier, _MOST_DOUBLINGS)
         is_due = not seldom or number % period == _FIRST_SELDOM_ROUND
         batches = [Batch(Guided(derive_seed(seed, "guided", number), effort, starts))] * is_due
         if is_derived(rules, Role.RANDOM_CASES) and rules.mode.needs_answer:
