@@ -109,7 +109,8 @@ def _in_order(folder: Path, problems: list[Path]) -> tuple[tuple[Entry, ...], li
     for name, label in labels.items():
         same = [entry for entry in found if name in (entry.path.name, is_zip(entry.path) and entry.path.stem)]
         # One that was not recognised still gets its row, which says why.
-        if not same and name not in ("", "..") and not (folder / name).is_symlink():
+        is_live_link = (folder / name).is_symlink() and (folder / name).exists()
+        if not same and name not in ("", "..") and not is_live_link:
             same = [Entry(name, folder / name)]
         listed += [replace(entry, label=label) for entry in same]
         found = [entry for entry in found if entry not in same]

@@ -53,6 +53,13 @@ class Tree:
         paths = (self.root / name for name in names)
         return next((path for path in paths if os.path.lexists(path) and self._is_reachable(path)), None)
 
+    def optional_folder(self, *names: str) -> Path | None:
+        """The first of these that exists, if it is a folder. Where git cannot make a link, it leaves a file."""
+        if (path := self.find(*names)) and not path.is_dir():
+            self.warn(path, "ignored, since it is not a folder")
+            return None
+        return path
+
     def entries(self, folder: Path | None) -> list[Path]:
         """Returns a folder's entries by name, without those that the format treats as absent."""
         # A settings file can name a folder that was left out, so the way to it is checked here too.

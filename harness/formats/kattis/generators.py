@@ -54,6 +54,10 @@ _STEM = "testcase"
 Keys = dict[str, Node]
 
 
+class _Missing(InputError):
+    """A file that a case is made from, and that the package no longer has."""
+
+
 @dataclass
 class Listed:
     """What generators.yaml adds to one folder under data/."""
@@ -72,7 +76,7 @@ class Listed:
 
 
 def read_listed(tree: Tree, needs_answers: bool) -> Listed:
-    """Returns what generators.yaml adds to data/. That is nothing where its cases are stored already."""
+    """Returns what generators.yaml adds to data/. Where its cases are stored, that is only missing settings."""
     path = tree.find(PATH)
     if path is None:
         return Listed()
@@ -87,21 +91,34 @@ def read_listed(tree: Tree, needs_answers: bool) -> Listed:
         tree.warn(path, f"not used, so only the stored cases are judged{str(error).removeprefix(str(path))}")
         return Listed()
     listed, maker = Listed(), _Maker(tree, file, needs_answers)
+    lost: list[str] = []
     for top in _JUDGED:
         rules = {name: rule for name, rule in listing.cases.items() if name.parts[0] == top and rule.has_input}
         # Old versions of BAPCtools numbered the same cases otherwise.
         if _unnumbered(rules) <= _unnumbered(stored[top]):
             continue
         for name, rule in rules.items():
-            if name not in stored[top]:
-                _folder_at(listed, name.parent).cases[name.name] = maker.case(name, rule)
+            if name in stored[top]:
+                continue
+            try:
+                case = maker.case(name, rule)
+            except _Missing as missing:
+                if not stored["secret"]:
+                    raise
+                lost.append(f"{name}{str(missing).removeprefix(str(path))}")
+            else:
+                _folder_at(listed, name.parent).cases[name.name] = case
         if unlisted := sorted(stored[top] - rules.keys()):
             tree.warn(
                 path, f"does not list {count_of(len(unlisted), 'stored case')}, first {unlisted[0]}; all are judged"
             )
-    if listed.folders:
+    if lost:
+        tree.warn(path, f"{count_of(len(lost), 'case')} left out, as no tool could make them, first {lost[0]}")
+    if makes_cases := bool(listed.folders):
         tree.warnings += [each.replace(str(path), PATH, 1) for each in warnings]
-        for name, node in listing.settings.items():
+    for name, node in listing.settings.items():
+        has_own = tree.find(*(f"data/{name / file_name}" for file_name in _SETTINGS_KEYS))
+        if makes_cases or (tree.find(f"data/{name}") and not has_own):
             _folder_at(listed, name).settings = maker.settings(node)
     return listed
 
@@ -322,7 +339,7 @@ class _Maker:
         line = keys.get("generate") or keys.get("input")
         command = self._command(line, rule) if line and not (input and answer) else None
         if not input and not command:
-            raise _error(self._file, rule.node, f"{name} has no input: {stem}.in is missing")
+            raise _Missing(str(_error(self._file, rule.node, f"{name} has no input: {stem}.in is missing")))
         solver = self._solver(rule) if self._needs_answers and not answer else None
         if self._needs_answers and not (answer or solver or command):
             raise _error(self._file, rule.node, f"{name} has no `ans`, and no `solution` to make one")
@@ -366,7 +383,7 @@ class _Maker:
 
     def _existing(self, node: Node, name: str) -> Path:
         if (path := self._find(node, name)) is None:
-            raise _error(self._file, node, f"there is no {excerpt(name, 200)}")
+            raise _Missing(str(_error(self._file, node, f"there is no {excerpt(name, 200)}")))
         return path
 
     def _command(self, node: Node, rule: _Rule) -> GeneratorCommand:

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
+
 from harness.errors import InputError
 from harness.formats.kattis.schema import LimitsSection, PackageFile
 from harness.formats.schema import MAX_SECONDS, ProblemFile
 from harness.formats.tree import Tree
-from harness.formats.yaml_file import YamlFile
+from harness.formats.yaml_file import YamlFile, rule_broken
 from harness.judging.compare import parse_number
 from harness.model.problem import TOOL_LIMITS
 from harness.programs.builder import COMPILE_LIMITS
@@ -23,6 +25,10 @@ _INI_LINE = re.compile(r"""(?m)^[ \t]*([\w-]+)[ \t]*=[ \t]*("[^"\n]*"|'[^'\n]*'|
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09")
 _TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer")
 _VALIDATIONS = ("default", "custom", "score", "scoring", "interactive", "multi-pass", "multipass")
+_MINOR_LIMITS = (
+    *("code", "compilation_time", "compilation_memory"),
+    *("validation_time", "validation_memory", "validation_output"),
+)
 
 
 @dataclass(frozen=True)
@@ -95,7 +101,7 @@ class Metadata:
 
 def read_metadata(tree: Tree, yaml: YamlFile | None) -> Metadata:
     yaml = yaml or YamlFile(tree.root / "problem.yaml", None, None)
-    file = _parse(tree, yaml)
+    file = _parse(tree, _with_usable_limits(yaml))
     ini = _read_ini(tree)
     limits = file.limits or LimitsSection()
     names = file.name if isinstance(file.name, dict) else {"en": file.name}
@@ -104,6 +110,21 @@ def read_metadata(tree: Tree, yaml: YamlFile | None) -> Metadata:
     _refuse_unsupported(tree, yaml, metadata, ini)
     _warn_of_untidy(yaml, metadata)
     return metadata
+
+
+def _with_usable_limits(yaml: YamlFile) -> YamlFile:
+    """Returns the file without a faulty limit on the code's size or on a tool, which other judges pass over."""
+    limits = yaml.data.get("limits") if isinstance(yaml.data, dict) else None
+    if not isinstance(limits, dict):
+        return yaml
+    usable = dict(limits)
+    for key in filter(limits.__contains__, _MINOR_LIMITS):
+        try:
+            LimitsSection.model_validate({key: limits[key]})
+        except ValidationError as invalid:
+            yaml.ignore(("limits", key), rule_broken(LimitsSection, invalid.errors()[0]))
+            del usable[key]
+    return replace(yaml, data={**yaml.data, "limits": usable})
 
 
 def _parse(tree: Tree, yaml: YamlFile) -> PackageFile:
@@ -180,7 +201,7 @@ def _time_limit(tree: Tree, limits: LimitsSection, ini: dict[str, str]) -> float
     for name, given in ((DOMJUDGE_INI, ini.get("timelimit")), (".timelimit", _text(tree, tree.find(".timelimit")))):
         if not given or not (text := given.strip()):
             continue
-        seconds = parse_number(text.encode())
+        seconds = parse_number(text.partition("#")[0].strip().removesuffix("s").encode())
         if chosen:
             if seconds != chosen:
                 tree.warn(tree.root / name, f"its time limit of {excerpt(text, 40)} yields to {chosen:g} s in {source}")

@@ -165,7 +165,7 @@ def _without_shared(case: StoredCase, shared: int, rules: Rules) -> StoredCase:
 def _statement(tree: Tree) -> Statement | None:
     """Returns the package's statement, preferring English to other languages and text to PDF."""
     paths = [
-        *tree.entries(tree.find("statement", "problem_statement")),
+        *tree.entries(tree.optional_folder("statement", "problem_statement")),
         *filter(None, [tree.find("problem.pdf", "problem.html", "problem.txt")]),
     ]
     found = {path: match for path in paths if (match := _STATEMENT.fullmatch(path.name)) and path.is_file()}

@@ -225,7 +225,7 @@ def _arguments_for(path: Path, given: Arguments) -> tuple[str, ...]:
 def _input_validators(tree: Tree) -> dict[Path, ProgramTool]:
     tools = {}
     for folder in ("input_validators", "input_format_validators"):
-        for path in program_paths(tree, tree.find(folder)):
+        for path in program_paths(tree, tree.optional_folder(folder)):
             try:
                 is_script = path.suffix == checktestdata.SUFFIX and path.is_file()
                 tools[path] = checktestdata.read_checktestdata(tree, path) if is_script else _validator(tree, path)

@@ -207,3 +207,10 @@ def test_validate_checks_generated_cases_too(harness, write):
     write("p/big.py", "print(10)\n")
     write("p/solutions/accepted/ok.py", "print(input())\n")
     assert "made an illegal input for all/big" in harness("validate", "p", status=3).stderr
+
+
+def test_a_listed_problem_that_is_a_broken_link_is_an_error(harness, package, write, tmp_path):
+    package("set/a")
+    write("set/problems.yaml", "[{id: a}, {id: b}]")
+    (tmp_path / "set/b").symlink_to("../gone")
+    assert "no folder or zip has that name" in harness("grade", "set", "--only", "b", status=2).stdout

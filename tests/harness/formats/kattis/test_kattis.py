@@ -38,6 +38,7 @@ def test_stated_limits(load):
     "files",
     [
         {".timelimit": "2.5\n"},
+        {".timelimit": "2.5s # measured\n"},
         {"domjudge-problem.ini": "TimeLimit\xa0=\xa0'2.5'"},
         {".timelimit": b"\xef\xbb\xbf2.5\r\n"},
         {"domjudge-problem.ini": "; timelimit = 9\r\ncolor=#ff0000\r\ntimelimit = '2.5'\r\n"},

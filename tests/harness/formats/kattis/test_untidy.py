@@ -23,6 +23,14 @@ def names(problem):
         ({"problem.yaml": "validaton: custom"}, "line 1: validaton: ignored: unknown key; did you mean validation?"),
         ({"problem.yaml": "time_limit: 3"}, "time_limit: ignored: unknown key; it belongs under limits"),
         ({"problem.yaml": "limits: {stack: 3}"}, "limits.stack: ignored: unknown key"),
+        ({"problem.yaml": "limits: {code: 0}"}, "limits.code: ignored: 0 should be greater than 0"),
+        ({"problem.yaml": "limits: {validation_output: 4096}"}, "limits.validation_output: ignored"),
+        ({"statement": "../a/statement"}, "statement: ignored, since it is not a folder"),
+        ({"input_validators": "../a/input_validators"}, "input_validators: ignored, since it is not a folder"),
+        (
+            {"generators/generators.yaml": "data: {secret: {data: {1: , old: gone.py 1, big: {copy: big}}}}"},
+            "2 cases left out, as no tool could make them, first secret/big, line 1",
+        ),
         ({"problem.yaml": "2024: yes"}, "[2024]: ignored: unknown key"),
         ({"problem.yaml": "problem_format_version: 2031-01"}, "'2031-01' is read as 2025-09"),
         ({"problem.yaml": "problem_format_version: icpc-legacy"}, "is read as legacy"),
@@ -230,3 +238,10 @@ def test_accepted_may_earn_only_some_points_where_the_grader_accepts_that(load, 
     result = GradeResult("sum", "Sum", 0, "", problem.rules.limits, 2, (), (marked(problem, outcomes),))
     (checked,) = with_labels_checked(result, [replace(problem.solutions[0], name="a")]).submissions
     assert (checked.as_labelled, any("partially_accepted" in note for note in checked.notes)) == (fits, fits)
+
+
+@pytest.mark.parametrize(("stored", "tolerance"), [({}, 0.5), ({"data/testdata.yaml": ""}, None)])
+def test_stored_cases_get_the_settings_that_only_generators_yaml_has(load, stored, tolerance):
+    listing = "testdata.yaml: {output_validator_flags: float_tolerance 0.5}\ndata: {secret: {data: {1: }}}"
+    problem = load(LEGACY | stored | {"generators/generators.yaml": listing})
+    assert problem.rules.comparison.absolute_tolerance == tolerance
