@@ -91,6 +91,7 @@ class ToolFiles:
         self._setting_words = {word for word in settings if _PATH_LIKE.fullmatch(word)}
         self._taken: dict[PurePosixPath, Blob] = {}
         self._roots = {PurePosixPath()}
+        self._sought: set[tuple[PurePosixPath, str]] = set()
 
     def of(self, module: str, named: Iterable[Path]) -> Files:
         # The same import path as tool_driver.py sets up.
@@ -145,6 +146,9 @@ class ToolFiles:
 
     def _import_from(self, root: PurePosixPath, module: str) -> None:
         """Takes the module, and the __init__.py of each package on the way to it."""
+        if (root, module) in self._sought:  # Every file names the same few, on every pass.
+            return
+        self._sought.add((root, module))
         paths = [root / "__init__.py"] if root.name else []
         for part in filter(None, re.split("[./]", module)):
             paths += [root / f"{part}.py", root / part / "__init__.py"]
