@@ -42,12 +42,13 @@ for name in sys.argv[1:]:
         sys.exit(1)
 """
 # -S keeps installed packages out of reach but takes exit() away, so this gives it back. Marked prompts are
-# for judging/prompts. A recursion limit that the program sets is raised by the starter's own two frames.
+# for judging/prompts. A recursion limit that the program sets is raised by the starter's own two frames, in a
+# function with globals of its own: the starter's would keep the program's objects alive past their finalizers.
 _START = """
 import os, site, sys
 site.setquit()
 sys.setrecursionlimit({recursion_limit})
-sys.setrecursionlimit = lambda limit, apply=sys.setrecursionlimit: apply(limit + 2 if 0 < limit < 1 << 30 else limit)
+sys.setrecursionlimit = eval("lambda n: apply(n + 2 if 0 < n < 1 << 30 else n)", dict(apply=sys.setrecursionlimit))
 path = sys.argv[0] = os.path.join(os.path.dirname(os.path.abspath(__file__)), {sources!a}, {entry!a})
 sys.path[:] = [folder for folder in sys.path if folder != os.path.dirname(os.path.abspath(__file__))]
 sys.path += [os.path.join(os.path.dirname(os.path.abspath(__file__)), name) for name in {packages!a}]
