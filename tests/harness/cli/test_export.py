@@ -19,7 +19,7 @@ def test_a_folder_of_cases_replaces_the_suite(harness, write, tmp_path):
     ("arguments", "reason"),
     [
         (["--format", "hydro", "-o", "a.xml"], "only --format fps is one XML file"),
-        (["--format", "zip", "-o", "a", "--scoring"], "for kattis and kattis-2025 only"),
+        (["--format", "zip", "-o", "a", "--scoring"], "are for kattis, kattis-2025 and domjudge"),
         (["--format", "polygon", "-o", "a"], "'polygon' is not one of 'kattis'"),
     ],
 )
