@@ -1,15 +1,20 @@
 """What grading costs a Dask scheduler, and so how many slots one scheduler and one harness can feed.
 
 A real scheduler and two workers run on loopback. A process can feed as many slots as the workers spend CPU seconds for
-each of its own, less what it spends when idle. Bundles are sized as they are for 2 slots, or for 256. They end by the
-clock, so the figures hold only on a quiet machine. Linux only.
+each of its own. Bundles are sized as they are for 2 slots, or for 256. They end by the clock, so the figures hold only
+on a quiet machine. Linux only.
+
+A class is too few tasks to tell the scheduler's cost from what it spends when idle. So its tasks are sent again,
+with their real contents and results but no work, and all that the scheduler spends meanwhile is counted.
 """
 
+import math
 import os
 import tempfile
 import time
 import uuid
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
@@ -17,6 +22,7 @@ from unittest.mock import patch
 import psutil
 from tabulate import tabulate
 
+from benchmarks.echo import Echo
 from benchmarks.rerun import write_problem
 from harness.formats.load import load_problem
 from harness.grading import schedule
@@ -24,14 +30,13 @@ from harness.grading.bundles import bundle_seconds
 from harness.grading.grade import grade
 from harness.model.problem import Problem
 from harness.model.submission import Submission
-from harness.suite.answers import AnswerCases
 from harness.suite.choose import open_suite
 from harness.support.blob import Blob
 from harness.work.choose import open_executor
-from harness.work.executor import Executor
+from harness.work.executor import Executor, Unit
 from tests.harness.work.dask_cluster import Cluster
 
-EMPTY_TASKS, IDLE_SECONDS = 100, 4
+TIMED_TASKS = 100
 
 
 def new_class(problem: Problem, size: int) -> list[Submission]:
@@ -50,40 +55,43 @@ def own_seconds(pid: int) -> float:
     return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
 
 
-class Meter:
-    """Measures the CPU seconds of the scheduler, the harness and the workers, less what they spend when idle."""
+def cost(cluster: Cluster, action: Callable[[], object]) -> list[float]:
+    """Returns the CPU seconds that the scheduler, the harness and the workers spend during an action."""
 
-    def __init__(self, cluster: Cluster) -> None:
-        self._cluster, self._idle = cluster, [0.0, 0.0, 0.0]
-        self._idle = [seconds / IDLE_SECONDS for seconds in self.cost(lambda: time.sleep(IDLE_SECONDS))]
-
-    def cost(self, action: Callable[[], object]) -> list[float]:
-        before, started = self._seconds(), time.monotonic()
-        action()
-        wall = time.monotonic() - started
-        return [end - start - idle * wall for start, end, idle in zip(before, self._seconds(), self._idle, strict=True)]
-
-    def _seconds(self) -> list[float]:
-        workers = [psutil.Process(worker.pid) for worker in self._cluster.workers]
+    def seconds() -> list[float]:
+        workers = [psutil.Process(worker.pid) for worker in cluster.workers]
         family = [each for worker in workers for each in (worker, *worker.children(recursive=True))]
-        return [
-            own_seconds(self._cluster.scheduler.pid),
-            time.process_time(),
-            sum(sum(each.cpu_times()[:4]) for each in family),
-        ]
+        return [own_seconds(cluster.scheduler.pid), time.process_time(), sum(sum(p.cpu_times()[:4]) for p in family)]
+
+    before = seconds()
+    action()
+    return [end - start for start, end in zip(before, seconds(), strict=True)]
 
 
-def graded_class(problem: Problem, size: int, slots: int, executor: Executor, meter: Meter) -> list[object]:
+def scheduler_seconds(cluster: Cluster, executor: Executor, echoes: list[Echo]) -> float:
+    """Returns the scheduler's mean cost of these tasks, sent one at a time so that they share no message."""
+    repeated = echoes * math.ceil(TIMED_TASKS / len(echoes))
+    return cost(cluster, lambda: [executor.submit(each).result() for each in repeated])[0] / len(repeated)
+
+
+def graded_class(problem: Problem, size: int, slots: int, executor: Executor, cluster: Cluster) -> list[object]:
     suite = open_suite(problem, executor)
     grade(problem, suite, new_class(problem, 2), executor)  # So that the cases have been delivered.
+    sent, submit = [], executor.submit
+
+    def recorded(unit: Unit[object]) -> Future[object]:
+        sent.append((unit, future := submit(unit)))
+        return future
+
     with (
         patch.object(schedule, "bundle_seconds", lambda _: bundle_seconds(slots)),
-        patch.object(executor, "submit", wraps=executor.submit) as submit,
+        patch.object(executor, "submit", recorded),
     ):
-        scheduler, harness, workers = meter.cost(lambda: grade(problem, suite, new_class(problem, size), executor))
-    tasks = submit.call_count
-    costs = (workers * 1000 / tasks, scheduler * 1000 / tasks, workers / scheduler, workers / harness)
-    return [f"{size} programs on {len(suite.cases)} cases of {problem.name}", slots, tasks, *costs]
+        _, harness, workers = cost(cluster, lambda: grade(problem, suite, new_class(problem, size), executor))
+    scheduler = scheduler_seconds(cluster, executor, [Echo(unit, future.result()) for unit, future in sent])
+    work = workers / len(sent)
+    costs = (work * 1000, scheduler * 1000, work / scheduler, workers / harness)
+    return [f"{size} programs on {len(suite.cases)} cases of {problem.name}", slots, len(sent), *costs]
 
 
 def main() -> None:
@@ -95,14 +103,12 @@ def main() -> None:
         with Cluster(Path(scratch)) as cluster:
             cluster.add_workers({}, {})
             with open_executor(None, True, cluster.address) as executor:
-                meter, empty = Meter(cluster), AnswerCases(tiny.rules, (), False)
                 classes = ((tiny, 16, 2), (tiny, 96, 256), (maze, 16, 256))
-                rows = [graded_class(*each, executor, meter) for each in classes]
-                costs = meter.cost(lambda: [executor.submit(empty).result() for _ in range(EMPTY_TASKS)])
+                rows = [graded_class(*each, executor, cluster) for each in classes]
+                empty = scheduler_seconds(cluster, executor, [Echo(None, None)])
     headers = ["Sized for", "Tasks", "Work a task, ms", "Scheduler a task, ms", "Slots a scheduler", "Slots a harness"]
     print(tabulate(rows, ["Class", *headers], "github", floatfmt=".0f"))
-    scheduler, harness = (seconds * 1000 / EMPTY_TASKS for seconds in costs[:2])
-    print(f"\nAn empty task costs the scheduler {scheduler:.1f} ms, and the harness {harness:.1f} ms.")
+    print(f"\nAn empty task costs the scheduler {empty * 1000:.1f} ms.")
 
 
 if __name__ == "__main__":
