@@ -69,6 +69,14 @@ def own_modules() -> dict[str, ModuleType]:
     }
 
 
+def forget(name: str) -> None:
+    """Undoes a module's import, so that the next one runs it anew."""
+    module, (package, _, child) = sys.modules.pop(name), name.rpartition(".")
+    members = getattr(sys.modules.get(package), "__dict__", {})
+    if members.get(child) is module:
+        del members[child]
+
+
 class Snapshot:
     """What every object that the user's modules hold refers to, so that any change to them can be noticed."""
 
@@ -81,12 +89,15 @@ class Snapshot:
         self._state = self._current() if self._complete else None
 
     def restore(self) -> bool:
-        """Empties the modules' `lru_cache`s. Returns whether all is now as it was."""
+        """Empties the `lru_cache`s, and forgets modules that a call imported. Returns whether all is as it was."""
         for cache in self._caches:
             cache.cache_clear()
-        if self._module_count != (count := len(sys.modules)) and own_modules() != self._modules:
-            return False
-        self._module_count = count
+        if self._module_count != len(sys.modules):
+            for name in sorted(own_modules().keys() - self._modules.keys(), reverse=True):
+                forget(name)
+            if own_modules() != self._modules:
+                return False
+            self._module_count = len(sys.modules)
         try:
             return self._complete and self._current() == self._state
         except Exception:  # A new value's own __eq__.

@@ -32,7 +32,7 @@ from harness.support.files import MIB
 
 _BREACHES: tuple[Breach | None, ...] = (None, "time", "memory", "output")
 _KEPT_BOXES = 12
-_KEPT_SERVERS = 6
+_KEPT_SERVERS = 16
 _KEPT_REWINDERS = 8
 _MOST_SERVER_FAILURES = 2
 _SERVER_LIFE_SECONDS = 86_400

@@ -97,6 +97,21 @@ def solve(text, params):
     assert before != tools.solve("") == tools.solve("")
 
 
+def test_an_import_inside_a_function_keeps_the_interpreter_but_no_state(write, machine):
+    write("add/helpers/__init__.py", "")
+    write("add/helpers/counter.py", "calls = []\n")
+    code = """
+import os, helpers
+def solve(text, params):
+    from helpers import counter
+    counter.calls.append(text)
+    return f"{os.getpid()} {len(counter.calls)}"
+"""
+    tools = tools_of(write, machine, tools=code)
+    (answer,) = {tools.solve("") for _ in range(4)}
+    assert answer.split()[1] == "1"
+
+
 @pytest.mark.parametrize(
     ("state", "use"),
     [
