@@ -79,7 +79,7 @@ def main() -> None:
     start_up = min(seconds(run, [HARNESS, "--help"]) for _ in range(10))
     rows = [
         ("One more case: bare `subprocess.run`", f"{bare * 1000:.2f} ms", "1.00", ""),
-        ("One more case: `harness grade -j 1`, sandboxed", f"{one * 1000:.2f} ms", f"{one / bare:.2f}", "at most 1.5"),
+        ("One more case: `harness grade -j 1`, sandboxed", f"{one * 1000:.2f} ms", f"{one / bare:.2f}", "at most 1.15"),
         ("One more case: online-judge-tools", f"{oj * 1000:.2f} ms", f"{oj / bare:.2f}", ""),
         ("One more case: BAPCtools", f"{bapctools * 1000:.2f} ms", f"{bapctools / bare:.2f}", ""),
         (

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from harness.errors import InputError
-from harness.formats.kattis.schema import LimitsSection, PackageFile
+from harness.formats.kattis.schema import MAX_OUTPUT_MIB, LimitsSection, PackageFile
 from harness.formats.schema import MAX_SECONDS, ProblemFile
 from harness.formats.tree import Tree
 from harness.formats.yaml_file import YamlFile, rule_broken
@@ -118,6 +118,9 @@ def _with_usable_limits(yaml: YamlFile) -> YamlFile:
     if not isinstance(limits, dict):
         return yaml
     usable = dict(limits)
+    if isinstance(output := limits.get("output"), int | float) and output > MAX_OUTPUT_MIB:
+        yaml.remark(("limits", "output"), f"lowered to the most that is supported, {MAX_OUTPUT_MIB} MiB")
+        usable["output"] = MAX_OUTPUT_MIB
     for key in filter(limits.__contains__, _MINOR_LIMITS):
         try:
             LimitsSection.model_validate({key: limits[key]})

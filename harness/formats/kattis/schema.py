@@ -6,6 +6,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from harness.formats.schema import MAX_POINTS, MAX_SECONDS, Mebibytes, Number, Points, Seconds
 
+MAX_OUTPUT_MIB = 1024
+
 
 def _as_words(value: Any) -> Any:
     if value is None:
@@ -56,13 +58,13 @@ class LimitsSection(_Section):
     time_multiplier: Factor | None = None
     time_safety_margin: Any = None
     memory: Mebibytes = 2048
-    output: Number = Field(default=8, gt=0, le=1024)
+    output: Number = Field(default=8, gt=0, le=MAX_OUTPUT_MIB)
     code: Number | None = Field(default=None, gt=0)
     compilation_time: Seconds | None = None
     compilation_memory: Mebibytes | None = None
     validation_time: Seconds | None = None
     validation_memory: Mebibytes | None = None
-    validation_output: Number | None = Field(default=None, gt=0, le=1024)
+    validation_output: Number | None = Field(default=None, gt=0, le=MAX_OUTPUT_MIB)
     validation_passes: int | None = Field(default=None, le=1000)
     # BAPCtools' own.
     generator_time: Any = None

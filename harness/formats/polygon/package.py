@@ -11,6 +11,7 @@ from harness.formats.polygon.descriptor import NAME, Descriptor, is_descriptor, 
 from harness.formats.polygon.programs import Programs, Unusable, path_of
 from harness.formats.polygon.solutions import MAIN_TAG, read_solutions
 from harness.formats.polygon.testset import Test
+from harness.formats.schema import MAX_MEMORY_MIB, MAX_SECONDS
 from harness.formats.stock_checkers import STOCK_CHECKERS
 from harness.formats.stored import MAX_CASE_BYTES
 from harness.judging.calling import ProgramTool
@@ -89,6 +90,8 @@ def _rules(descriptor: Descriptor, programs: Programs, name: str, testset: Eleme
         descriptor.number(testset.findtext("memory-limit"), "<memory-limit>", positive=True) / MIB,
         MAX_CASE_BYTES // MIB,
     )
+    if limits.time_seconds > MAX_SECONDS or limits.memory_mib > MAX_MEMORY_MIB:
+        raise descriptor.error(f"<time-limit> is at most {MAX_SECONDS} s, and <memory-limit> {MAX_MEMORY_MIB:,} MiB")
     percent = judging.get("treat-points-from-checker-as-percent") == "true"
     tools: dict[Role, Tool] = {}
     comparison = Comparison()

@@ -25,6 +25,7 @@ def names(problem):
         ({"problem.yaml": "limits: {stack: 3}"}, "limits.stack: ignored: unknown key"),
         ({"problem.yaml": "limits: {code: 0}"}, "limits.code: ignored: 0 should be greater than 0"),
         ({"problem.yaml": "limits: {validation_output: 4096}"}, "limits.validation_output: ignored"),
+        ({"problem.yaml": "limits: {output: 4096}"}, "limits.output: lowered to the most that is supported, 1024"),
         ({"statement": "../a/statement"}, "statement: ignored, since it is not a folder"),
         ({"input_validators": "../a/input_validators"}, "input_validators: ignored, since it is not a folder"),
         (

@@ -295,6 +295,7 @@ def test_a_standard_checker_without_its_source_is_replaced(package, marks):
         ("<problem ", '<!DOCTYPE p [<!ENTITY a "b">]><problem ', "has a DOCTYPE"),
         ("</assets>", "", "cannot be read as XML: mismatched tag: line"),
         ("1500", "soon", "<time-limit> is 'soon'"),
+        ("1500", "1e14", "<time-limit> is at most 3600 s"),
         ("tests/%02d<", "../%02d<", "../01 is outside the package"),
         ("files/check.py", "/etc/check.py", "/etc/check.py is outside the package"),
         ("files/check.py", "files/lost.py", "the checker files/lost.py cannot be used: the file is missing"),
