@@ -15,7 +15,7 @@ def test_everything_works_in_the_sandbox(harness, needs):
     assert "Sandbox: on (seccomp, and Landlock" in output
     assert list(states(output, "Limits").values()) == ["enforced"] * 4
     assert list(states(output, "Isolation").values()) == ["blocked"] * 9
-    assert list(states(output, "Languages").values()) == ["ok"] * 8 + ["missing", "ok"]
+    assert list(states(output, "Languages").values()) == ["ok"] * 8 + ["missing", "ok", "ok"]
 
 
 def test_a_bare_machine_is_described_truthfully(harness, tmp_path):
