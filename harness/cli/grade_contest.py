@@ -61,7 +61,7 @@ def _chosen(contest: Contest, name: str) -> tuple[Entry, ...]:
 
 def _grade(executor: Executor, flags: dict[str, Any], entry: Entry, problem: Problem) -> CheckedProblem:
     problem = with_comparison(problem, flags["compare"], flags["tolerance"], flags["ignore_prompts"])
-    if not problem.solutions:
+    if not (labelled := len(problem.solutions)):
         raise InputError("it has no solutions of its own to judge")
     problem = options.with_runnable_solutions(problem, executor)
     problem, suite, result = grade_problem(problem, own_submissions(problem), executor, flags)
@@ -75,6 +75,6 @@ def _grade(executor: Executor, flags: dict[str, Any], entry: Entry, problem: Pro
         OUTCOMES[exit_status(result)],
         cases=len(suite.cases),
         graded=result,
-        left_out=len(problem.solutions) - len(result.submissions),
+        left_out=labelled - len(result.submissions),
         slowest_right=margin.slowest_right.seconds if margin else None,
     )

@@ -214,3 +214,10 @@ def test_a_listed_problem_that_is_a_broken_link_is_an_error(harness, package, wr
     write("set/problems.yaml", "[{id: a}, {id: b}]")
     (tmp_path / "set/b").symlink_to("../gone")
     assert "no folder or zip has that name" in harness("grade", "set", "--only", "b", status=2).stdout
+
+
+def test_a_packages_solution_in_a_missing_language_counts_as_left_out(harness, package, tmp_path):
+    package("set/a", **{"submissions/accepted/ok.go": "package main\n"})
+    harness("grade", "set", "--json", "r.json", env={"HARNESS_GO": "absent"})
+    (problem,) = json.loads((tmp_path / "r.json").read_text())["problems"]
+    assert (problem["left_out"], len(problem["graded"]["submissions"])) == (1, 2)
