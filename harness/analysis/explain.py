@@ -10,7 +10,7 @@ from harness.analysis.endings import ending_note
 from harness.analysis.explanation import Explanation
 from harness.analysis.probes import Answerer, Probe, Prober
 from harness.analysis.sanitizers import line_notes
-from harness.analysis.setting import Setting, rules_for_new_inputs
+from harness.analysis.setting import Setting, has_extras, rules_for_new_inputs
 from harness.errors import HarnessError
 from harness.fuzzing.growth import growth_of
 from harness.fuzzing.results import FuzzResult
@@ -69,8 +69,7 @@ class ExplainFailure:
         start = Input(as_text(case.input.read()), answer=as_text(case.answer.read()))
         start = start._replace(checker_args=case.checker_args, files=case.files, args=case.args)
         result, found = Explanation(), None
-        # New inputs are judged without a case's own arguments and files, so they could blame a right output.
-        can_vary = rules.can_judge_new_inputs and not (case.checker_args or case.files or case.args)
+        can_vary = rules.can_judge_new_inputs and not has_extras([case])
         if can_vary and (self.verdict in _WRONG or case.input.size <= _LONGEST_HANG):
             with _noting_errors(result):
                 found = self._counterexample(machine, start, result)

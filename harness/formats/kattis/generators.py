@@ -15,6 +15,7 @@ from harness.errors import InputError
 from harness.formats.kattis.programs import (
     Unsupported,
     assemble,
+    most_portable,
     program_paths,
     read_files,
     read_includes,
@@ -26,7 +27,6 @@ from harness.formats.yaml_file import MAX_BYTES, YamlFile, parse_yaml
 from harness.judging.calling import ProgramTool
 from harness.model.includes import with_includes
 from harness.model.problem import UNMADE, GeneratorCommand, StoredCase
-from harness.programs.languages import C_FAMILY
 from harness.programs.program import Program
 from harness.support.blob import Blob
 from harness.support.files import read_limited
@@ -451,7 +451,7 @@ class _Maker:
                 programs.append(assemble(read_files(self._tree, path)))
             except Unsupported:
                 continue
-        return min(programs, key=lambda each: (each.language not in C_FAMILY, each.language != "python"), default=None)
+        return most_portable(programs)
 
     def _unusable(self, node: Node, what: str, reason: Unsupported) -> InputError:
         return _error(self._file, node, f"{what} cannot be used: {reason}; run `bt generate` in the package first")

@@ -9,7 +9,7 @@ from harness.formats.kattis.credits import read_credits
 from harness.formats.kattis.data import DEFAULT_COMPARISON, Folder, read_data
 from harness.formats.kattis.labels import read_solutions
 from harness.formats.kattis.metadata import DOMJUDGE_INI, Metadata, read_metadata
-from harness.formats.kattis.programs import Validators, read_includes, read_languages, read_validators
+from harness.formats.kattis.programs import Validators, most_portable, read_includes, read_languages, read_validators
 from harness.formats.kattis.remedies import remedies_for
 from harness.formats.kattis.scoring import plan_scoring
 from harness.formats.kattis.tool_tests import read_tool_tests
@@ -19,7 +19,6 @@ from harness.judging.calling import ProgramTool
 from harness.judging.compare import with_flags
 from harness.model.problem import GroupPlan, Problem, Rules, Solution, Statement, StoredCase, Timing, Tool
 from harness.model.roles import Role
-from harness.programs.languages import C_FAMILY
 from harness.programs.settings import LanguageSettings
 from harness.running.facts import Limits
 from harness.support.blob import Blob
@@ -101,11 +100,8 @@ def _is_dispensable(path: Path) -> bool:
 def _rules(name: str, metadata: Metadata, validators: Validators, solutions: tuple[Solution, ...]) -> Rules:
     checkers, interactive = list(validators.output.values()), "interactive" in metadata.kinds
     tools: dict[Role, Tool] = {Role.INTERACT if interactive else Role.CHECK: checkers[0]} if checkers else {}
-    if accepted := [solution.program for solution in solutions if solution.accepted]:
-        # The languages that every machine is likeliest to have.
-        tools[Role.SOLVE] = ProgramTool(
-            min(accepted, key=lambda each: (each.language not in C_FAMILY, each.language != "python"))
-        )
+    if solver := most_portable(solution.program for solution in solutions if solution.accepted):
+        tools[Role.SOLVE] = ProgramTool(solver)
     return Rules(
         name,
         Limits(metadata.time_limit or FALLBACK_SECONDS, metadata.limits.memory, metadata.limits.output),

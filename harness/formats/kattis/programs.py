@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
@@ -130,6 +131,11 @@ def assemble(files: Files, code: str | None = None, entry: str | None = None) ->
     if code is None and language == "python" and _is_python_2(program):
         raise Unsupported("Python 2 is not supported")
     return program
+
+
+def most_portable(programs: Iterable[Program]) -> Program | None:
+    """Returns the first program in the languages that every machine is likeliest to have: C and C++, then Python."""
+    return min(programs, key=lambda each: (each.language not in C_FAMILY, each.language != "python"), default=None)
 
 
 def _is_python_2(program: Program) -> bool:
